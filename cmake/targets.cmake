@@ -1,0 +1,49 @@
+# How every target of the project is declared: its sources, its flags and where it is written.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Gives `target` the project's flags and every .cpp file under `folder`.
+function(afterglow_sources target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} PRIVATE ${folder})
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    # A run is the same on every machine only if no multiply and add are ever fused.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+        -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+        $<$<BOOL:${AFTERGLOW_WERROR}>:-Werror>
+        # g++ 12 reports overlaps that cannot happen inside std::string (GCC bug 105329).
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    set_target_properties(${target} PROPERTIES
+        UNITY_BUILD ${AFTERGLOW_UNITY} UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH parent)
+        cmake_path(GET parent FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
+# The static library afterglow::NAME, from include/ and src/ of the current folder.
+function(afterglow_library name)
+    add_library(afterglow_${name} STATIC)
+    add_library(afterglow::${name} ALIAS afterglow_${name})
+    set_target_properties(afterglow_${name} PROPERTIES EXPORT_NAME ${name})
+    afterglow_sources(afterglow_${name} ${CMAKE_CURRENT_SOURCE_DIR}/src)
+    target_include_directories(afterglow_${name} PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(afterglow_${name} PRIVATE fmt::fmt)
+endfunction()
+
+# Compiles the bytes of `file` into `target` as `std::string_view afterglow::embedded::NAME()`,
+# which the code that uses it declares.
+function(afterglow_embed target name file)
+    cmake_path(ABSOLUTE_PATH file)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${source} @ONLY)
+    target_sources(${target} PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${file})
+endfunction()

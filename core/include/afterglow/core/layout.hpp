@@ -1,0 +1,83 @@
+// The shape of a game's state: its variables, arrays and pools, and the cell where each begins.
+// A cell is four bytes. The compiler describes a layout, and State gives it memory.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace afterglow {
+
+inline constexpr std::uint32_t max_state_cells = 60'000'000;
+inline constexpr std::uint32_t max_pool_capacity = 4'000'000;
+
+enum class Lifetime : std::uint8_t {
+    scene, ///< Reset when the scene changes.
+    keep,  ///< Outlives a change of scene.
+    save,  ///< Also lives on disk.
+};
+
+/// An array, or with rank 0 a variable. Cell (x, y) is at `offset + y * width + x`.
+struct Array {
+    std::string name;
+    std::uint8_t rank = 0;
+    std::uint32_t width = 1;
+    std::uint32_t height = 1;
+    Lifetime lifetime = Lifetime::scene;
+    std::vector<float> initial;             ///< The first cells; the rest start at 0.
+    std::optional<std::uint32_t> refers_to; ///< The pool whose items it remembers.
+    bool hidden = false;                    ///< The engine's or the compiler's, not the script's.
+    std::uint32_t offset = 0;
+
+    std::uint32_t size() const { return width * height; }
+};
+
+/// One column of a pool: the value for the item in slot s is at `offset + s`.
+struct Field {
+    std::string name;
+    float initial = 0;
+    std::optional<std::uint32_t> refers_to;
+    bool hidden = false;
+    /// Whoever writes it marks the slot as touched, so that caches need not scan the pool.
+    bool watched = false;
+    /// The hidden field that holds where this one's travel in this tick began. `+=` and `-=`
+    /// leave it alone, `=` writes both, and the end of a tick copies. Implies `watched`.
+    std::optional<std::uint32_t> trace;
+    std::uint32_t offset = 0;
+};
+
+struct Pool {
+    std::string name;
+    std::uint32_t capacity = 0;
+    Lifetime lifetime = Lifetime::scene;
+    std::vector<Field> fields;
+
+    std::uint32_t slots = 0;   ///< Cells in a column: eight or more past the last usable slot.
+    std::uint32_t header = 0;  ///< The cell of its PoolHeader.
+    std::uint32_t status = 0;  ///< The column of statuses.
+    std::uint32_t touched = 0; ///< The cell where its touched bytes begin.
+
+    const Field* find_field(std::string_view field_name) const;
+};
+
+struct Layout {
+    float rate = 60; ///< Ticks a second.
+    std::vector<Array> arrays;
+    std::vector<Pool> pools;
+    std::vector<std::string> scenes;
+
+    std::uint32_t cell_count = 0;  ///< The state proper.
+    std::uint32_t total_cells = 0; ///< With the touched bytes, which follow it.
+
+    /// Fills in the offsets and counts. Variables come first, in order, after the StateHeader.
+    /// Columns and large arrays are aligned to 32 bytes, and eight cells may be read past the end
+    /// of any array. Throws an Error past `max_state_cells` or `max_pool_capacity`.
+    void place();
+
+    const Array* find_array(std::string_view name) const;
+    const Pool* find_pool(std::string_view name) const;
+};
+
+} // namespace afterglow

@@ -1,0 +1,20 @@
+// Reads files as people save them, and writes them so that no failure loses the old contents.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace afterglow {
+
+/// Drops a byte-order mark and makes every line end in `\n` alone. Throws an Error that names
+/// `file` for UTF-16. Other bytes stay as they are, so a comment may be in any encoding.
+std::string clean_text(std::string bytes, std::string_view file);
+
+/// A whole file that the user named. Throws an Error if it is unreadable or over `max_bytes`.
+std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+/// Writes by temporary file, fsync and rename. Throws an Error, leaving the old file as it was.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+} // namespace afterglow

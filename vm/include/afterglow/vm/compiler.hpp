@@ -1,0 +1,34 @@
+// Source to Program, and Program to bytes and back.
+#pragma once
+
+#include "afterglow/core/game_files.hpp"
+#include "afterglow/vm/program.hpp"
+
+#include <map>
+#include <memory>
+#include <string>
+
+namespace afterglow::vm {
+
+struct CompileOptions {
+    /// The version being replaced. Its strings and assets keep their numbers, since the state that
+    /// carries over may hold them.
+    const Program* previous = nullptr;
+    /// Values that stand in for those of constant `inline`s, by name.
+    std::map<std::string, float> overrides;
+};
+
+/// Compiles `script` and its imports; a `*.source` file is in the classic dialect. Returns null
+/// if it added errors to `diagnostics`.
+std::shared_ptr<const Program> compile(const GameFiles& files, std::string_view script,
+                                       const Host& host, Diagnostics& diagnostics,
+                                       const CompileOptions& options = {});
+
+/// The stored form: the layout, the declarations and the code, with no source places.
+std::string encode(const Program& program, const Host& host);
+/// Reads and verifies the stored form. Throws an Error if it is not a sound program.
+std::shared_ptr<const Program> decode(std::string_view bytes, const Host& host);
+/// The bytecode as text, for people.
+std::string list_bytecode(const Program& program, const Host& host);
+
+} // namespace afterglow::vm

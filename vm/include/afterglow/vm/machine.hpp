@@ -1,0 +1,53 @@
+// Runs a Program over a State, one tick at a time, interpreted or as native code.
+#pragma once
+
+#include "afterglow/core/diagnostics.hpp"
+#include "afterglow/vm/program.hpp"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+namespace afterglow::vm {
+
+enum class Backend : std::uint8_t { interpreter, native };
+
+/// Whether this CPU can run Backend::native.
+bool native_available();
+
+struct MachineOptions {
+    Backend backend = Backend::interpreter;
+    bool wide = true;        ///< Run loops eight wide where the CPU has AVX2.
+    void* context = nullptr; ///< Handed to the host's functions.
+    std::function<void(std::string_view line)> print;
+    std::function<void(const Diagnostic&)> warn;
+};
+
+struct TickResult {
+    /// With its place, and the call stack and values as notes. The tick was left half done.
+    std::optional<Diagnostic> fault;
+    bool quit = false;
+};
+
+class Machine {
+public:
+    /// `host` is the table that `program` was compiled with, and must outlive the machine.
+    Machine(std::shared_ptr<const Program> program, const Host& host, MachineOptions options);
+    ~Machine();
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+
+    /// One whole tick, from State::begin_tick to State::end_tick, of any state that has the
+    /// program's layout. Nothing but the state carries over from one tick to the next.
+    TickResult tick(State& state);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// A note for each loop over a pool or a range: that it runs eight wide, or why it does not.
+std::vector<Diagnostic> explain_loops(const Program& program, const Host& host);
+
+} // namespace afterglow::vm
