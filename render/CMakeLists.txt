@@ -1,0 +1,19 @@
+# All that a renderer plugin needs: frame.hpp, plugin.hpp and plugin_export.hpp.
+add_library(afterglow_renderer_interface INTERFACE)
+add_library(afterglow::renderer_interface ALIAS afterglow_renderer_interface)
+set_target_properties(afterglow_renderer_interface PROPERTIES EXPORT_NAME renderer_interface)
+target_compile_features(afterglow_renderer_interface INTERFACE cxx_std_20)
+target_include_directories(afterglow_renderer_interface INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+afterglow_library(render)
+target_link_libraries(afterglow_render
+    PUBLIC afterglow::core afterglow::renderer_interface
+    PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# An installed program finds its plugins from its own place, so that it can be moved.
+file(RELATIVE_PATH installed_plugins
+    ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/afterglow)
+target_compile_definitions(afterglow_render PRIVATE
+    AFTERGLOW_INSTALLED_PLUGINS="${installed_plugins}")

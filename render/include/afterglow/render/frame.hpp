@@ -1,0 +1,179 @@
+// What a renderer is given to draw: passes, which change when a shader does, and a Frame for each
+// picture. All of it is plain data that the renderer reads during the call and does not keep.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+
+namespace afterglow::render {
+
+/// Items that someone else owns. Unlike std::span, its layout is the same for every compiler.
+template <typename Item>
+struct List {
+    const Item* data = nullptr;
+    std::size_t size = 0;
+
+    constexpr List() = default;
+    constexpr List(const Item* first, std::size_t count) : data(first), size(count) {}
+    template <typename Range>
+    requires requires(const Range& range, const Item* item) { item = std::data(range); }
+    constexpr List(const Range& range) : data(std::data(range)), size(std::size(range)) {}
+
+    constexpr const Item* begin() const { return data; }
+    constexpr const Item* end() const { return data + size; }
+    constexpr const Item& operator[](std::size_t index) const { return data[index]; }
+    constexpr bool empty() const { return size == 0; }
+    constexpr std::size_t bytes() const { return size * sizeof(Item); }
+};
+
+struct Size {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+
+    constexpr bool empty() const { return width == 0 || height == 0; }
+    constexpr std::size_t area() const { return std::size_t{width} * height; }
+    bool operator==(const Size&) const = default;
+};
+
+/// Pixels of the output, counted from its top left corner.
+struct Rectangle {
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    Size size;
+
+    bool operator==(const Rectangle&) const = default;
+};
+
+// A pass is a shader for Vulkan 1.1 (SPIR-V 1.3) with the entry point `main`, whichever API draws
+// it. It may declare any of these, under any names, and nothing else:
+//
+//   layout(binding = 0, std140) uniform Block { ... };     Frame::uniforms
+//   layout(binding = 1 + i) uniform samplerBuffer b;       Frame::buffers[i], or usamplerBuffer
+//   layout(binding = 8 + i) uniform sampler2D s;           Pass::inputs[i]
+//
+//   As a fragment shader, which has no `in` variables and writes every pixel:
+//   layout(location = 0) out vec4 target;                  if Pass::target is set
+//   layout(location = 1) out vec4 shown;                   if Pass::shows
+//
+//   As a compute shader, which itself skips the stores that fall outside the scene:
+//   layout(binding = 6, rgba16f) writeonly uniform image2D target;   rgba32f for Precision::full
+//   layout(binding = 7, rgba8) writeonly uniform image2D shown;
+//
+// Row 0 of every image of the scene is its bottom row, so gl_FragCoord.xy is the texel plus 0.5.
+constexpr std::uint32_t uniform_binding = 0;
+constexpr std::uint32_t first_buffer_binding = 1;
+constexpr std::uint32_t target_binding = 6;
+constexpr std::uint32_t shown_binding = 7;
+constexpr std::uint32_t first_input_binding = 8;
+
+constexpr std::uint32_t max_uniform_bytes = 16384;
+constexpr std::uint32_t max_buffers = 5;
+constexpr std::uint32_t max_inputs = 24;
+constexpr std::uint32_t max_targets = 8;
+constexpr std::uint32_t no_target = ~0U;
+
+enum class Stage : std::uint32_t { fragment, compute };
+enum class Precision : std::uint32_t { half, full };
+enum class Filter : std::uint32_t { nearest, linear, mipmap };
+enum class Wrap : std::uint32_t { clamp, repeat };
+
+enum class InputKind : std::uint32_t {
+    nothing,     ///< One texel of opaque black.
+    target,      ///< Target `index` as last written, in this frame or before. At first, zeros.
+    texture,     ///< Frame::textures[index].
+    world_color, ///< The triangles' colour; zeros where there is none. Read with `texture`:
+    world_depth, ///< and their depth, in red, never filtered. With no triangles both are 1x1.
+};
+
+struct Input {
+    InputKind kind = InputKind::nothing;
+    std::uint32_t index = 0;
+    Filter filter = Filter::linear;
+    Wrap wrap = Wrap::clamp;
+};
+
+/// One shader run over every pixel of the scene. Targets are float images that belong to the
+/// renderer: they last from frame to frame and from program to program, and are resampled when
+/// their size or precision changes. A pass that samples its own target sees the frame before.
+struct Pass {
+    List<std::uint32_t> spirv;
+    List<Input> inputs;
+    std::uint32_t target = no_target; ///< Below max_targets. No two passes of a program share one.
+    Precision precision = Precision::half;
+    bool shows = false;  ///< Writes the 8-bit image that is presented. One pass does.
+    Size group = {8, 8}; ///< Compute only: the pixels that one workgroup covers.
+};
+
+/// Each texel is one or four 32-bit values.
+enum class TexelFormat : std::uint32_t { r32f, rgba32f, r32ui, rgba32ui };
+
+struct TexelBuffer {
+    TexelFormat format = TexelFormat::r32f;
+    List<std::byte> bytes; ///< May be empty.
+};
+
+enum class TextureFormat : std::uint32_t {
+    rgba,     ///< Four bytes a pixel.
+    coverage, ///< One byte a pixel, which is sampled as white with that alpha.
+};
+
+struct Texture {
+    /// The pixels are uploaded only when this differs from what the same place in Frame::textures
+    /// last held. Never 0.
+    std::uint64_t revision = 0;
+    Size size;
+    TextureFormat format = TextureFormat::rgba;
+    const std::uint8_t* pixels = nullptr; ///< Rows without padding. The first is at v = 0.
+};
+
+/// A corner of a triangle of the 3D layer. No face is culled and nothing is blended.
+struct WorldVertex {
+    float x = 0; ///< From -1 at the left of the scene to 1; may lie outside.
+    float y = 0; ///< From -1 at the bottom to 1.
+    /// From 0 (far) to 1 (near) and linear on the screen, as near / distance is. Of two at one
+    /// depth, the later is drawn.
+    float depth = 0;
+    std::uint32_t color = 0; ///< 0xAABBGGRR, the same for all three corners.
+};
+
+/// Laid out as Dear ImGui's ImDrawVert.
+struct OverlayVertex {
+    float x = 0; ///< Pixels of the output, from its top left corner.
+    float y = 0;
+    float u = 0;
+    float v = 0;
+    std::uint32_t color = 0; ///< 0xAABBGGRR, not premultiplied.
+};
+
+/// Triangles whose colour times a linearly filtered texture is blended over the picture.
+struct OverlayBatch {
+    std::uint32_t first_index = 0;
+    std::uint32_t index_count = 0;
+    std::uint32_t texture = 0; ///< In Frame::textures.
+    Rectangle scissor;         ///< May reach outside the output.
+};
+
+struct Overlay {
+    List<OverlayVertex> vertices;
+    List<std::uint32_t> indices;
+    List<OverlayBatch> batches;
+};
+
+struct Frame {
+    bool clear_targets = false; ///< First set every target to zeros.
+    bool run_passes = true;     ///< If not, the last shown image stands, at the size that it has.
+    bool present = true;        ///< If not, nothing reaches the output.
+
+    Size scene;                  ///< Of the 3D layer, the targets and the shown image.
+    List<WorldVertex> triangles; ///< Three corners each.
+    List<std::byte> uniforms;
+    List<TexelBuffer> buffers;
+    List<Texture> textures; ///< For the passes and for the overlay.
+
+    Size output;        ///< The window's size in pixels. Empty while it is minimized.
+    Rectangle viewport; ///< The shown image is stretched over this, opaque; the rest is black.
+    Overlay overlay;
+};
+
+} // namespace afterglow::render

@@ -1,0 +1,69 @@
+// A running renderer plugin, as the rest of the engine uses it. This is the one place that checks
+// what goes into a plugin, turns its failures into Errors and brings back a lost device.
+#pragma once
+
+#include "afterglow/render/plugin_catalog.hpp"
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace afterglow::render {
+
+/// RGBA, top row first.
+struct Picture {
+    Size size;
+    std::vector<std::uint8_t> pixels;
+};
+
+struct RendererOptions {
+    /// Empty for the first that works, hardware before software.
+    std::string name;
+    /// Empty when headless. Replaces any window that it made before with one of that kind, or
+    /// throws an Error. The window must outlive the Renderer. For WindowKind::own it only closes
+    /// the earlier window, and its result is not used.
+    std::function<WindowCallbacks(WindowKind kind)> make_window;
+    /// Takes a line for the user: that a renderer was passed over, or that the device was lost.
+    std::function<void(const std::string& line)> notify;
+    std::vector<std::filesystem::path> folders = default_plugin_folders();
+};
+
+/// Passes that are ready to run. It may be dropped on any thread, and may outlive its Renderer.
+struct PreparedPasses;
+using Program = std::shared_ptr<PreparedPasses>;
+
+/// Every function may throw an Error. Only `prepare` and `device` may be called on other threads.
+class Renderer {
+public:
+    explicit Renderer(RendererOptions options);
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    const std::string& name() const;
+    const Device& device() const;
+    WindowKind window_kind() const;
+
+    /// Copies the passes and returns when the driver has compiled them. On another thread it
+    /// does not hold up `draw`. Targets keep their contents when another program is drawn.
+    Program prepare(List<Pass> passes);
+
+    /// Does not wait for the device. With no program no passes run.
+    void draw(const Program& program, const Frame& frame);
+    /// The last shown image under this frame's overlay, at `frame.output`. Runs no passes.
+    void read(const Frame& frame, Picture& picture);
+    /// Returns when the device has finished every frame.
+    void wait();
+    /// How long the device took over the latest frame that it has finished, or 0 if unknown.
+    float device_milliseconds();
+
+    /// The size and keys of a plugin's own display. For other plugins, a default Display.
+    Display poll();
+
+private:
+    class Session;
+    std::unique_ptr<Session> session_;
+};
+
+} // namespace afterglow::render
