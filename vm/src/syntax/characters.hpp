@@ -1,0 +1,15 @@
+// The classes of characters that Glow's words and numbers are made of, whatever the locale.
+#pragma once
+
+namespace afterglow::vm::syntax {
+
+constexpr bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+constexpr bool is_word_character(char character) {
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+           character == '_' || is_digit(character);
+}
+
+} // namespace afterglow::vm::syntax
