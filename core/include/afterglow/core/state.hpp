@@ -35,6 +35,8 @@ inline constexpr Slot no_item = 0;
 inline constexpr Slot stale_item = 1;   ///< What a remembered item becomes when its hole closes.
 inline constexpr Slot nowhere_item = 2; ///< What a full pool spawns: already removed.
 inline constexpr Slot first_slot = 8;
+/// Holes close once more than one slot in this many is a hole.
+inline constexpr std::uint32_t hole_share = 16;
 
 /// A slot's status is this, or the epoch in which its item was removed, or 0. So an item's fields
 /// may be used exactly if `status >= epoch`, and the top bit says whether it is alive.
@@ -108,7 +110,7 @@ private:
         return reinterpret_cast<T*>(cells_ + cell);
     }
     std::uint32_t index_of(const Pool& pool) const;
-    void reset(Lifetime longest);
+    void reset_scene();
     void close_holes(const Pool& pool);
     void settle_traces(const Pool& pool);
     template <typename Rewrite>
@@ -124,6 +126,16 @@ private:
     std::vector<Slot> survivors_; ///< Scratch for close_holes.
     std::vector<Slot> new_slots_; ///< Likewise.
 };
+
+/// The slot that a remembered `value` names, if it is in use; otherwise no_item or stale_item.
+inline Slot remembered_slot(float value, const PoolHeader& pool) {
+    if (value >= first_slot && value < static_cast<float>(pool.end))
+        return static_cast<Slot>(value);
+    return value == 0 ? no_item : stale_item;
+}
+
+/// For each slot up to the pool's end, the slot that its item has once the holes are closed.
+void slots_without_holes(const State& state, const Pool& pool, std::vector<Slot>& slots);
 
 /// Says whether two runs agree. Covers the time, the generator, the scene, every array and every
 /// living item; all NaNs hash alike.

@@ -1,0 +1,93 @@
+// Recordings store this hash, so it covers what a script can observe and not how it is laid out:
+// holes, offsets and hidden cells that a game never changes all leave it alone.
+#include "afterglow/core/state.hpp"
+
+#define XXH_STATIC_LINKING_ONLY
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace afterglow {
+namespace {
+
+class CellHasher {
+public:
+    CellHasher() { XXH3_64bits_reset(&hasher_); }
+
+    void add_word(std::uint32_t word) {
+        buffer_[used_++] = word;
+        if (used_ == buffer_.size())
+            flush();
+    }
+    void add_long(std::uint64_t value) {
+        add_word(static_cast<std::uint32_t>(value));
+        add_word(static_cast<std::uint32_t>(value >> 32));
+    }
+    void add(float value) {
+        constexpr std::uint32_t any_nan = 0x7fc00000;
+        add_word(value == value ? std::bit_cast<std::uint32_t>(value) : any_nan);
+    }
+    std::uint64_t finish() {
+        flush();
+        return XXH3_64bits_digest(&hasher_);
+    }
+
+private:
+    void flush() {
+        XXH3_64bits_update(&hasher_, buffer_.data(), used_ * sizeof(std::uint32_t));
+        used_ = 0;
+    }
+
+    XXH3_state_t hasher_{};
+    std::array<std::uint32_t, 1024> buffer_{};
+    std::size_t used_ = 0;
+};
+
+} // namespace
+
+std::uint64_t state_hash(const State& state) {
+    const Layout& layout = state.layout();
+    CellHasher hasher;
+    std::vector<std::vector<Slot>> ranks(layout.pools.size());
+    const auto add_cell = [&](float value, std::optional<std::uint32_t> refers_to) {
+        if (!refers_to)
+            return hasher.add(value);
+        const Pool& pool = layout.pools[*refers_to];
+        if (ranks[*refers_to].empty())
+            slots_without_holes(state, pool, ranks[*refers_to]);
+        hasher.add_word(ranks[*refers_to][remembered_slot(value, state.header(pool))]);
+    };
+
+    const StateHeader& header = state.header();
+    hasher.add_long(header.tick);
+    hasher.add_long(header.random);
+    hasher.add_long(header.scene_tick);
+    hasher.add_word(header.scene);
+    hasher.add_word(header.entering);
+    for (const Array& array : layout.arrays) {
+        const std::span<const float> values = state.values(array);
+        const float initial = array.initial.empty() ? 0 : array.initial[0];
+        if (array.hidden && std::ranges::all_of(values, [&](float v) { return v == initial; }))
+            continue;
+        for (const float value : values)
+            add_cell(value, array.refers_to);
+    }
+    for (const Pool& pool : layout.pools) {
+        const PoolHeader& items = state.header(pool);
+        hasher.add_word(items.count);
+        for (const Field& field : pool.fields) {
+            const auto index = static_cast<std::uint32_t>(&field - pool.fields.data());
+            if (field.hidden && std::ranges::count(pool.fields, index, &Field::trace) > 0)
+                continue;
+            for (Slot slot = first_slot; slot < items.end; ++slot) {
+                if (state.alive(pool, slot))
+                    add_cell(state.column(field)[slot], field.refers_to);
+            }
+        }
+    }
+    return hasher.finish();
+}
+
+} // namespace afterglow
