@@ -1,0 +1,2 @@
+afterglow_library(app)
+target_link_libraries(afterglow_app PUBLIC afterglow::core afterglow::vm)

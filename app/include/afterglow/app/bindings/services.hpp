@@ -1,0 +1,13 @@
+// What the engine's script functions reach, besides the state: the tick's input, its outputs, and
+// caches. None of it may make one tick depend on another.
+#pragma once
+
+#include "afterglow/core/input.hpp"
+
+namespace afterglow::app {
+
+struct Services {
+    Input input;
+};
+
+} // namespace afterglow::app

@@ -1,0 +1,124 @@
+// Actions, keys, the mouse and the gamepad, for scripts.
+#include "afterglow/app/bindings/host.hpp"
+#include "afterglow/app/bindings/services.hpp"
+
+namespace afterglow::app {
+namespace {
+
+const Input& input_of(const vm::Call& call) {
+    return call.host<Services>().input;
+}
+
+/// A number that is no button is never held.
+Button button_of(float value) {
+    return value >= 0 && value < button_count ? static_cast<Button>(value) : Button{0};
+}
+
+/// Whether the key with a Windows virtual-key code is held, or the action that stands for it.
+bool virtual_key_held(const Input& input, Button code) {
+    constexpr Button shift = 16;
+    constexpr Button alt = 18;
+    constexpr Button left_shift = 160;
+    if (code >= shift && code <= alt) {
+        const std::size_t left = left_shift + 2 * (code - shift);
+        return input.held[left] || input.held[left + 1];
+    }
+    constexpr std::pair<Button, Action> stand_ins[] = {{37, action_left},  {38, action_up},
+                                                       {39, action_right}, {40, action_down},
+                                                       {32, action_fire},  {13, action_start}};
+    for (const auto& [key, action] : stand_ins) {
+        if (code == key && input.held[action])
+            return true;
+    }
+    return input.held[code];
+}
+
+void add_button_test(vm::Host& host, vm::HostId id, std::string name, vm::Help help,
+                     bool (*test)(const Input&, Button)) {
+    host.functions.push_back({.id = id,
+                              .name = std::move(name),
+                              .parameters = {{"button"}},
+                              .effect = vm::Effect::steady,
+                              .help = std::move(help),
+                              .run = [test](const vm::Call& call) {
+                                  return test(input_of(call), button_of(call[0])) ? 1.0F : 0.0F;
+                              }});
+}
+
+void add_buttons(vm::Host& host) {
+    add_button_test(host, 0, "down",
+                    {"Input", "1 while the action, key or button is held.",
+                     "var x;\nx += (down(RIGHT) - down(LEFT)) * dt;"},
+                    [](const Input& input, Button button) { return input.held[button]; });
+    add_button_test(
+        host, 1, "pressed",
+        {"Input", "1 in the one tick in which it goes down.", "if (pressed(KEY_P)) print(\"P\");"},
+        [](const Input& input, Button button) { return input.pressed(button); });
+    add_button_test(host, 2, "released",
+                    {"Input", "1 in the one tick in which it comes up.",
+                     "if (released(MOUSE_LEFT)) print(\"click\");"},
+                    [](const Input& input, Button button) { return input.released(button); });
+    add_button_test(host, 3, "get_key",
+                    {"Input", "In the classic dialect: 1 while the key with this Windows "
+                              "virtual-key code is held."},
+                    virtual_key_held);
+    host.functions.back().classic_only = true;
+
+    host.functions.push_back(
+        {.id = 4,
+         .name = "pressed_key",
+         .effect = vm::Effect::steady,
+         .help = {"Input",
+                  "The key or button that went down in this tick, or 0. `KEY_A` to `KEY_Z` and "
+                  "`KEY_0` to `KEY_9` are their characters.",
+                  "save var jump_key = KEY_J;\nif (pressed_key()) jump_key = pressed_key();"},
+         .run = [](const vm::Call& call) {
+             for (Button button = 1; button < action_left; ++button) {
+                 if (input_of(call).pressed(button))
+                     return static_cast<float>(button);
+             }
+             return 0.0F;
+         }});
+
+    const std::pair<std::string_view, const char*> groups[] = {
+        {"LEFT", "Actions, which the player's bindings tie to keys and to the gamepad."},
+        {"KEY_A", "Keys, named by where they are on a US keyboard, whatever the layout."},
+        {"MOUSE_LEFT", "The mouse's buttons."},
+        {"PAD_A", "The gamepad's buttons, named as on an Xbox pad."}};
+    for (const NamedButton& named : named_buttons()) {
+        host.constants.push_back({named.name, static_cast<float>(named.button)});
+        for (const auto& [first, text] : groups) {
+            if (named.name == first)
+                host.constants.back().help = {"Input", text, "print(down(" + named.name + "));"};
+        }
+    }
+}
+
+void add_axis(vm::Host& host, vm::HostId id, const std::string& name, Axis axis, const char* help) {
+    host.functions.push_back(
+        {.id = id,
+         .name = name,
+         .effect = vm::Effect::steady,
+         .help = {"Input", help, "print(" + name + ");"},
+         .run = [axis](const vm::Call& call) { return input_of(call).axis(axis); },
+         .is_value = true});
+}
+
+} // namespace
+
+void add_input_bindings(vm::Host& host) {
+    add_buttons(host);
+    add_axis(host, 5, "pointer_x", Axis::mouse_x, "The mouse's x in the space of `text`.");
+    add_axis(host, 6, "pointer_y", Axis::mouse_y, "The mouse's y in the space of `text`.");
+    add_axis(host, 7, "mouse_wheel", Axis::mouse_wheel,
+             "Notches that the wheel turned up in this tick.");
+    add_axis(host, 8, "stick_x", Axis::stick_x,
+             "The left stick, from -1 to 1; 0 in its dead zone.");
+    add_axis(host, 9, "stick_y", Axis::stick_y, "The left stick, from -1 (down) to 1 (up).");
+    add_axis(host, 10, "aim_x", Axis::aim_x, "The right stick, from -1 to 1.");
+    add_axis(host, 11, "aim_y", Axis::aim_y, "The right stick, from -1 (down) to 1 (up).");
+    add_axis(host, 12, "left_trigger", Axis::left_trigger, "The left trigger, from 0 to 1.");
+    add_axis(host, 13, "right_trigger", Axis::right_trigger, "The right trigger, from 0 to 1.");
+}
+
+} // namespace afterglow::app
