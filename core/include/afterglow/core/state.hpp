@@ -60,6 +60,7 @@ public:
     State(std::shared_ptr<const Layout> layout, std::uint64_t seed);
 
     const Layout& layout() const { return *layout_; }
+    const std::shared_ptr<const Layout>& shared_layout() const { return layout_; }
     /// Never moves while this object lives. Aligned to 64 bytes.
     float* cells() { return cells_; }
     const float* cells() const { return cells_; }
