@@ -1,0 +1,38 @@
+// What became of the music and the loops, by the game's time, so that they can be taken up again
+// at any moment that a rewind reaches.
+#pragma once
+
+#include "mixer/controls.hpp"
+
+#include <deque>
+#include <limits>
+
+namespace afterglow::audio {
+
+/// Times are seconds of the game, and never fall from one call to the next but in `rewind`.
+class History {
+public:
+    void start(double time, const Cue& cue);
+    void apply(double time, const Command& command);
+    /// The voices that had begun and had not been stopped at `time`, as they stood then.
+    std::vector<Cue> cues_at(double time) const;
+    /// Forgets what happened from `time` on.
+    void rewind(double time);
+
+private:
+    struct Moment {
+        double time;
+        Cue cue;
+
+        Cue at(double other_time) const;
+    };
+    struct Life {
+        double start;
+        std::deque<Moment> moments; ///< Never empty.
+        double end = std::numeric_limits<double>::infinity();
+    };
+
+    std::vector<Life> lives_;
+};
+
+} // namespace afterglow::audio

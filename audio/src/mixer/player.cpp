@@ -1,0 +1,160 @@
+#include "afterglow/audio/player.hpp"
+
+#include "mixer/history.hpp"
+#include "mixer/mixer.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+namespace afterglow::audio {
+namespace {
+
+constexpr float slowest_speed = 1.0F / 16;
+constexpr float scene_fade_seconds = 0.25F;
+constexpr float pause_fade_frames = 480;
+
+} // namespace
+
+struct Player::Parts {
+    using Message = std::variant<Sounds, TickSound>;
+
+    std::mutex mutex;
+    std::vector<Message> inbox;
+    std::atomic<float> speed = 1;
+
+    // The rest belongs to the thread that renders.
+    Mixer mixer;
+    History history;
+    std::uint64_t next_tick = 0;
+    double next_time = 0;
+    bool stepped_while_paused = false;
+    float level = 1;                  ///< Falls to 0 for a pause.
+    std::vector<Cue> inherited_music; ///< Still playing from an earlier scene.
+
+    void post(Message message) {
+        const std::scoped_lock lock(mutex);
+        inbox.push_back(std::move(message));
+    }
+
+    void jump(double time) {
+        mixer.stop_all();
+        history.rewind(time);
+        inherited_music.clear();
+        for (const Cue& cue : history.cues_at(time))
+            mixer.start(cue, 0);
+    }
+
+    void apply(double time, const Command& command) {
+        history.apply(time, command);
+        mixer.apply(command);
+    }
+
+    /// A new scene has lost the variables that held its voices, so nothing could end a loop.
+    void enter_scene(double time) {
+        inherited_music.clear();
+        for (const Cue& cue : history.cues_at(time)) {
+            if (cue.music)
+                inherited_music.push_back(cue);
+            else if (!cue.released)
+                apply(time,
+                      {.action = Action::stop, .voice = cue.voice, .seconds = scene_fade_seconds});
+        }
+    }
+
+    void start(double time, const Command& command) {
+        const Sound* sound = mixer.find_sound(command.sound);
+        if (sound == nullptr)
+            return;
+        // A `start` block runs again in each scene, and must not pile its music up.
+        std::erase_if(inherited_music, [&](const Cue& earlier) {
+            if (earlier.sound == command.sound)
+                apply(time, {.action = Action::stop,
+                             .voice = earlier.voice,
+                             .seconds = scene_fade_seconds});
+            return earlier.sound == command.sound;
+        });
+        Cue cue{command.voice, command.sound,
+                command.action == Action::music || sound->traits().music};
+        cue.controls.apply(command);
+        if (cue.music || sound->traits().loops)
+            history.start(time, cue);
+        mixer.start(cue, command.seconds);
+    }
+
+    void run(const TickSound& tick) {
+        const double time = static_cast<double>(tick.tick) / tick.rate;
+        if (tick.tick != next_tick)
+            jump(time);
+        next_tick = tick.tick + 1;
+        next_time = static_cast<double>(next_tick) / tick.rate;
+        stepped_while_paused |= level == 0;
+        mixer.surroundings().volumes = tick.volumes;
+        mixer.surroundings().listener = tick.listener;
+        if (tick.new_scene)
+            enter_scene(time);
+        for (const Command& command : tick.commands) {
+            if (command.action == Action::play || command.action == Action::music)
+                start(time, command);
+            else
+                apply(time, command);
+        }
+    }
+
+    void read_inbox() {
+        std::vector<Message> messages;
+        {
+            const std::scoped_lock lock(mutex);
+            messages.swap(inbox);
+        }
+        for (Message& message : messages) {
+            if (auto* sounds = std::get_if<Sounds>(&message))
+                mixer.use(std::move(*sounds));
+            else
+                run(std::get<TickSound>(message));
+        }
+    }
+};
+
+Player::Player() : parts_(std::make_unique<Parts>()) {}
+Player::~Player() = default;
+
+void Player::use(Sounds sounds) {
+    parts_->post(std::move(sounds));
+}
+
+void Player::play(const TickSound& tick) {
+    parts_->post(tick);
+}
+
+void Player::set_speed(float speed) {
+    parts_->speed = speed > 0 ? within(speed, slowest_speed, max_pitch) : 0;
+}
+
+void Player::render(std::span<float> samples) {
+    Parts& parts = *parts_;
+    const float speed = parts.speed;
+    if (speed > 0) {
+        parts.mixer.surroundings().speed = speed;
+        if (std::exchange(parts.stepped_while_paused, false))
+            parts.jump(parts.next_time);
+        parts.level = std::max(parts.level, 1 / pause_fade_frames);
+    }
+    parts.read_inbox();
+
+    std::size_t frames = samples.size() / 2;
+    if (speed == 0)
+        frames = std::min(frames, static_cast<std::size_t>(parts.level * pause_fade_frames) +
+                                      (parts.level > 0 ? 1 : 0));
+    std::ranges::fill(samples.subspan(2 * frames), 0.0F);
+    parts.mixer.render(samples.first(2 * frames));
+    const float change = (speed > 0 ? 1.0F : -1.0F) / pause_fade_frames;
+    for (std::size_t frame = 0; frame < frames && (parts.level < 1 || speed == 0); ++frame) {
+        parts.level = within(parts.level + change, 0, 1);
+        samples[2 * frame] *= parts.level;
+        samples[2 * frame + 1] *= parts.level;
+    }
+}
+
+} // namespace afterglow::audio

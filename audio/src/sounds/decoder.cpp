@@ -1,0 +1,123 @@
+#include "sounds/decoder.hpp"
+
+#include "afterglow/audio/commands.hpp"
+#include "afterglow/core/diagnostics.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+namespace afterglow::audio {
+namespace {
+
+constexpr int highest_file_rate = 384'000;
+constexpr std::int64_t longest_file_hours = 12;
+
+std::istream& stream_of(void* user) {
+    auto& stream = *static_cast<std::istream*>(user);
+    stream.clear();
+    return stream;
+}
+
+sf_count_t tell_bytes(void* user) {
+    return stream_of(user).tellg();
+}
+
+sf_count_t seek_bytes(sf_count_t offset, int whence, void* user) {
+    stream_of(user).seekg(offset, whence == SEEK_SET   ? std::ios::beg
+                                  : whence == SEEK_CUR ? std::ios::cur
+                                                       : std::ios::end);
+    return tell_bytes(user);
+}
+
+sf_count_t count_bytes(void* user) {
+    const sf_count_t place = tell_bytes(user);
+    const sf_count_t length = seek_bytes(0, SEEK_END, user);
+    seek_bytes(place, SEEK_SET, user);
+    return length;
+}
+
+sf_count_t read_bytes(void* bytes, sf_count_t count, void* user) {
+    return stream_of(user).read(static_cast<char*>(bytes), count).gcount();
+}
+
+std::string name_of_format(int format) {
+    SF_FORMAT_INFO info{.format = format};
+    sf_command(nullptr, SFC_GET_FORMAT_INFO, &info, sizeof info);
+    const std::string name = info.name != nullptr ? info.name : "unknown";
+    return name.substr(0, name.find(" ("));
+}
+
+} // namespace
+
+Decoder::Decoder(const GameFiles& files, std::string_view name) : bytes_(files.open(name)) {
+    SF_VIRTUAL_IO access{count_bytes, seek_bytes, read_bytes, nullptr, tell_bytes};
+    file_.reset(sf_open_virtual(&access, SFM_READ, &info_, bytes_.get()));
+    const auto refuse = [&](std::string_view why, std::string hint = {}) {
+        throw Error(fmt::format("`{}` {}", files.display_name(name), why), std::move(hint));
+    };
+    if (!file_)
+        refuse(fmt::format("cannot be read as a sound: {}", sf_strerror(nullptr)),
+               "a sound file is WAV, Ogg Vorbis, FLAC or MP3");
+    if (channels() > 2)
+        refuse(fmt::format("has {} channels", channels()), "mix it down to mono or stereo");
+    if (rate() < 1 || rate() > highest_file_rate)
+        refuse(
+            fmt::format("has a sample rate of {} Hz; the most is {}", rate(), highest_file_rate));
+    if (frames() <= 0)
+        refuse("holds no sound");
+    if (frames() != SF_COUNT_MAX && frames() / rate() >= longest_file_hours * 3600)
+        refuse(fmt::format("lasts {} hours or more", longest_file_hours));
+    if (is_cut_short())
+        refuse("is cut short or damaged", "export it again");
+}
+
+bool Decoder::is_cut_short() {
+    if (frames() == SF_COUNT_MAX)
+        return true;
+    // libsndfile shortens a WAV to what is there. One written to a pipe states a huge length.
+    SF_CHUNK_INFO data{.id = "data", .id_size = 4};
+    if (const SF_CHUNK_ITERATOR* chunk = sf_get_chunk_iterator(file_.get(), &data)) {
+        sf_get_chunk_size(chunk, &data);
+        return data.datalen < 0x7f000000 && data.datalen > count_bytes(bytes_.get());
+    }
+    // The length of an MP3 may be an estimate, and its end is found only by reading all of it.
+    if ((info_.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_FLAC)
+        return false;
+    std::array<float, 2> last{};
+    return read(frames() - 1, std::span(last).first(channels())) != 1;
+}
+
+std::string Decoder::format_name() const {
+    return fmt::format("{}, {}", name_of_format(info_.format & SF_FORMAT_TYPEMASK),
+                       name_of_format(info_.format & SF_FORMAT_SUBMASK));
+}
+
+std::optional<std::pair<std::int64_t, std::int64_t>> Decoder::stored_loop() const {
+    SF_INSTRUMENT instrument{};
+    if (sf_command(file_.get(), SFC_GET_INSTRUMENT, &instrument, sizeof instrument) != SF_TRUE ||
+        instrument.loop_count < 1 || instrument.loops[0].mode == SF_LOOP_NONE)
+        return std::nullopt;
+    // A WAV stores the last frame of its loop, and libsndfile gives the one after.
+    const std::int64_t start = instrument.loops[0].start;
+    const auto end = std::min<std::int64_t>(instrument.loops[0].end, frames());
+    return start < end ? std::optional(std::pair(start, end)) : std::nullopt;
+}
+
+std::int64_t Decoder::read(std::int64_t first, std::span<float> samples) {
+    if (first != next_ && sf_seek(file_.get(), first, SEEK_SET) != first) {
+        next_ = -1;
+        return 0;
+    }
+    const auto wanted = static_cast<sf_count_t>(samples.size()) / channels();
+    const sf_count_t count =
+        std::max<sf_count_t>(0, sf_readf_float(file_.get(), samples.data(), wanted));
+    next_ = first + count;
+    // One NaN in a file of floats would silence the limiter for good.
+    for (float& sample : samples.first(count * channels()))
+        sample = std::isnan(sample) ? 0 : within(sample, -max_volume, max_volume);
+    return count;
+}
+
+} // namespace afterglow::audio
