@@ -10,6 +10,7 @@ const vm::Host& engine_host() {
         vm::Host table;
         add_input_bindings(table);
         add_picture_bindings(table);
+        add_sound_bindings(table);
         return table;
     }();
     return host;

@@ -2,12 +2,14 @@
 // caches. None of it may make one tick depend on another.
 #pragma once
 
+#include "afterglow/audio/commands.hpp"
 #include "afterglow/core/input.hpp"
 
 namespace afterglow::app {
 
 struct Services {
     Input input;
+    audio::TickSound sound;
 };
 
 } // namespace afterglow::app
