@@ -82,8 +82,8 @@ enum class InputKind : std::uint32_t {
     nothing,     ///< One texel of opaque black.
     target,      ///< Target `index` as last written, in this frame or before. At first, zeros.
     texture,     ///< Frame::textures[index].
-    world_color, ///< The triangles' colour; zeros where there is none. Read with `texture`:
-    world_depth, ///< and their depth, in red, never filtered. With no triangles both are 1x1.
+    world_color, ///< The triangles' colour; zeros where there is none.
+    world_depth, ///< Their depth, in red; 0 where there is none. Never filtered.
 };
 
 struct Input {
@@ -94,8 +94,8 @@ struct Input {
 };
 
 /// One shader run over every pixel of the scene. Targets are float images that belong to the
-/// renderer: they last from frame to frame and from program to program, and are resampled when
-/// their size or precision changes. A pass that samples its own target sees the frame before.
+/// renderer: each lasts for as long as the programs drawn write to it, and is resampled when its
+/// size or precision changes. A pass that samples its own target sees the frame before.
 struct Pass {
     List<std::uint32_t> spirv;
     List<Input> inputs;

@@ -88,12 +88,13 @@ struct Plugin {
     void (*release)(void* renderer, void* program) = nullptr;
 
     /// Waits for the device only when that is frames behind. `program` is null if no passes run.
-    /// If `picture` is not null the output goes there and not to the window: RGBA, top row first.
+    /// If `picture` is not null the output goes there and not to the window: four bytes a
+    /// pixel (red, green, blue and one that is ignored), top row first.
     Status (*draw)(void* renderer, void* program, const Frame* frame, std::uint8_t* picture,
                    Message* message) = nullptr;
     /// Returns when the device has finished every frame.
     Status (*wait)(void* renderer, Message* message) = nullptr;
-    /// How long the device took over the latest frame that it has finished, or 0 if unknown.
+    /// The device's time for the latest 3D layer and passes that it has finished. 0 if unknown.
     float (*device_milliseconds)(void* renderer) = nullptr;
 
     /// Null but for WindowKind::own. Called before each frame; `keys` lasts until the next call.

@@ -55,7 +55,7 @@ public:
     void read(const Frame& frame, Picture& picture);
     /// Returns when the device has finished every frame.
     void wait();
-    /// How long the device took over the latest frame that it has finished, or 0 if unknown.
+    /// The device's time for the latest 3D layer and passes that it has finished. 0 if unknown.
     float device_milliseconds();
 
     /// The size and keys of a plugin's own display. For other plugins, a default Display.

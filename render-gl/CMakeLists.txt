@@ -1,0 +1,5 @@
+afterglow_plugin(gl)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(spirv_cross REQUIRED IMPORTED_TARGET spirv-cross-c-shared)
+target_link_libraries(afterglow_render_gl PRIVATE PkgConfig::epoxy PkgConfig::spirv_cross)
+target_compile_definitions(afterglow_render_gl PRIVATE EGL_NO_X11)

@@ -1,0 +1,84 @@
+#include "compositor.hpp"
+
+namespace afterglow::render::gl {
+namespace {
+
+constexpr const char* overlay_vertex_shader = R"(#version 330
+layout(location = 0) in vec4 corner;
+layout(location = 1) in vec4 paint;
+uniform vec2 output_size;
+out vec2 uv;
+out vec4 tint;
+void main() {
+    uv = corner.zw;
+    tint = paint;
+    gl_Position = vec4((corner.xy / output_size * 2. - 1.) * vec2(1, -1), 0, 1);
+})";
+
+constexpr const char* overlay_fragment_shader = R"(#version 330
+uniform sampler2D image;
+in vec2 uv;
+in vec4 tint;
+out vec4 color;
+void main() {
+    color = tint * texture(image, uv);
+})";
+
+/// OpenGL counts rows from the bottom.
+GLint bottom_of(Rectangle rectangle, Size output) {
+    return static_cast<GLint>(output.height - rectangle.size.height) - rectangle.y;
+}
+
+} // namespace
+
+void Compositor::compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
+                         const Textures& textures, Flight& flight) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (frame.viewport != Rectangle{0, 0, frame.output}) {
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    const Size size = frame.viewport.size;
+    const GLint left = frame.viewport.x;
+    const GLint bottom = bottom_of(frame.viewport, frame.output);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, shown.framebuffer);
+    glBlitFramebuffer(0, 0, shown.size.width, shown.size.height, left, bottom, left + size.width,
+                      bottom + size.height, GL_COLOR_BUFFER_BIT,
+                      size == shown.size ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    if (!frame.overlay.batches.empty()) {
+        draw_overlay(frame, textures, flight);
+    }
+}
+
+void Compositor::draw_overlay(const Frame& frame, const Textures& textures, Flight& flight) {
+    if (!shader_) {
+        shader_ = link_program(overlay_vertex_shader, overlay_fragment_shader);
+        output_size_location_ = glGetUniformLocation(*shader_, "output_size");
+    }
+    const Overlay& overlay = frame.overlay;
+    glUseProgram(*shader_);
+    glUniform2f(output_size_location_, frame.output.width, frame.output.height);
+    glViewport(0, 0, frame.output.width, frame.output.height);
+    glBindVertexArray(layout_);
+    flight.overlay_vertices.fill(GL_ARRAY_BUFFER, overlay.vertices.data, overlay.vertices.bytes());
+    flight.overlay_indices.fill(GL_ELEMENT_ARRAY_BUFFER, overlay.indices.data,
+                                overlay.indices.bytes());
+    set_attribute(0, 4, GL_FLOAT, sizeof(OverlayVertex), offsetof(OverlayVertex, x));
+    set_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(OverlayVertex), offsetof(OverlayVertex, color));
+    glBindSampler(0, textures.sampler(Filter::linear, Wrap::clamp));
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glEnable(GL_BLEND);
+    glEnable(GL_SCISSOR_TEST);
+    for (const OverlayBatch& batch : overlay.batches) {
+        const Rectangle inside = clip(batch.scissor, frame.output);
+        glScissor(inside.x, bottom_of(inside, frame.output), inside.size.width, inside.size.height);
+        glBindTexture(GL_TEXTURE_2D, textures[batch.texture]);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+        const auto* first = reinterpret_cast<void*>(batch.first_index * sizeof(std::uint32_t));
+        glDrawElements(GL_TRIANGLES, batch.index_count, GL_UNSIGNED_INT, first);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_BLEND);
+}
+
+} // namespace afterglow::render::gl

@@ -1,0 +1,25 @@
+// Makes the output: the shown image, stretched over the viewport, under the overlay.
+#pragma once
+
+#include "flight.hpp"
+#include "textures.hpp"
+
+#include <optional>
+
+namespace afterglow::render::gl {
+
+class Compositor {
+public:
+    /// Draws into `framebuffer`, and leaves it bound.
+    void compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
+                 const Textures& textures, Flight& flight);
+
+private:
+    void draw_overlay(const Frame& frame, const Textures& textures, Flight& flight);
+
+    Object<Kind::vertex_array> layout_;
+    std::optional<Object<Kind::program>> shader_;
+    GLint output_size_location_ = -1;
+};
+
+} // namespace afterglow::render::gl

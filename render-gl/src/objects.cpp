@@ -1,0 +1,151 @@
+#include "objects.hpp"
+
+#include "afterglow/render/plugin_export.hpp"
+
+namespace afterglow::render::gl {
+namespace {
+
+void attach_shader(GLuint program, GLenum stage, const std::string& source) {
+    const GLuint shader = glCreateShader(stage);
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader); // It now lives as long as the program.
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled == GL_FALSE) {
+        check_errors();
+        Message log;
+        glGetShaderInfoLog(shader, sizeof log.text, nullptr, log.text);
+        throw std::runtime_error(std::string("the OpenGL driver refuses the shader: ") + log.text);
+    }
+}
+
+} // namespace
+
+GLuint create_object(Kind kind) {
+    GLuint name = 0;
+    switch (kind) {
+    case Kind::buffer:
+        glGenBuffers(1, &name);
+        break;
+    case Kind::texture:
+        glGenTextures(1, &name);
+        break;
+    case Kind::sampler:
+        glGenSamplers(1, &name);
+        break;
+    case Kind::framebuffer:
+        glGenFramebuffers(1, &name);
+        break;
+    case Kind::vertex_array:
+        glGenVertexArrays(1, &name);
+        break;
+    case Kind::query:
+        glGenQueries(1, &name);
+        break;
+    case Kind::program:
+        return glCreateProgram();
+    }
+    return name;
+}
+
+void delete_object(Kind kind, GLuint name) {
+    switch (kind) {
+    case Kind::buffer:
+        return glDeleteBuffers(1, &name);
+    case Kind::texture:
+        return glDeleteTextures(1, &name);
+    case Kind::sampler:
+        return glDeleteSamplers(1, &name);
+    case Kind::framebuffer:
+        return glDeleteFramebuffers(1, &name);
+    case Kind::vertex_array:
+        return glDeleteVertexArrays(1, &name);
+    case Kind::query:
+        return glDeleteQueries(1, &name);
+    case Kind::program:
+        return glDeleteProgram(name);
+    }
+}
+
+void check_errors() {
+    switch (const GLenum error = glGetError()) {
+    case GL_NO_ERROR:
+        return;
+    case GL_CONTEXT_LOST:
+        throw DeviceLost("OpenGL was reset");
+    case GL_OUT_OF_MEMORY:
+        throw std::runtime_error("OpenGL is out of memory");
+    default:
+        throw std::runtime_error("OpenGL reports error " + std::to_string(error));
+    }
+}
+
+Object<Kind::program> link_program(const std::string& vertex, const std::string& fragment) {
+    Object<Kind::program> program;
+    attach_shader(program, GL_VERTEX_SHADER, vertex);
+    attach_shader(program, GL_FRAGMENT_SHADER, fragment);
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked == GL_FALSE) {
+        check_errors();
+        Message log;
+        glGetProgramInfoLog(program, sizeof log.text, nullptr, log.text);
+        throw std::runtime_error(std::string("the OpenGL driver cannot link the shader: ") +
+                                 log.text);
+    }
+    return program;
+}
+
+void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride,
+                   std::size_t offset) {
+    glEnableVertexAttribArray(location);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+    glVertexAttribPointer(location, count, type, GL_TRUE, stride, reinterpret_cast<void*>(offset));
+}
+
+Image::Image(Size image_size, GLenum image_format, bool with_mipmaps)
+    : size(image_size), format(image_format), mipmapped(with_mipmaps) {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    const GLenum layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, layout, GL_FLOAT, nullptr);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, mipmapped ? level_count(size) - 1 : 0);
+    check_errors();
+}
+
+void Image::update_mipmaps() const {
+    if (mipmapped) {
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glGenerateMipmap(GL_TEXTURE_2D);
+    }
+}
+
+Canvas::Canvas(Size image_size, GLenum image_format, bool with_mipmaps)
+    : Image(image_size, image_format, with_mipmaps) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    clear();
+}
+
+void Canvas::clear() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    update_mipmaps();
+}
+
+void Stream::fill(GLenum target, const void* data, std::size_t bytes, std::size_t least_capacity) {
+    glBindBuffer(target, buffer_);
+    if (capacity_ == 0 || bytes > capacity_) {
+        capacity_ = std::max(least_capacity, roomy_capacity(bytes));
+        const std::vector<std::byte> zeros(capacity_);
+        glBufferData(target, capacity_, zeros.data(), GL_STREAM_DRAW);
+    }
+    if (bytes > 0) {
+        glBufferSubData(target, 0, bytes, data);
+    }
+}
+
+} // namespace afterglow::render::gl

@@ -1,0 +1,155 @@
+// The OpenGL renderer: the order of a frame, and the plugin's entry point.
+#include "compositor.hpp"
+#include "contexts.hpp"
+#include "scene.hpp"
+
+#include "afterglow/render/plugin_export.hpp"
+
+namespace afterglow::render::gl {
+namespace {
+
+/// Holds the worker context on this thread.
+class WorkerScope {
+public:
+    explicit WorkerScope(Contexts& contexts) : contexts_(contexts) {
+        contexts_.make_current(Context::worker);
+    }
+    ~WorkerScope() {
+        glFinish(); // Only then may the other context use what was made.
+        contexts_.make_current(Context::none);
+    }
+    WorkerScope(const WorkerScope&) = delete;
+    WorkerScope& operator=(const WorkerScope&) = delete;
+
+private:
+    Contexts& contexts_;
+};
+
+void read_pixels(Size size, std::uint8_t* picture) {
+    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, picture);
+    const std::size_t row = std::size_t{size.width} * 4;
+    for (std::size_t y = 0; y < size.height / 2; ++y) {
+        std::swap_ranges(picture + y * row, picture + (y + 1) * row,
+                         picture + (size.height - 1 - y) * row);
+    }
+}
+
+class OpenGlRenderer {
+public:
+    static constexpr const char* description = "OpenGL, with the scene as a fragment shader";
+    static constexpr WindowKind window = WindowKind::opengl;
+    using Program = CompiledProgram;
+
+    static Device probe(const Host& /*host*/) {
+        const Contexts contexts(nullptr);
+        return describe_device();
+    }
+
+    explicit OpenGlRenderer(const Host& host) : window_(host.window), contexts_(host.window) {
+        glDisable(GL_DITHER);
+    }
+    ~OpenGlRenderer() { contexts_.resume(); }
+    OpenGlRenderer(const OpenGlRenderer&) = delete;
+    OpenGlRenderer& operator=(const OpenGlRenderer&) = delete;
+
+    Device device() const { return device_; }
+
+    std::unique_ptr<Program> prepare(List<Pass> passes) {
+        std::optional<WorkerScope> worker;
+        if (contexts_.on_drawing_thread()) {
+            contexts_.resume();
+        } else {
+            worker.emplace(contexts_);
+        }
+        return std::make_unique<Program>(passes);
+    }
+
+    void release(std::unique_ptr<Program> program) {
+        contexts_.resume();
+        program.reset();
+    }
+
+    void draw(Program* program, const Frame& frame, std::uint8_t* picture) {
+        contexts_.resume();
+        turn_ = (turn_ + 1) % flights_.size();
+        Flight& flight = flights_[turn_];
+        land(flight);
+        textures_.update(frame.textures);
+        if (frame.clear_targets) {
+            scene_.clear_targets();
+        }
+        if (program != nullptr) {
+            glBeginQuery(GL_TIME_ELAPSED, flight.timer);
+            scene_.run(*program, frame, textures_, flight);
+            glEndQuery(GL_TIME_ELAPSED);
+            flight.timed = true;
+        }
+        if (frame.present) {
+            present(frame, picture, flight);
+        }
+        flight.fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+        glFlush();
+        check_errors();
+    }
+
+    void wait() {
+        contexts_.resume();
+        for (std::size_t later = 1; later <= flights_.size(); ++later) {
+            land(flights_[(turn_ + later) % flights_.size()]);
+        }
+        check_errors();
+    }
+
+    float device_milliseconds() const { return milliseconds_; }
+
+private:
+    /// Waits until the device is done with a flight's frame, and takes its time.
+    void land(Flight& flight) {
+        constexpr GLuint64 one_second = 1'000'000'000;
+        while (flight.fence) {
+            if (glClientWaitSync(flight.fence.get(), 0, one_second) != GL_TIMEOUT_EXPIRED) {
+                flight.fence.reset();
+            }
+        }
+        if (std::exchange(flight.timed, false)) {
+            GLuint64 nanoseconds = 0;
+            glGetQueryObjectui64v(flight.timer, GL_QUERY_RESULT, &nanoseconds);
+            milliseconds_ = static_cast<float>(nanoseconds) * 1e-6F;
+        }
+    }
+
+    void present(const Frame& frame, std::uint8_t* picture, Flight& flight) {
+        if (picture == nullptr && window_ != nullptr) {
+            compositor_.compose(0, scene_.shown(), frame, textures_, flight);
+            window_->swap_buffers(window_->user);
+            return;
+        }
+        if (is_finished_picture(scene_.shown().size, frame)) {
+            glBindFramebuffer(GL_READ_FRAMEBUFFER, scene_.shown().framebuffer);
+        } else {
+            if (!output_ || output_->size != frame.output) {
+                output_.emplace(frame.output, GL_RGBA8);
+            }
+            compositor_.compose(output_->framebuffer, scene_.shown(), frame, textures_, flight);
+        }
+        if (picture != nullptr) {
+            read_pixels(frame.output, picture);
+        }
+    }
+
+    const WindowCallbacks* window_;
+    Contexts contexts_;
+    Device device_ = describe_device();
+    Textures textures_;
+    Scene scene_;
+    Compositor compositor_;
+    std::optional<Canvas> output_; ///< Stands in for the window.
+    std::array<Flight, 2> flights_;
+    std::size_t turn_ = 0;
+    float milliseconds_ = 0;
+};
+
+} // namespace
+} // namespace afterglow::render::gl
+
+AFTERGLOW_EXPORT_RENDERER(afterglow::render::gl::OpenGlRenderer)

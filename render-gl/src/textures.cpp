@@ -1,0 +1,46 @@
+#include "textures.hpp"
+
+namespace afterglow::render::gl {
+
+Textures::Textures() {
+    for (const Filter filter : {Filter::nearest, Filter::linear, Filter::mipmap}) {
+        for (const Wrap wrap : {Wrap::clamp, Wrap::repeat}) {
+            const GLuint name = sampler(filter, wrap);
+            const GLint enlarge = filter == Filter::nearest ? GL_NEAREST : GL_LINEAR;
+            const GLint edge = wrap == Wrap::clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT;
+            glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, enlarge);
+            glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER,
+                                filter == Filter::mipmap ? GL_LINEAR_MIPMAP_LINEAR : enlarge);
+            glSamplerParameteri(name, GL_TEXTURE_WRAP_S, edge);
+            glSamplerParameteri(name, GL_TEXTURE_WRAP_T, edge);
+        }
+    }
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+}
+
+void Textures::update(List<Texture> textures) {
+    for (std::size_t index = 0; index < textures.size; ++index) {
+        const Texture& texture = textures[index];
+        const bool rgba = texture.format == TextureFormat::rgba;
+        const GLenum format = rgba ? GL_RGBA8 : GL_R8;
+        if (index == slots_.size()) {
+            slots_.push_back({Image(texture.size, format, rgba)});
+        } else if (!slots_[index].image.is(texture.size, format, rgba)) {
+            slots_[index] = {Image(texture.size, format, rgba)};
+        }
+        Slot& slot = slots_[index];
+        if (std::exchange(slot.revision, texture.revision) == texture.revision) {
+            continue;
+        }
+        glBindTexture(GL_TEXTURE_2D, slot.image.texture);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height,
+                        rgba ? GL_RGBA : GL_RED, GL_UNSIGNED_BYTE, texture.pixels);
+        if (!rgba) {
+            constexpr GLint white[] = {GL_ONE, GL_ONE, GL_ONE, GL_RED};
+            glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, white);
+        }
+        slot.image.update_mipmaps();
+    }
+}
+
+} // namespace afterglow::render::gl

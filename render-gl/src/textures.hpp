@@ -1,0 +1,32 @@
+// The frame's textures on the device, and the samplers that read them.
+#pragma once
+
+#include "objects.hpp"
+
+#include <array>
+
+namespace afterglow::render::gl {
+
+class Textures {
+public:
+    Textures();
+
+    /// Uploads those that have changed.
+    void update(List<Texture> textures);
+    GLuint operator[](std::size_t index) const { return slots_[index].image.texture; }
+    GLuint sampler(Filter filter, Wrap wrap) const { return samplers_[place(filter, wrap)]; }
+
+private:
+    struct Slot {
+        Image image;
+        std::uint64_t revision = 0;
+    };
+    static std::size_t place(Filter filter, Wrap wrap) {
+        return static_cast<std::size_t>(filter) * 2 + static_cast<std::size_t>(wrap);
+    }
+
+    std::vector<Slot> slots_;
+    std::array<Object<Kind::sampler>, 6> samplers_;
+};
+
+} // namespace afterglow::render::gl

@@ -1,0 +1,26 @@
+// The 3D layer: flat triangles, drawn into a colour image and a depth image.
+#pragma once
+
+#include "flight.hpp"
+
+#include <optional>
+
+namespace afterglow::render::gl {
+
+class WorldLayer {
+public:
+    explicit WorldLayer(Size size);
+
+    void draw(List<WorldVertex> triangles, Flight& flight);
+    const Image& color() const { return color_; }
+    const Image& depth() const { return depth_; }
+
+private:
+    Image depth_;
+    Canvas color_;
+    Object<Kind::vertex_array> layout_;
+    std::optional<Object<Kind::program>> shader_;
+    bool blank_ = true;
+};
+
+} // namespace afterglow::render::gl

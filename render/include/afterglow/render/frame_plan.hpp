@@ -1,0 +1,99 @@
+// What follows from passes and frames whatever the API, worked out once for all plugins.
+#pragma once
+
+#include "afterglow/render/frame.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace afterglow::render {
+
+/// What a renderer needs to keep of a Pass after compiling it.
+struct PassPlan {
+    std::vector<Input> inputs;
+    std::uint32_t target = no_target;
+    Precision precision = Precision::half;
+    bool shows = false;
+    Size group;
+    bool reads_itself = false; ///< Its target needs a second image to write to.
+    bool mipmapped = false;    ///< Some pass samples its target with Filter::mipmap.
+};
+
+struct ProgramPlan {
+    std::vector<PassPlan> passes;
+    bool reads_world = false;
+
+    explicit ProgramPlan(List<Pass> source) {
+        for (const Pass& pass : source) {
+            passes.push_back({{pass.inputs.begin(), pass.inputs.end()},
+                              pass.target,
+                              pass.precision,
+                              pass.shows,
+                              pass.group});
+        }
+        for (const PassPlan& reader : passes) {
+            for (const Input& input : reader.inputs) {
+                note(reader, input);
+            }
+        }
+    }
+
+    /// The pass that writes `target`, or null.
+    const PassPlan* writer(std::uint32_t target) const {
+        const auto found = std::ranges::find(passes, target, &PassPlan::target);
+        return found == passes.end() ? nullptr : &*found;
+    }
+
+private:
+    void note(const PassPlan& reader, const Input& input) {
+        reads_world |= input.kind == InputKind::world_color || input.kind == InputKind::world_depth;
+        for (PassPlan& pass : passes) {
+            if (input.kind == InputKind::target && input.index == pass.target) {
+                pass.reads_itself |= &pass == &reader;
+                pass.mipmapped |= input.filter == Filter::mipmap;
+            }
+        }
+    }
+};
+
+constexpr std::uint32_t texel_bytes(TexelFormat format) {
+    return format == TexelFormat::r32f || format == TexelFormat::r32ui ? 4 : 16;
+}
+
+constexpr std::size_t byte_count(const Texture& texture) {
+    return texture.size.area() * (texture.format == TextureFormat::rgba ? 4 : 1);
+}
+
+/// How many images a full chain of mipmaps has.
+constexpr std::uint32_t level_count(Size size) {
+    return std::bit_width(std::max(size.width, size.height));
+}
+
+/// The part of `rectangle` that lies inside an output. It may be empty.
+constexpr Rectangle clip(Rectangle rectangle, Size output) {
+    const auto inside = [](std::int64_t place, std::int64_t limit) {
+        return static_cast<std::int32_t>(std::clamp<std::int64_t>(place, 0, limit));
+    };
+    const std::int32_t left = inside(rectangle.x, output.width);
+    const std::int32_t top = inside(rectangle.y, output.height);
+    const auto right = inside(std::int64_t{rectangle.x} + rectangle.size.width, output.width);
+    const auto bottom = inside(std::int64_t{rectangle.y} + rectangle.size.height, output.height);
+    return {left,
+            top,
+            {static_cast<std::uint32_t>(right - left), static_cast<std::uint32_t>(bottom - top)}};
+}
+
+/// Whether a shown image of that size already is the whole output, with no scaling or overlay.
+constexpr bool is_finished_picture(Size shown, const Frame& frame) {
+    return shown == frame.output && frame.viewport == Rectangle{0, 0, shown} &&
+           frame.overlay.batches.empty();
+}
+
+/// The size for a buffer that is refilled every frame, with room to grow. It is never a power of
+/// two, because llvmpipe compiles a shader again when that changes for a buffer that it reads.
+constexpr std::size_t roomy_capacity(std::size_t bytes) {
+    return ((bytes + bytes / 2) / 512 + 1) * 512 + 256;
+}
+
+} // namespace afterglow::render
