@@ -1,0 +1,8 @@
+#version 450
+layout(binding = 0) uniform sampler2D image;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = vec4(texture(image, uv).rgb, 1);
+}

@@ -1,0 +1,102 @@
+#include "compositor.hpp"
+
+#include "shaders.hpp"
+
+#include "afterglow/render/frame_plan.hpp"
+
+namespace afterglow::render::vk {
+namespace {
+
+constexpr VkDescriptorSetLayoutBinding one_image[] = {
+    {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT}};
+
+constexpr VkVertexInputAttributeDescription overlay_attributes[] = {
+    {0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(OverlayVertex, x)},
+    {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(OverlayVertex, color)}};
+
+} // namespace
+
+Compositor::Compositor(const Gpu& gpu, VkFormat format, VkImageLayout layout)
+    : gpu_(gpu), pass_(make_render_pass(gpu, format, layout)),
+      layout_(gpu, one_image, 2 * sizeof(float)),
+      shown_pipeline_(make_drawing_pipeline(gpu, layout_.handle, pass_,
+                                            {.vertex_shader = embedded::shown_vert(),
+                                             .fragment_shader = embedded::shown_frag(),
+                                             .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP})) {}
+
+void Compositor::describe_images(const Image* shown, const Frame& frame, const Textures& textures,
+                                 Flight& flight) const {
+    if (flight.output_images.sets.size() < 1 + frame.textures.size) {
+        flight.output_images = DescriptorSets(gpu_, layout_, one_image, 1 + frame.textures.size);
+    }
+    const auto describe = [&](std::size_t place, const Image& image, Filter filter) {
+        const VkDescriptorImageInfo sampled = textures.sampled(image, filter, Wrap::clamp);
+        const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                         .dstSet = flight.output_images.sets[place],
+                                         .descriptorCount = 1,
+                                         .descriptorType = one_image[0].descriptorType,
+                                         .pImageInfo = &sampled};
+        gpu_.vkUpdateDescriptorSets(gpu_.device, 1, &write, 0, nullptr);
+    };
+    if (shown != nullptr) {
+        describe(0, *shown,
+                 shown->shape.size == frame.viewport.size ? Filter::nearest : Filter::linear);
+    }
+    for (std::size_t index = 0; index < frame.textures.size; ++index) {
+        describe(1 + index, textures[index], Filter::linear);
+    }
+}
+
+void Compositor::bind_image(const Flight& flight, std::size_t place) const {
+    gpu_.vkCmdBindDescriptorSets(flight.output, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.handle, 0,
+                                 1, &flight.output_images.sets[place], 0, nullptr);
+}
+
+void Compositor::compose(const Framebuffer& output, const Image* shown, const Frame& frame,
+                         const Textures& textures, Flight& flight) {
+    const Commands& commands = flight.output;
+    describe_images(shown, frame, textures, flight);
+    output.begin(commands, 1);
+    if (shown != nullptr && !frame.viewport.size.empty()) {
+        set_viewport(commands, frame.viewport);
+        gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, shown_pipeline_);
+        bind_image(flight, 0);
+        gpu_.vkCmdDraw(commands, 4, 1, 0, 0);
+    }
+    if (!frame.overlay.batches.empty()) {
+        draw_overlay(frame, output.size, flight);
+    }
+    gpu_.vkCmdEndRenderPass(commands);
+}
+
+void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
+    if (overlay_pipeline_ == VK_NULL_HANDLE) {
+        overlay_pipeline_ = make_drawing_pipeline(gpu_, layout_.handle, pass_,
+                                                  {.vertex_shader = embedded::overlay_vert(),
+                                                   .fragment_shader = embedded::overlay_frag(),
+                                                   .stride = sizeof(OverlayVertex),
+                                                   .attributes = overlay_attributes,
+                                                   .blends = true});
+    }
+    const Commands& commands = flight.output;
+    const Overlay& overlay = frame.overlay;
+    const Buffer& vertices = flight.overlay_vertices.fill(
+        gpu_, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, overlay.vertices.data, overlay.vertices.bytes());
+    const Buffer& indices = flight.overlay_indices.fill(
+        gpu_, VK_BUFFER_USAGE_INDEX_BUFFER_BIT, overlay.indices.data, overlay.indices.bytes());
+    const VkDeviceSize start = 0;
+    const float output_size[] = {static_cast<float>(size.width), static_cast<float>(size.height)};
+    set_viewport(commands, {0, 0, size});
+    gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, overlay_pipeline_);
+    gpu_.vkCmdBindVertexBuffers(commands, 0, 1, vertices.handle.address(), &start);
+    gpu_.vkCmdBindIndexBuffer(commands, indices.handle, 0, VK_INDEX_TYPE_UINT32);
+    gpu_.vkCmdPushConstants(commands, layout_.handle, VK_SHADER_STAGE_VERTEX_BIT, 0,
+                            sizeof output_size, output_size);
+    for (const OverlayBatch& batch : overlay.batches) {
+        set_scissor(commands, clip(batch.scissor, size));
+        bind_image(flight, 1 + batch.texture);
+        gpu_.vkCmdDrawIndexed(commands, batch.index_count, 1, batch.first_index, 0, 0);
+    }
+}
+
+} // namespace afterglow::render::vk

@@ -1,0 +1,56 @@
+// An image of our own. It stays in the general layout, which storage images need in any case.
+// Each function that records commands expects a barrier before it and ends with one.
+#pragma once
+
+#include "device/buffer.hpp"
+#include "device/commands.hpp"
+
+namespace afterglow::render::vk {
+
+struct ImageShape {
+    Size size;
+    VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+    /// Beside being sampled and copied.
+    VkImageUsageFlags usage = 0;
+    bool mipmapped = false;
+
+    bool operator==(const ImageShape&) const = default;
+};
+
+/// An image of VK_FORMAT_R8_UNORM is seen as white with that alpha.
+Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format,
+                             std::uint32_t levels = 1);
+
+class Image {
+public:
+    /// Starts as zeros.
+    Image(const Commands& commands, ImageShape image_shape);
+
+    void clear(const Commands& commands, float alpha = 0) const;
+    void resample(const Commands& commands, const Image& source) const;
+    void upload(const Commands& commands, const Buffer& source) const;
+    void download(const Commands& commands, const Buffer& destination) const;
+    void update_mipmaps(const Commands& commands) const;
+
+    VkImageView sampled_view() const { return shape.mipmapped ? all_levels_ : first_level_; }
+    VkImageView written_view() const { return first_level_; }
+
+    const ImageShape shape;
+    const bool filterable;
+
+private:
+    VkImageSubresourceRange whole() const;
+    VkBufferImageCopy first_level_copy() const;
+    void blit(const Commands& commands, std::uint32_t level, const Image& source,
+              std::uint32_t source_level) const;
+
+    Owned<VkDeviceMemory> memory_;
+    Owned<VkImage> handle_;
+    Owned<VkImageView> first_level_;
+    Owned<VkImageView> all_levels_;
+};
+
+/// Replaces `image` with a blank one unless it has that shape. Returns whether it did.
+bool ensure_shape(Commands& commands, std::unique_ptr<Image>& image, ImageShape shape);
+
+} // namespace afterglow::render::vk

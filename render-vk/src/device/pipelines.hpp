@@ -1,0 +1,64 @@
+// Vulkan's long descriptions of pipelines and render passes, cut down to what differs among ours.
+#pragma once
+
+#include "device/commands.hpp"
+
+#include <string_view>
+
+namespace afterglow::render::vk {
+
+struct PipelineLayout {
+    /// `bindings` make the one descriptor set. Push constants are for the vertex stage.
+    PipelineLayout(const Gpu& gpu, List<VkDescriptorSetLayoutBinding> bindings,
+                   std::uint32_t push_bytes = 0);
+
+    Owned<VkDescriptorSetLayout> set;
+    Owned<VkPipelineLayout> handle;
+};
+
+/// Descriptor sets of one layout, in a pool of their own.
+struct DescriptorSets {
+    DescriptorSets() = default;
+    DescriptorSets(const Gpu& gpu, const PipelineLayout& layout,
+                   List<VkDescriptorSetLayoutBinding> bindings, std::uint32_t count);
+
+    Owned<VkDescriptorPool> pool;
+    std::vector<VkDescriptorSet> sets;
+};
+
+Owned<VkPipeline> make_compute_pipeline(const Gpu& gpu, VkPipelineLayout layout,
+                                        List<std::uint32_t> spirv);
+
+struct DrawingDescription {
+    std::string_view vertex_shader;
+    std::string_view fragment_shader;
+    VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    std::uint32_t stride = 0;
+    List<VkVertexInputAttributeDescription> attributes;
+    bool blends = false;
+    bool tests_depth = false;
+};
+
+/// The viewport and the scissor are dynamic.
+Owned<VkPipeline> make_drawing_pipeline(const Gpu& gpu, VkPipelineLayout layout, VkRenderPass pass,
+                                        const DrawingDescription& description);
+
+/// Clears a colour image, which it leaves in `color_layout`, and a depth image if one is named.
+Owned<VkRenderPass> make_render_pass(const Gpu& gpu, VkFormat color, VkImageLayout color_layout,
+                                     VkFormat depth = VK_FORMAT_UNDEFINED);
+
+struct Framebuffer {
+    Framebuffer(const Gpu& gpu, VkRenderPass render_pass, List<VkImageView> views, Size image_size);
+
+    /// Clears to black of that alpha and to depth 0. The viewport and scissor are the whole.
+    void begin(const Commands& commands, float alpha) const;
+
+    VkRenderPass pass;
+    Size size;
+    Owned<VkFramebuffer> handle;
+};
+
+void set_viewport(const Commands& commands, Rectangle viewport);
+void set_scissor(const Commands& commands, Rectangle scissor);
+
+} // namespace afterglow::render::vk

@@ -1,0 +1,29 @@
+// The frame's textures on the device, and the samplers that read them and every other image.
+#pragma once
+
+#include "device/image.hpp"
+
+#include <array>
+
+namespace afterglow::render::vk {
+
+class Textures {
+public:
+    explicit Textures(const Gpu& gpu);
+
+    /// Uploads those that have changed.
+    void update(Commands& commands, List<Texture> textures);
+    const Image& operator[](std::size_t index) const { return *slots_[index].image; }
+    VkDescriptorImageInfo sampled(const Image& image, Filter filter, Wrap wrap) const;
+
+private:
+    struct Slot {
+        std::unique_ptr<Image> image;
+        std::uint64_t revision = 0;
+    };
+
+    std::vector<Slot> slots_;
+    std::array<Owned<VkSampler>, 6> samplers_;
+};
+
+} // namespace afterglow::render::vk

@@ -1,0 +1,3 @@
+// volk comes as source only.
+#define VOLK_IMPLEMENTATION
+#include <volk.h>
