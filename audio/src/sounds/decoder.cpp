@@ -13,6 +13,9 @@ namespace {
 
 constexpr int highest_file_rate = 384'000;
 constexpr std::int64_t longest_file_hours = 12;
+constexpr std::int64_t settling_frames = 16'384;
+constexpr std::int64_t longest_ogg_page =
+    257 * 1024; // 255 packets of the usual size, and a margin.
 
 std::istream& stream_of(void* user) {
     auto& stream = *static_cast<std::istream*>(user);
@@ -105,8 +108,30 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Decoder::stored_loop() cons
     return start < end ? std::optional(std::pair(start, end)) : std::nullopt;
 }
 
+// libsndfile's own seek is not exact in lossy formats, which would click at the seam of a loop. An
+// MP3 takes some frames to settle, and Vorbis lands off its mark within the last Ogg page.
+bool Decoder::seek(std::int64_t frame) {
+    const int type = info_.format & SF_FORMAT_TYPEMASK;
+    std::int64_t landing = frame;
+    if (type == SF_FORMAT_MPEG || type == SF_FORMAT_OGG)
+        landing -= settling_frames;
+    if (type == SF_FORMAT_OGG)
+        landing = std::min(landing, frames() - longest_ogg_page);
+    landing = std::max<std::int64_t>(landing, 0);
+    if (next_ < landing || next_ > frame)
+        next_ = sf_seek(file_.get(), landing, SEEK_SET);
+    std::array<float, 2048> unwanted{};
+    while (next_ >= 0 && next_ < frame) {
+        const sf_count_t wanted = std::min<sf_count_t>(frame - next_, unwanted.size() / 2);
+        if (sf_readf_float(file_.get(), unwanted.data(), wanted) != wanted)
+            return false;
+        next_ += wanted;
+    }
+    return next_ == frame;
+}
+
 std::int64_t Decoder::read(std::int64_t first, std::span<float> samples) {
-    if (first != next_ && sf_seek(file_.get(), first, SEEK_SET) != first) {
+    if (!seek(first)) {
         next_ = -1;
         return 0;
     }

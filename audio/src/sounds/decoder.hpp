@@ -28,6 +28,7 @@ public:
 
 private:
     bool is_cut_short();
+    bool seek(std::int64_t frame);
 
     std::unique_ptr<std::istream> bytes_;
     SF_INFO info_{};

@@ -1,0 +1,2 @@
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+afterglow_tests(audio afterglow::audio PkgConfig::sndfile)
