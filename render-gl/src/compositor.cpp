@@ -3,6 +3,23 @@
 namespace afterglow::render::gl {
 namespace {
 
+// On llvmpipe, drawing a plain rectangle is four times as fast as glBlitFramebuffer.
+constexpr const char* shown_vertex_shader = R"(#version 330
+out vec2 uv;
+void main() {
+    int corner = gl_VertexID < 3 ? gl_VertexID : 6 - gl_VertexID;
+    uv = vec2(corner & 1, corner >> 1);
+    gl_Position = vec4(uv * 2. - 1., 0, 1);
+})";
+
+constexpr const char* shown_fragment_shader = R"(#version 330
+uniform sampler2D image;
+in vec2 uv;
+out vec4 color;
+void main() {
+    color = texture(image, uv);
+})";
+
 constexpr const char* overlay_vertex_shader = R"(#version 330
 layout(location = 0) in vec4 corner;
 layout(location = 1) in vec4 paint;
@@ -37,17 +54,26 @@ void Compositor::compose(GLuint framebuffer, const Canvas& shown, const Frame& f
     if (frame.viewport != Rectangle{0, 0, frame.output}) {
         glClear(GL_COLOR_BUFFER_BIT);
     }
-    const Size size = frame.viewport.size;
-    const GLint left = frame.viewport.x;
-    const GLint bottom = bottom_of(frame.viewport, frame.output);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, shown.framebuffer);
-    glBlitFramebuffer(0, 0, shown.size.width, shown.size.height, left, bottom, left + size.width,
-                      bottom + size.height, GL_COLOR_BUFFER_BIT,
-                      size == shown.size ? GL_NEAREST : GL_LINEAR);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    draw_shown(shown, frame, textures);
     if (!frame.overlay.batches.empty()) {
         draw_overlay(frame, textures, flight);
     }
+}
+
+void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures) {
+    const Size size = frame.viewport.size;
+    const GLint left = frame.viewport.x;
+    const GLint bottom = bottom_of(frame.viewport, frame.output);
+    if (!shown_shader_) {
+        shown_shader_ = link_program(shown_vertex_shader, shown_fragment_shader);
+    }
+    glUseProgram(*shown_shader_);
+    glViewport(left, bottom, size.width, size.height);
+    glBindVertexArray(no_attributes_);
+    glBindTexture(GL_TEXTURE_2D, shown.texture);
+    glBindSampler(
+        0, textures.sampler(size == shown.size ? Filter::nearest : Filter::linear, Wrap::clamp));
+    glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
 void Compositor::draw_overlay(const Frame& frame, const Textures& textures, Flight& flight) {

@@ -15,8 +15,11 @@ public:
                  const Textures& textures, Flight& flight);
 
 private:
+    void draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures);
     void draw_overlay(const Frame& frame, const Textures& textures, Flight& flight);
 
+    Object<Kind::vertex_array> no_attributes_;
+    std::optional<Object<Kind::program>> shown_shader_;
     Object<Kind::vertex_array> layout_;
     std::optional<Object<Kind::program>> shader_;
     GLint output_size_location_ = -1;

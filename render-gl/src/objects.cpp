@@ -110,8 +110,9 @@ void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride
 Image::Image(Size image_size, GLenum image_format, bool with_mipmaps)
     : size(image_size), format(image_format), mipmapped(with_mipmaps) {
     glBindTexture(GL_TEXTURE_2D, texture);
-    const GLenum layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA;
-    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, layout, GL_FLOAT, nullptr);
+    const GLenum layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_BGRA;
+    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, layout, GL_UNSIGNED_BYTE,
+                 nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, mipmapped ? level_count(size) - 1 : 0);
     check_errors();
 }

@@ -42,6 +42,10 @@ Object<Kind::program> link_program(const std::string& vertex, const std::string&
 void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride,
                    std::size_t offset);
 
+/// Eight bits a channel. Without a stated size Mesa stores them as a window does, blue first,
+/// which llvmpipe copies and scales several times as fast.
+constexpr GLenum screen_format = GL_RGBA;
+
 /// A texture with undefined contents.
 struct Image {
     Image(Size image_size, GLenum image_format, bool with_mipmaps = false);

@@ -128,7 +128,7 @@ private:
             glBindFramebuffer(GL_READ_FRAMEBUFFER, scene_.shown().framebuffer);
         } else {
             if (!output_ || output_->size != frame.output) {
-                output_.emplace(frame.output, GL_RGBA8);
+                output_.emplace(frame.output, screen_format);
             }
             compositor_.compose(output_->framebuffer, scene_.shown(), frame, textures_, flight);
         }

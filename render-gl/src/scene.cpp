@@ -119,7 +119,7 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
         fit(targets_[index], program.plan.writer(index), frame.scene);
     }
     if (shown_.size != frame.scene) {
-        shown_ = Canvas(frame.scene, GL_RGBA8);
+        shown_ = Canvas(frame.scene, screen_format);
         world_.reset();
     }
     upload_data(frame, flight);

@@ -28,7 +28,7 @@ private:
     void run_pass(const PassPlan& pass, const Textures& textures);
 
     std::array<Target, max_targets> targets_;
-    Canvas shown_{{1, 1}, GL_RGBA8};
+    Canvas shown_{{1, 1}, screen_format};
     Canvas zeros_{{1, 1}, GL_RGBA8};
     Canvas black_{{1, 1}, GL_RGBA8};
     std::optional<WorldLayer> world_;

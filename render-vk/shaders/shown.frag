@@ -1,8 +1,10 @@
 #version 450
 layout(binding = 0) uniform sampler2D image;
-layout(location = 0) in vec2 uv;
+// lavapipe takes its fast path only if the coordinates are picked out of a wider input.
+layout(location = 0) in vec4 uv;
 layout(location = 0) out vec4 color;
 
+// The image holds red first but is seen as blue first: see `screen_format`.
 void main() {
-    color = vec4(texture(image, uv).rgb, 1);
+    color = texture(image, uv.xy).bgra;
 }

@@ -1,8 +1,9 @@
 #version 450
-layout(location = 0) out vec2 uv;
+layout(location = 0) out vec4 uv;
 
-// A strip of four corners. The scene's first row is its lowest, and the output's is its highest.
+// Two triangles. The scene's first row is its lowest, and the output's is its highest.
 void main() {
-    uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+    int corner = gl_VertexIndex < 3 ? gl_VertexIndex : 6 - gl_VertexIndex;
+    uv = vec4(corner & 1, corner >> 1, 0, 0);
     gl_Position = vec4(uv.x * 2. - 1., 1. - uv.y * 2., 0, 1);
 }

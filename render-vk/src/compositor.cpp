@@ -19,10 +19,9 @@ constexpr VkVertexInputAttributeDescription overlay_attributes[] = {
 Compositor::Compositor(const Gpu& gpu, VkFormat format, VkImageLayout layout)
     : gpu_(gpu), pass_(make_render_pass(gpu, format, layout)),
       layout_(gpu, one_image, 2 * sizeof(float)),
-      shown_pipeline_(make_drawing_pipeline(gpu, layout_.handle, pass_,
-                                            {.vertex_shader = embedded::shown_vert(),
-                                             .fragment_shader = embedded::shown_frag(),
-                                             .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP})) {}
+      shown_pipeline_(make_drawing_pipeline(
+          gpu, layout_.handle, pass_,
+          {.vertex_shader = embedded::shown_vert(), .fragment_shader = embedded::shown_frag()})) {}
 
 void Compositor::describe_images(const Image* shown, const Frame& frame, const Textures& textures,
                                  Flight& flight) const {
@@ -61,7 +60,7 @@ void Compositor::compose(const Framebuffer& output, const Image* shown, const Fr
         set_viewport(commands, frame.viewport);
         gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, shown_pipeline_);
         bind_image(flight, 0);
-        gpu_.vkCmdDraw(commands, 4, 1, 0, 0);
+        gpu_.vkCmdDraw(commands, 6, 1, 0, 0);
     }
     if (!frame.overlay.batches.empty()) {
         draw_overlay(frame, output.size, flight);

@@ -1,15 +1,16 @@
 #include "offscreen.hpp"
 
+#include <cstring>
+
 namespace afterglow::render::vk {
 
-Offscreen::Offscreen(const Gpu& gpu)
-    : compositor_(gpu, ImageShape{}.format, VK_IMAGE_LAYOUT_GENERAL) {}
+Offscreen::Offscreen(const Gpu& gpu) : compositor_(gpu, screen_format, VK_IMAGE_LAYOUT_GENERAL) {}
 
 void Offscreen::compose(const Image* shown, const Frame& frame, const Textures& textures,
                         Flight& flight) {
     Commands& commands = flight.output;
     if (ensure_shape(commands, image_,
-                     {.size = frame.output, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT})) {
+                     {frame.output, screen_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT})) {
         const VkImageView views[] = {image_->written_view()};
         commands.retire(framebuffer_);
         framebuffer_ = std::make_unique<Framebuffer>(commands.gpu, compositor_.render_pass(), views,
@@ -18,14 +19,21 @@ void Offscreen::compose(const Image* shown, const Frame& frame, const Textures& 
     compositor_.compose(*framebuffer_, shown, frame, textures, flight);
 }
 
-const Buffer& Offscreen::download(Flight& flight) {
+void Offscreen::download(Flight& flight) {
     const std::size_t bytes = image_->shape.size.area() * 4;
     if (!pixels_ || pixels_->capacity != bytes) {
-        pixels_.emplace(flight.output.gpu, bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+        pixels_ =
+            std::make_unique<Buffer>(flight.output.gpu, bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     }
     flight.output.barrier();
     image_->download(flight.output, *pixels_);
-    return *pixels_;
+}
+
+void Offscreen::copy_to(std::uint8_t* picture) const {
+    std::memcpy(picture, pixels_->bytes, pixels_->capacity);
+    for (std::size_t pixel = 0; pixel < pixels_->capacity; pixel += 4) {
+        std::swap(picture[pixel], picture[pixel + 2]);
+    }
 }
 
 } // namespace afterglow::render::vk

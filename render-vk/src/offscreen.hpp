@@ -10,14 +10,16 @@ public:
     explicit Offscreen(const Gpu& gpu);
 
     void compose(const Image* shown, const Frame& frame, const Textures& textures, Flight& flight);
-    /// Records a copy of what was composed. The bytes are there once the flight has landed.
-    const Buffer& download(Flight& flight);
+    /// Records a copy of what was composed.
+    void download(Flight& flight);
+    /// Gives that copy as RGBA, once its flight has landed.
+    void copy_to(std::uint8_t* picture) const;
 
 private:
     Compositor compositor_;
     std::unique_ptr<Image> image_;
     std::unique_ptr<Framebuffer> framebuffer_;
-    std::optional<Buffer> pixels_;
+    std::unique_ptr<Buffer> pixels_;
 };
 
 } // namespace afterglow::render::vk

@@ -5,8 +5,6 @@
 
 #include "afterglow/render/plugin_export.hpp"
 
-#include <cstring>
-
 namespace afterglow::render::vk {
 namespace {
 
@@ -100,10 +98,10 @@ private:
 
     void read_back(const Frame& frame, std::uint8_t* picture, Flight& flight) {
         offscreen().compose(scene_.shown(), frame, textures_, flight);
-        const Buffer& pixels = offscreen().download(flight);
+        offscreen().download(flight);
         flight.submit(VK_NULL_HANDLE);
         wait();
-        std::memcpy(picture, pixels.bytes, pixels.capacity);
+        offscreen().copy_to(picture);
     }
 
     Offscreen& offscreen() { return offscreen_ ? *offscreen_ : offscreen_.emplace(gpu_); }

@@ -7,19 +7,24 @@
 
 namespace afterglow::render::vk {
 
+/// Blue first. From one such view to another, lavapipe copies and scales four times as fast.
+constexpr VkFormat screen_format = VK_FORMAT_B8G8R8A8_UNORM;
+
 struct ImageShape {
     Size size;
     VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
     /// Beside being sampled and copied.
     VkImageUsageFlags usage = 0;
     bool mipmapped = false;
+    /// If set, the image is sampled as if its bytes had this format.
+    VkFormat sampled_as = VK_FORMAT_UNDEFINED;
 
     bool operator==(const ImageShape&) const = default;
 };
 
 /// An image of VK_FORMAT_R8_UNORM is seen as white with that alpha.
 Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format,
-                             std::uint32_t levels = 1);
+                             VkImageUsageFlags usage, std::uint32_t levels = 1);
 
 class Image {
 public:
@@ -32,8 +37,8 @@ public:
     void download(const Commands& commands, const Buffer& destination) const;
     void update_mipmaps(const Commands& commands) const;
 
-    VkImageView sampled_view() const { return shape.mipmapped ? all_levels_ : first_level_; }
-    VkImageView written_view() const { return first_level_; }
+    VkImageView sampled_view() const { return sampled_; }
+    VkImageView written_view() const { return written_; }
 
     const ImageShape shape;
     const bool filterable;
@@ -46,8 +51,8 @@ private:
 
     Owned<VkDeviceMemory> memory_;
     Owned<VkImage> handle_;
-    Owned<VkImageView> first_level_;
-    Owned<VkImageView> all_levels_;
+    Owned<VkImageView> written_;
+    Owned<VkImageView> sampled_;
 };
 
 /// Replaces `image` with a blank one unless it has that shape. Returns whether it did.

@@ -32,7 +32,6 @@ Owned<VkPipeline> make_compute_pipeline(const Gpu& gpu, VkPipelineLayout layout,
 struct DrawingDescription {
     std::string_view vertex_shader;
     std::string_view fragment_shader;
-    VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
     std::uint32_t stride = 0;
     List<VkVertexInputAttributeDescription> attributes;
     bool blends = false;
