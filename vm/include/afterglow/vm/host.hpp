@@ -23,6 +23,7 @@ struct Call {
     std::span<const float> arguments; ///< One for each parameter, defaults filled in.
     std::int64_t& budget;             ///< What the tick has left.
     std::vector<float>& rows;         ///< An iterator appends here, and leaves what it finds.
+    std::span<const std::uint32_t> item_pools = {}; ///< The pool of each argument that is an item.
 
     float operator[](std::size_t index) const { return arguments[index]; }
     template <typename Context>
@@ -77,9 +78,9 @@ struct Function {
     Effect effect = Effect::reads;
     Help help;
     std::function<float(const Call&)> run;
-    bool is_value = false;                ///< Written with no brackets, as `mouse_x` is.
-    bool classic_only = false;            ///< Known only to `*.source` scripts.
-    std::optional<std::uint8_t> item_of;  ///< The result is an item (or 0) of this pool argument.
+    bool is_value = false;               ///< Written with no brackets, as `mouse_x` is.
+    bool classic_only = false;           ///< Known only to `*.source` scripts.
+    std::optional<std::uint8_t> item_of; ///< The result is an item (or 0) of this pool argument.
 };
 
 /// `for (a, b, hit in name(…))`. When the loop begins, `run` appends a row for each turn: a slot

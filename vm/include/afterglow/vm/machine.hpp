@@ -11,6 +11,13 @@
 
 namespace afterglow::vm {
 
+/// How deep functions may recurse.
+inline constexpr std::int32_t max_call_depth = 10'000;
+/// The work that a tick may do, in units of about a nanosecond of the interpreter's time.
+inline constexpr std::int64_t tick_budget = 2'000'000'000;
+/// A tick that runs `start` blocks may do this many times as much.
+inline constexpr std::int64_t start_budget_factor = 4;
+
 enum class Backend : std::uint8_t { interpreter, native };
 
 /// Whether this CPU can run Backend::native.
@@ -22,6 +29,8 @@ struct MachineOptions {
     void* context = nullptr; ///< Handed to the host's functions.
     std::function<void(std::string_view line)> print;
     std::function<void(const Diagnostic&)> warn;
+    std::int64_t budget = tick_budget;
+    bool optimize = true; ///< Off only to test the optimizer against.
 };
 
 struct TickResult {

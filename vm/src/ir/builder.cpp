@@ -1,0 +1,156 @@
+#include "ir/builder.hpp"
+
+#include "bytecode/operations.hpp"
+#include "ir/fold.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace afterglow::vm::ir {
+namespace {
+
+/// About the nanoseconds that the interpreter takes.
+std::int32_t work_of(const Instruction& instruction) {
+    switch (instruction.opcode) {
+    case Opcode::get_local:
+    case Opcode::set_local:
+    case Opcode::parameter:
+    case Opcode::spend:
+        return 0;
+    case Opcode::divide:
+    case Opcode::sqrt:
+    case Opcode::random:
+        return 3;
+    case Opcode::modulo:
+    case Opcode::call:
+        return 8;
+    case Opcode::maths:
+    case Opcode::ask:
+    case Opcode::serve:
+        return 16;
+    default:
+        return 1;
+    }
+}
+
+} // namespace
+
+Builder::Builder(Function& function, std::vector<BlockId>& order)
+    : function_(function), order_(order) {}
+
+BlockId Builder::add_block() {
+    const BlockId block = function_.add_block();
+    work_.resize(function_.blocks.size());
+    return block;
+}
+
+void Builder::begin(BlockId block) {
+    work_.resize(function_.blocks.size());
+    block_ = block;
+    if (!std::exchange(function_.blocks[block].begun, true)) {
+        order_.push_back(block);
+    }
+}
+
+Value Builder::emit(Instruction instruction) {
+    if (const Value known = fold(function_, instruction); known != none) {
+        return known;
+    }
+    add_work(work_of(instruction));
+    return function_.append(block_, std::move(instruction));
+}
+
+Value Builder::emit(Opcode opcode, Type type, std::vector<Value> operands,
+                    std::uint32_t immediate) {
+    return emit(
+        {.opcode = opcode, .type = type, .immediate = immediate, .operands = std::move(operands)});
+}
+
+Value Builder::emit(Opcode opcode, Value a, Value b) {
+    return emit(opcode, function_[a].type, {a, b});
+}
+
+Value Builder::select(Condition condition, Value a, Value b, Value if_true, Value if_false) {
+    return emit({.opcode = Opcode::select,
+                 .type = function_[if_true].type,
+                 .condition = condition,
+                 .operands = {a, b, if_true, if_false}});
+}
+
+Value Builder::get(std::uint32_t local) {
+    return emit(Opcode::get_local, function_.locals[local], {}, local);
+}
+
+void Builder::set(std::uint32_t local, Value value) {
+    emit(Opcode::set_local, Type::nothing, {value}, local);
+}
+
+void Builder::jump(Label& label) {
+    if (reachable()) {
+        label.push_back(std::exchange(block_, none));
+    }
+}
+
+void Builder::branch(Condition condition, Value a, Value b, Label& if_true, Label& if_false) {
+    Instruction test{.opcode = Opcode::branch, .condition = condition, .operands = {a, b}};
+    const FoldedCondition folded = fold_condition(function_, test);
+    if (folded.known) {
+        return jump(*folded.known ? if_true : if_false);
+    }
+    emit(std::move(test));
+    for (const bool outcome : {true, false}) {
+        const BlockId edge = add_block();
+        function_.link(block_, edge);
+        work_[edge] = work();
+        (outcome != folded.inverted ? if_true : if_false).push_back(edge);
+    }
+    block_ = none;
+}
+
+void Builder::require(Condition condition, Value a, Value b, Label& otherwise) {
+    Label onward;
+    branch(condition, a, b, onward, otherwise);
+    place(onward);
+}
+
+void Builder::end_with_jump(BlockId from, BlockId to) {
+    function_.append(from, {.opcode = Opcode::jump});
+    function_.link(from, to);
+    work_[to] = std::max(work_[to], work_[from]);
+}
+
+void Builder::place(Label& label) {
+    jump(label);
+    if (label.empty()) {
+        return;
+    }
+    for (const BlockId block : label) {
+        begin(block);
+    }
+    if (label.size() > 1 || label.front() != order_.back()) {
+        const BlockId join = add_block();
+        for (const BlockId block : label) {
+            end_with_jump(block, join);
+        }
+        begin(join);
+    }
+    label.clear();
+}
+
+BlockId Builder::begin_loop() {
+    const BlockId header = add_block();
+    end_with_jump(block_, header);
+    begin(header);
+    return header;
+}
+
+void Builder::repeat(BlockId header) {
+    end_with_jump(std::exchange(block_, none), header);
+}
+
+void Builder::leave(Value result) {
+    emit(Opcode::leave, Type::nothing, {result});
+    block_ = none;
+}
+
+} // namespace afterglow::vm::ir

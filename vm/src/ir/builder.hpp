@@ -1,0 +1,54 @@
+// Appends instructions and blocks to a function, folding as it goes.
+#pragma once
+
+#include "ir/function.hpp"
+
+namespace afterglow::vm::ir {
+
+/// Somewhere further on: the unfinished blocks that will go there.
+using Label = std::vector<BlockId>;
+
+class Builder {
+public:
+    /// New blocks are added to `order` as they are begun.
+    Builder(Function& function, std::vector<BlockId>& order);
+
+    /// The block being written, or `none` after a jump, until a label that is used is placed.
+    BlockId block() const { return block_; }
+    bool reachable() const { return block_ != none; }
+    void begin(BlockId block);
+
+    Value emit(Instruction instruction);
+    Value emit(Opcode opcode, Type type, std::vector<Value> operands, std::uint32_t immediate = 0);
+    /// The result has the type of the operands.
+    Value emit(Opcode opcode, Value a, Value b);
+    Value select(Condition condition, Value a, Value b, Value if_true, Value if_false);
+    Value get(std::uint32_t local);
+    void set(std::uint32_t local, Value value);
+
+    void jump(Label& label);
+    void branch(Condition condition, Value a, Value b, Label& if_true, Label& if_false);
+    /// Goes on if the condition holds.
+    void require(Condition condition, Value a, Value b, Label& otherwise);
+    /// Continues here from the current block, and from those that go to `label`, which is emptied.
+    void place(Label& label);
+    /// Returns the header of a new loop, for `repeat`.
+    BlockId begin_loop();
+    void repeat(BlockId header);
+    void leave(Value result);
+
+    /// The work on the longest path to here, in the budget's units, that is not yet paid for.
+    std::int32_t work() const { return work_[block_]; }
+    void add_work(std::int32_t units) { work_[block_] += units; }
+
+private:
+    BlockId add_block();
+    void end_with_jump(BlockId from, BlockId to);
+
+    Function& function_;
+    std::vector<BlockId>& order_;
+    BlockId block_ = none;
+    std::vector<std::int32_t> work_;
+};
+
+} // namespace afterglow::vm::ir

@@ -1,0 +1,29 @@
+// Simplifies one instruction by looking at its operands. No rule changes a result by a bit.
+#pragma once
+
+#include "ir/function.hpp"
+
+#include <optional>
+
+namespace afterglow::vm::ir {
+
+/// A value that exists and equals that of `instruction`, or else `none`, in which case the
+/// instruction may have been rewritten. It must not be one of `function.values`.
+Value fold(Function& function, Instruction& instruction);
+
+struct FoldedCondition {
+    std::optional<bool> known;
+    bool inverted = false; ///< The instruction now tests the opposite of what it did.
+};
+
+/// For a branch, select or check.
+FoldedCondition fold_condition(const Function& function, Instruction& instruction);
+
+/// An integer as `base + offset`. The base of a constant is `none`.
+struct Offset {
+    Value base = none;
+    std::int32_t offset = 0;
+};
+Offset split_offset(const Function& function, Value value);
+
+} // namespace afterglow::vm::ir

@@ -1,0 +1,118 @@
+// A function of the IR: basic blocks of instructions in SSA form.
+#pragma once
+
+#include "ir/opcodes.hpp"
+#include "syntax/source_map.hpp"
+
+#include <bit>
+#include <bitset>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+namespace afterglow::vm::ir {
+
+using Value = std::uint32_t; ///< An instruction, and its result.
+using BlockId = std::uint32_t;
+inline constexpr std::uint32_t none = 0xffffffff;
+
+inline constexpr std::int32_t lanes = 8;
+/// Every whole number up to this size is a float.
+inline constexpr std::int32_t max_whole = 1 << 24;
+
+enum class Type : std::uint8_t { nothing, number, integer, wide_number, wide_integer };
+
+constexpr bool is_wide(Type type) {
+    return type == Type::wide_number || type == Type::wide_integer;
+}
+constexpr bool is_integer(Type type) {
+    return type == Type::integer || type == Type::wide_integer;
+}
+constexpr Type widened(Type type) {
+    return is_integer(type) ? Type::wide_integer : Type::wide_number;
+}
+constexpr Type narrowed(Type type) {
+    return is_integer(type) ? Type::integer : Type::number;
+}
+
+struct Instruction {
+    Opcode opcode = Opcode::constant;
+    Type type = Type::nothing;
+    Condition condition = Condition::equal;
+    /// How many operands, at the end, are there only to be shown if it faults. See Site.
+    std::uint8_t witnesses = 0;
+    std::uint32_t immediate = 0;
+    /// If it may fault, its Site. For a store: the local that holds the same as the cell, if any.
+    std::uint32_t site = none;
+    BlockId block = none;
+    std::vector<Value> operands;
+
+    std::span<const Value> inputs() const { return {operands.data(), operands.size() - witnesses}; }
+    std::span<const Value> witnessed() const { return std::span(operands).last(witnesses); }
+    bool is_constant() const { return opcode == Opcode::constant; }
+    float number() const { return std::bit_cast<float>(immediate); }
+    std::int32_t integer() const { return static_cast<std::int32_t>(immediate); }
+};
+
+/// A successor of a branch has no other predecessor. A loop is entered by one jump, which is its
+/// header's first predecessor, and repeated by one, which is the second.
+struct Block {
+    std::vector<Value> code; ///< Phis first; a jump, branch or leave last.
+    std::vector<BlockId> predecessors;
+    std::vector<BlockId> successors;
+    bool begun = false;   ///< It has been given its place in the order.
+    bool rare = false;    ///< Hardly ever taken, of the two successors of its branch.
+    Place loop_place = 0; ///< For the header of a loop that `explain_loops` speaks of.
+};
+
+/// Regions of the state, by their number modulo the size. Those that share a bit may be confused.
+using RegionSet = std::bitset<256>;
+
+struct Function {
+    std::vector<Instruction> values;
+    std::vector<Block> blocks;
+    /// The reachable blocks. Each comes after its predecessors, but for the jump that repeats a
+    /// loop, and a loop's blocks stand together.
+    std::vector<BlockId> order;
+    std::vector<Type> locals; ///< For get_local and set_local.
+    std::vector<Type> parameters;
+    Type result = Type::number;
+    std::uint32_t source = 0;       ///< Its bytecode::Function.
+    std::uint32_t component = none; ///< Shared by functions that can call one another.
+    RegionSet writes;               ///< With all that it calls.
+    std::unordered_map<std::uint64_t, Value> constants;
+
+    Instruction& operator[](Value value) { return values[value]; }
+    const Instruction& operator[](Value value) const { return values[value]; }
+
+    /// These leave references to instructions, or to blocks, dangling.
+    Value add(Instruction instruction);
+    Value append(BlockId block, Instruction instruction);
+    /// Adds it just before the jump or branch that ends `block`.
+    Value insert_last(BlockId block, Instruction instruction);
+    Value constant(Type type, std::uint32_t bits);
+    Value number(float value) {
+        return constant(Type::number, std::bit_cast<std::uint32_t>(value));
+    }
+    Value integer(std::int32_t value) {
+        return constant(Type::integer, static_cast<std::uint32_t>(value));
+    }
+    BlockId add_block();
+    std::uint32_t add_local(Type type);
+
+    void link(BlockId from, BlockId to);
+    /// Also drops that edge's operand from the phis of `to`.
+    void unlink(BlockId from, BlockId to);
+    std::size_t predecessor_index(BlockId from, BlockId to) const;
+    std::span<const Value> phis(BlockId block) const;
+    Instruction& terminator(BlockId block) { return values[blocks[block].code.back()]; }
+    const Instruction& terminator(BlockId block) const { return values[blocks[block].code.back()]; }
+
+    /// Makes `value` a copy of `replacement`.
+    void replace(Value value, Value replacement);
+    /// What `value` is a copy of, or itself.
+    Value resolve(Value value) const;
+    void resolve_operands(Value value);
+};
+
+} // namespace afterglow::vm::ir

@@ -1,0 +1,101 @@
+// A whole program in the IR, which the interpreter and the native code generator share.
+#pragma once
+
+#include "ir/function.hpp"
+
+#include <string>
+
+namespace afterglow::vm::ir {
+
+/// Cells of the state that no other region overlaps: a variable, an array, a column of a pool.
+struct Region {
+    std::string name;
+    std::uint32_t cell = 0;
+    std::uint32_t size = 1;
+    Type type = Type::number;
+    bool steady = false;             ///< Nothing writes it during a tick.
+    std::int32_t lowest = INT32_MIN; ///< For integers, what it may hold.
+    std::int32_t highest = INT32_MAX;
+};
+
+enum class Hazard : std::uint8_t {
+    call,    ///< What is called faults, or ends the tick.
+    element, ///< Of array `subject`. Witnesses the index.
+    grid,    ///< Of array `subject`. Witnesses x and y.
+    field,   ///< Field `detail` of pool `subject`. Witnesses the item.
+    depth,
+    budget,
+};
+
+inline constexpr std::uint32_t max_shown_arguments = 6;
+
+/// Where an instruction may fault. The instruction's witnesses are those of its Hazard, then the
+/// first arguments of `function`, then those of each function that this was inlined into.
+struct Site {
+    Hazard hazard = Hazard::call;
+    Place place = 0;
+    std::uint32_t function = 0;  ///< The bytecode::Function.
+    std::uint32_t caller = none; ///< The site of the call that was inlined.
+    std::uint32_t subject = 0;
+    std::uint32_t detail = 0;
+};
+
+enum class Service : std::uint8_t {
+    host_call,  ///< Host::functions[index]
+    open_rows,  ///< Runs Host::iterators[index], and gives the integer end of the rows.
+    count_rows, ///< Gives that end.
+    close_rows, ///< Drops the rows from the integer a on.
+    every,
+    spawn, ///< Gives an integer slot. The integer a is the Place to warn of.
+    clear,
+    print,
+    fail,
+    enter,
+    quit,
+};
+
+/// Something that code asks of the Runtime.
+struct Request {
+    Service service = Service::host_call;
+    std::uint32_t index = 0;
+    std::uint32_t arguments = 0;
+    std::vector<std::uint32_t> item_pools; ///< See Call::item_pools.
+
+    auto operator<=>(const Request&) const = default;
+};
+
+/// The functions of a scene, or of the top level.
+struct Entry {
+    std::uint32_t start = none;
+    std::uint32_t tick = none;
+};
+
+struct Module {
+    std::vector<Function> functions;
+    std::vector<Region> regions;
+    std::vector<Site> sites;
+    std::vector<Request> requests;
+    std::vector<RegionSet> request_writes; ///< For each request.
+    Entry top;
+    std::vector<Entry> scenes;
+
+    /// Adds the regions that `instruction` may write.
+    void add_writes(const Instruction& instruction, RegionSet& writes) const {
+        if (instruction.opcode == Opcode::store) {
+            writes.set(instruction.immediate % writes.size());
+        } else if (instruction.opcode == Opcode::call) {
+            writes |= functions[instruction.immediate].writes;
+        } else if (instruction.opcode == Opcode::serve) {
+            writes |= request_writes[instruction.immediate];
+        }
+    }
+
+    bool may_change(std::uint32_t region, const RegionSet& writes) const {
+        return !regions[region].steady && writes[region % writes.size()];
+    }
+};
+
+/// The function as text, for people.
+std::string dump(const Module& module, const Function& function);
+
+} // namespace afterglow::vm::ir

@@ -1,0 +1,66 @@
+// The memory that running code works in, beside the state: its constants, the values that have no
+// register, and what it exchanges with the Runtime. Nothing in it outlives a tick.
+#pragma once
+
+#include "bytecode/code.hpp"
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace afterglow::vm::runtime {
+
+union Cell {
+    std::uint32_t bits;
+    std::int32_t integer;
+    float number;
+};
+
+/// The first cells of the workspace.
+struct Exchange {
+    std::array<Cell, 8> lane_numbers;
+    std::array<Cell, 8> spare;
+    /// Of a request, which leaves its result in the first. One more is for the depth of a call.
+    std::array<Cell, bytecode::max_operands + 8> arguments;
+    std::array<Cell, 32> registers; ///< Where native code puts them for the witnesses of a fault.
+    std::int64_t budget;
+    const float* rows;
+};
+
+inline constexpr std::uint32_t lane_numbers_cell = offsetof(Exchange, lane_numbers) / sizeof(Cell);
+inline constexpr std::uint32_t spare_cell = offsetof(Exchange, spare) / sizeof(Cell);
+inline constexpr std::uint32_t arguments_cell = offsetof(Exchange, arguments) / sizeof(Cell);
+inline constexpr std::uint32_t registers_cell = offsetof(Exchange, registers) / sizeof(Cell);
+
+class Workspace {
+public:
+    Workspace();
+
+    // While code is generated.
+    /// Returns the first. Eight or more are aligned for a vector.
+    std::uint32_t add_cells(std::uint32_t count);
+    std::uint32_t constant(std::uint32_t bits, bool wide);
+    /// Makes sure that each call in progress has this many cells of the stack.
+    void need_stack(std::size_t cells);
+
+    // Once it has been.
+    Cell* cells() { return groups_.front().cells.data(); }
+    Exchange& exchange() { return *reinterpret_cast<Exchange*>(cells()); }
+    /// For what calls save. Its pages cost nothing until a recursion reaches them.
+    Cell* stack();
+
+private:
+    struct alignas(32) Group {
+        std::array<Cell, 8> cells;
+    };
+
+    std::vector<Group> groups_;
+    std::uint32_t used_ = 0;
+    std::unordered_map<std::uint64_t, std::uint32_t> constants_;
+    std::size_t frame_cells_ = 1;
+    std::unique_ptr<Cell[]> stack_;
+};
+
+} // namespace afterglow::vm::runtime
