@@ -1,2 +1,19 @@
+find_package(CLI11 REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
 afterglow_library(app)
-target_link_libraries(afterglow_app PUBLIC afterglow::core afterglow::vm afterglow::audio)
+target_link_libraries(afterglow_app
+    PUBLIC afterglow::core afterglow::vm afterglow::render afterglow::audio
+    PRIVATE CLI11::CLI11 glfw nlohmann_json::nlohmann_json PkgConfig::imgui PkgConfig::xxhash
+            Threads::Threads)
+target_compile_definitions(afterglow_app PRIVATE AFTERGLOW_VERSION="${PROJECT_VERSION}")
+afterglow_embed(afterglow_app starter_script starter/game.glow)
+afterglow_embed(afterglow_app starter_shader starter/scene.glsl)
+
+add_executable(afterglow)
+afterglow_sources(afterglow ${CMAKE_CURRENT_SOURCE_DIR}/program)
+target_link_libraries(afterglow PRIVATE afterglow::app)
+add_dependencies(afterglow afterglow_render_gl afterglow_render_vk)

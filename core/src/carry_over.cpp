@@ -110,6 +110,21 @@ void copy_overlap(std::span<const float> from, std::uint32_t from_width, std::sp
     }
 }
 
+bool drops_names(const Layout& before, const Layout& after) {
+    const auto names_of = [](const Layout& layout) {
+        std::vector<std::string_view> names(layout.scenes.begin(), layout.scenes.end());
+        for (const Array& array : layout.arrays) {
+            if (!array.hidden)
+                names.emplace_back(array.name);
+        }
+        for (const Pool& pool : layout.pools)
+            names.emplace_back(pool.name);
+        std::ranges::sort(names);
+        return names;
+    };
+    return !std::ranges::includes(names_of(after), names_of(before));
+}
+
 State carry_over(const State& old, std::shared_ptr<const Layout> layout) {
     State fresh(std::move(layout), 0);
     Carrier carrier(old, fresh);

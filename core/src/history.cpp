@@ -66,32 +66,37 @@ void History::drop_keyframe(std::size_t index) {
     keyframes_.erase(keyframes_.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
+bool History::first_is_spare(const State& state, double seconds) const {
+    return keyframes_.size() > 1 && first_tick() != pinned_ &&
+           keyframes_[1].tick() + ticks_in(seconds, state) <= state.header().tick;
+}
+
 bool History::drop_one(const State& state) {
-    if (keyframes_.size() == 1)
-        return false;
-    const std::uint64_t now = state.header().tick;
-    std::size_t chosen = 0;
-    if (keyframes_[1].tick() + ticks_in(limits_.promised_seconds, state) > now) {
-        // The second stays, so that the first can go once the second is old enough.
-        chosen = std::min<std::size_t>(2, keyframes_.size() - 1);
-        const auto gap_without = [&](std::size_t index) {
-            const bool last = index + 1 == keyframes_.size();
-            return (last ? now : keyframes_[index + 1].tick()) - keyframes_[index - 1].tick();
-        };
-        for (std::size_t index = chosen; index < keyframes_.size(); ++index) {
-            if (gap_without(index) < gap_without(chosen))
-                chosen = index;
-        }
+    if (first_is_spare(state, limits_.promised_seconds)) {
+        drop_keyframe(0);
+        return true;
     }
-    drop_keyframe(chosen);
-    return true;
+    // The second goes last, since the first can go only once the second is old enough.
+    const std::uint64_t now = state.header().tick;
+    const auto harm = [&](std::size_t index) {
+        const std::uint64_t next =
+            index + 1 < keyframes_.size() ? keyframes_[index + 1].tick() : now;
+        return index == 1 ? now + 1 : next - keyframes_[index - 1].tick();
+    };
+    std::size_t chosen = 0;
+    for (std::size_t index = 1; index < keyframes_.size(); ++index) {
+        if (keyframes_[index].tick() != pinned_ && (chosen == 0 || harm(index) < harm(chosen)))
+            chosen = index;
+    }
+    if (chosen != 0)
+        drop_keyframe(chosen);
+    return chosen != 0;
 }
 
 void History::add_keyframe(const State& state) {
     const std::uint64_t now = state.header().tick;
     next_keyframe_ = now + keyframe_interval(state);
-    while (keyframes_.size() > 1 &&
-           keyframes_[1].tick() + ticks_in(limits_.longest_seconds, state) <= now)
+    while (first_is_spare(state, limits_.longest_seconds))
         drop_keyframe(0);
     if (keyframes_.size() >= limits_.keyframes)
         drop_one(state);

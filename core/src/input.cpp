@@ -23,21 +23,22 @@ std::vector<NamedButton> list_buttons() {
     for (char letter = 'A'; letter <= 'Z'; ++letter)
         all.push_back({std::string("KEY_") + letter, static_cast<Button>(letter)});
     add_numbered("KEY_", '0', 0, 9);
-    add("KEY_", 8, {"BACKSPACE", "TAB"});
-    add("KEY_", 13, {"ENTER"});
-    add("KEY_", 27, {"ESCAPE"});
-    add("KEY_", 32,
+    add("KEY_", key_backspace, {"BACKSPACE", "TAB"});
+    add("KEY_", key_enter, {"ENTER"});
+    add("KEY_", key_escape, {"ESCAPE"});
+    add("KEY_", key_space,
         {"SPACE", "PAGE_UP", "PAGE_DOWN", "END", "HOME", "LEFT", "UP", "RIGHT", "DOWN"});
-    add("KEY_", 45, {"INSERT", "DELETE"});
-    add("KEY_", 160,
+    add("KEY_", key_insert, {"INSERT", "DELETE"});
+    add("KEY_", key_left_shift,
         {"LEFT_SHIFT", "RIGHT_SHIFT", "LEFT_CONTROL", "RIGHT_CONTROL", "LEFT_ALT", "RIGHT_ALT"});
-    add("KEY_", 186, {"SEMICOLON", "EQUAL", "COMMA", "MINUS", "PERIOD", "SLASH", "GRAVE"});
-    add("KEY_", 219, {"LEFT_BRACKET", "BACKSLASH", "RIGHT_BRACKET", "APOSTROPHE"});
-    add_numbered("KEY_NUMPAD_", 96, 0, 9);
-    add_numbered("KEY_F", 112, 1, 12);
-    add("MOUSE_", 1, {"LEFT", "RIGHT"});
-    add("MOUSE_", 4, {"MIDDLE"});
-    add("PAD_", 195,
+    add("KEY_", key_semicolon,
+        {"SEMICOLON", "EQUAL", "COMMA", "MINUS", "PERIOD", "SLASH", "GRAVE"});
+    add("KEY_", key_left_bracket, {"LEFT_BRACKET", "BACKSLASH", "RIGHT_BRACKET", "APOSTROPHE"});
+    add_numbered("KEY_NUMPAD_", key_numpad_0, 0, 9);
+    add_numbered("KEY_F", key_f1, 1, 12);
+    add("MOUSE_", mouse_left, {"LEFT", "RIGHT"});
+    add("MOUSE_", mouse_middle, {"MIDDLE"});
+    add("PAD_", pad_a,
         {"A",
          "B",
          "X",

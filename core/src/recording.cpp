@@ -101,8 +101,7 @@ bool Recording::agrees_with(const State& state) const {
     return tick >= hashes.size() || hashes[tick] == short_hash(state);
 }
 
-void Recording::record(const Input& previous, const Input& input, const State& state) {
-    const std::uint64_t tick = state.header().tick - 1;
+void Recording::record_input(std::uint64_t tick, const Input& previous, const Input& input) {
     while (!changes.empty() && changes.back().tick >= tick)
         changes.pop_back();
     const Input unchanged = input_at(tick, previous);
@@ -116,8 +115,11 @@ void Recording::record(const Input& previous, const Input& input, const State& s
             changes.push_back({tick, static_cast<Axis>(axis), input.axes[axis]});
     }
     hashes.resize(tick);
-    hashes.push_back(short_hash(state));
     end = tick + 1;
+}
+
+void Recording::record_result(const State& state) {
+    hashes.push_back(short_hash(state));
 }
 
 std::string write_recording(const Recording& recording) {

@@ -59,7 +59,8 @@ std::size_t Snapshot::own_bytes() const {
 }
 
 void Snapshot::restore(State& state) const {
-    if (state.shared_layout() != layout_) {
+    bool changed = state.shared_layout() != layout_;
+    if (changed) {
         State then(layout_, 0);
         restore(then);
         const State carried = carry_over(then, state.shared_layout());
@@ -69,12 +70,15 @@ void Snapshot::restore(State& state) const {
         for (const Page& page : pages_) {
             const std::span<const float> cells = cells_of(page, std::min(page_cells, rest.size()));
             // Comparing first leaves alone the memory that a roomy pool has never used.
-            if (!same_cells(cells, rest.first(cells.size())))
+            if (!same_cells(cells, rest.first(cells.size()))) {
                 std::ranges::copy(cells, rest.begin());
+                changed = true;
+            }
             rest = rest.subspan(cells.size());
         }
     }
-    state.rewritten();
+    if (changed)
+        state.rewritten();
 }
 
 } // namespace afterglow

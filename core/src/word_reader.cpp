@@ -7,18 +7,20 @@
 namespace afterglow {
 namespace {
 
-/// The length of the blank that `text` begins with: a space, a tab or a no-break space.
-std::size_t blank_length(std::string_view text) {
-    if (text.starts_with(' ') || text.starts_with('\t'))
-        return 1;
-    return text.starts_with("\xc2\xa0") ? 2 : 0;
-}
-
 bool ends_words(std::string_view text) {
     return text.empty() || text[0] == '\n' || text[0] == '#' || text.starts_with("//");
 }
 
 } // namespace
+
+std::size_t WordReader::blank_length(std::string_view text) const {
+    constexpr std::string_view no_break_space = "\xc2\xa0";
+    if (text.starts_with(no_break_space))
+        return no_break_space.size();
+    const bool blank = !text.empty() && (text[0] == ' ' || text[0] == '\t' ||
+                                         separators_.find(text[0]) != std::string_view::npos);
+    return blank ? 1 : 0;
+}
 
 bool WordReader::at_line_end() {
     while (const std::size_t length = blank_length(text_.substr(at_)))

@@ -18,14 +18,13 @@ Button button_of(float value) {
 bool virtual_key_held(const Input& input, Button code) {
     constexpr Button shift = 16;
     constexpr Button alt = 18;
-    constexpr Button left_shift = 160;
     if (code >= shift && code <= alt) {
-        const std::size_t left = left_shift + 2 * (code - shift);
+        const std::size_t left = key_left_shift + 2 * (code - shift);
         return input.held[left] || input.held[left + 1];
     }
-    constexpr std::pair<Button, Action> stand_ins[] = {{37, action_left},  {38, action_up},
-                                                       {39, action_right}, {40, action_down},
-                                                       {32, action_fire},  {13, action_start}};
+    constexpr std::pair<Button, Action> stand_ins[] = {
+        {key_left, action_left}, {key_up, action_up},      {key_right, action_right},
+        {key_down, action_down}, {key_space, action_fire}, {key_enter, action_start}};
     for (const auto& [key, action] : stand_ins) {
         if (code == key && input.held[action])
             return true;

@@ -25,6 +25,8 @@ void Runtime::begin_tick(State& state, bool starts) {
     state_ = &state;
     rows_.clear();
     workspace_.exchange().budget = options_.budget * (starts ? start_budget_factor : 1);
+    if (options_.begun)
+        options_.begun(state);
 }
 
 bool Runtime::serve(std::uint32_t request) noexcept {

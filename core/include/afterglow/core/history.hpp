@@ -38,18 +38,23 @@ public:
     /// Notes a state that running would not reach: an edited or a reloaded one. The input after it
     /// is kept, and the keyframes after it, which no longer follow from it, are dropped.
     void amend(const State& state);
+    /// Keeps the keyframe at `tick` however old it grows, until another or none is pinned.
+    void pin(std::optional<std::uint64_t> tick) { pinned_ = tick; }
 
 private:
     void add_keyframe(const State& state);
     void drop_keyframe(std::size_t index);
     void drop_keyframes_after(std::uint64_t tick);
-    /// Drops the keyframe that will be missed least. Returns false if there is only the first.
+    /// Whether that many seconds would remain without the first keyframe.
+    bool first_is_spare(const State& state, double seconds) const;
+    /// Drops the keyframe that will be missed least. Returns false if none may go.
     bool drop_one(const State& state);
 
     HistoryLimits limits_;
     std::vector<Snapshot> keyframes_;
     std::deque<Input> inputs_;
     Input input_before_first_;
+    std::optional<std::uint64_t> pinned_;
     std::uint64_t next_keyframe_ = 0;
     std::size_t bytes_ = 0;
 };

@@ -28,6 +28,35 @@ enum Action : Button {
     action_back,
 };
 
+/// The buttons that the engine itself has a use for.
+enum KnownButton : Button {
+    mouse_left = 1,
+    mouse_right = 2,
+    mouse_middle = 4,
+    key_backspace = 8,
+    key_tab = 9,
+    key_enter = 13,
+    key_escape = 27,
+    key_space = 32, ///< Then page up, page down, end and home.
+    key_end = 35,
+    key_home = 36,
+    key_left = 37,
+    key_up = 38,
+    key_right = 39,
+    key_down = 40,
+    key_insert = 45,
+    key_delete = 46,
+    key_numpad_0 = 96,
+    key_f1 = 112,
+    key_left_shift = 160, ///< Then the right one, and both of control and of alt.
+    key_left_control = 162,
+    key_semicolon = 186,
+    key_left_bracket = 219,
+    pad_a = 195,
+    pad_left_trigger = 201,
+    pad_stick_up = 211, ///< Then down, right and left.
+};
+
 enum class Axis : std::uint8_t {
     mouse_x, ///< In the space of `text`: the view does not move it.
     mouse_y,

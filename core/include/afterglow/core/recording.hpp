@@ -43,8 +43,10 @@ struct Recording {
     /// Whether the state after a tick is as recorded, or is not recorded.
     bool agrees_with(const State& state) const;
 
-    /// Records the tick that led to `state`, in place of whatever it had from that tick on.
-    void record(const Input& previous, const Input& input, const State& state);
+    /// Records the input of a tick, in place of whatever it had from that tick on.
+    void record_input(std::uint64_t tick, const Input& previous, const Input& input);
+    /// Records the state to which that tick led, unless it faulted.
+    void record_result(const State& state);
 };
 
 std::string write_recording(const Recording& recording);

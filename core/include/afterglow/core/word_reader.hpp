@@ -1,4 +1,4 @@
-// Reads the text formats, saves and recordings: lines of words, with `#` or `//` comments.
+// Reads the text formats, such as saves and recordings: lines of words, with `#` or `//` comments.
 #pragma once
 
 #include "afterglow/core/diagnostics.hpp"
@@ -11,8 +11,10 @@ namespace afterglow {
 /// Every mistake throws an Error with the place of the last word read.
 class WordReader {
 public:
-    /// `text` has been through clean_text. Both must outlive the reader.
-    WordReader(std::string_view file, std::string_view text) : file_(file), text_(text) {}
+    /// `text` has been through clean_text. `separators` part words as spaces do. All three must
+    /// outlive the reader.
+    WordReader(std::string_view file, std::string_view text, std::string_view separators = {})
+        : file_(file), text_(text), separators_(separators) {}
 
     /// Moves to the next line that has a word. The line before must have been read to its end.
     bool next_line();
@@ -38,8 +40,12 @@ public:
     [[noreturn]] void fail_expecting(std::string_view what, std::string hint = {}) const;
 
 private:
+    /// The length of the blank that `text` begins with, or 0.
+    std::size_t blank_length(std::string_view text) const;
+
     std::string_view file_;
     std::string_view text_;
+    std::string_view separators_;
     std::size_t at_ = 0;
     std::size_t word_begin_ = 0;
     bool begun_ = false;

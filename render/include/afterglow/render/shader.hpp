@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/render/plugin.hpp"
 #include "afterglow/render/script_names.hpp"
 
 #include <memory>

@@ -29,6 +29,8 @@ struct MachineOptions {
     void* context = nullptr; ///< Handed to the host's functions.
     std::function<void(std::string_view line)> print;
     std::function<void(const Diagnostic&)> warn;
+    /// Called when a tick has begun and its scene is entered, before any of its statements.
+    std::function<void(State&)> begun;
     std::int64_t budget = tick_budget;
     bool optimize = true; ///< Off only to test the optimizer against.
 };

@@ -2,6 +2,7 @@
 // caches. None of it may make one tick depend on another.
 #pragma once
 
+#include "afterglow/app/bindings/picture.hpp"
 #include "afterglow/audio/commands.hpp"
 #include "afterglow/core/input.hpp"
 
@@ -10,6 +11,7 @@ namespace afterglow::app {
 struct Services {
     Input input;
     audio::TickSound sound;
+    PictureOutput picture;
 };
 
 } // namespace afterglow::app

@@ -1,0 +1,24 @@
+// The commands of the `afterglow` program. Each returns its exit status, or throws an Error.
+#pragma once
+
+#include "afterglow/app/runtime/run_options.hpp"
+
+namespace afterglow::app {
+
+/// Parses the arguments, runs the command that they name, and reports what it throws.
+int run_command_line(int argument_count, const char* const* arguments);
+
+int run_game(const std::filesystem::path& game, const RunOptions& options);
+
+struct CheckOptions {
+    bool bytecode = false;
+    bool loops = false;
+};
+int check_path(const std::filesystem::path& path, const CheckOptions& options);
+
+int write_new_game(const std::filesystem::path& folder);
+
+/// Prints the reference page of every built-in, as Markdown.
+int print_reference();
+
+} // namespace afterglow::app

@@ -1,0 +1,59 @@
+// Live coding around a Stage: reloads, pausing and rewinding, loops, errors on screen, and the
+// keys and the inspector that drive them.
+#pragma once
+
+#include "afterglow/app/live/inspector.hpp"
+#include "afterglow/app/live/messages.hpp"
+#include "afterglow/app/window/stage.hpp"
+
+namespace afterglow::app {
+
+class LiveTools {
+public:
+    LiveTools(Stage& stage, Reloader& reloader, const Build& first);
+
+    /// Returns whether the event was meant for the tools and not for the game.
+    bool handle(const WindowEvent& event);
+    /// Takes up a finished build, and carries out a seek that was asked for.
+    void update();
+    /// Ticks are due at this share of the game's rate.
+    float speed() const;
+    void tick();
+    /// Shows the game with the tools above it, if anything has changed.
+    void present(bool changed);
+
+private:
+    /// Where the game stood before a reload that dropped some of its state.
+    struct Loss {
+        Snapshot before;
+        Stopwatch age;
+    };
+
+    void take_up(const Build& build);
+    void carry_over(const Build& build);
+    void obey(Command command, bool large = false);
+    void seek_by(std::int64_t ticks);
+    void go_to(std::uint64_t tick, bool whole_trails);
+    void pause_at(std::optional<Diagnostic> fault);
+    void run_inspector();
+    std::string status() const;
+    std::uint64_t ticks_in(double seconds) const;
+
+    Stage& stage_;
+    Reloader& reloader_;
+    std::optional<TimeMachine> time_machine_; ///< Made anew by a restart.
+    std::optional<Inspector> inspector_;      ///< Made when it is first shown.
+    bool inspecting_ = false;
+    Transport transport_;
+    std::optional<std::uint64_t> wanted_tick_;
+    std::optional<Stopwatch> since_short_trails_; ///< Set while a seek's trails are cut short.
+    bool picture_is_stale_ = false;
+    std::optional<Loss> loss_;
+    std::optional<FileChange> unshown_change_;
+
+    std::string build_errors_;
+    std::string fault_;
+    Messages messages_;
+};
+
+} // namespace afterglow::app

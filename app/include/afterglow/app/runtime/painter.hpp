@@ -1,0 +1,73 @@
+// Draws a simulation with a renderer, in a window or not.
+#pragma once
+
+#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/render/renderer.hpp"
+
+namespace afterglow::app {
+
+/// A shader that the renderer's driver has compiled.
+struct ReadyShader {
+    render::Shader shader;
+    render::Program program;
+};
+
+/// Returns an empty one if it added errors to `diagnostics`. May be called on any thread.
+ReadyShader prepare_shader(const GameSource& source, const Game& game, render::Renderer& renderer,
+                           Diagnostics& diagnostics);
+
+/// Where a picture goes.
+struct Canvas {
+    render::Size output;
+    render::Rectangle viewport; ///< The game's part of the output.
+    float scale = 1;            ///< The scene's share of the viewport's resolution.
+};
+
+/// The largest viewport with that aspect, in the middle. With no aspect, all of the output.
+Canvas fit_canvas(render::Size output, std::optional<float> aspect, float scale);
+
+/// What the engine itself draws above a game.
+struct Decoration {
+    std::span<const render::TextLine> text;
+    render::Overlay overlay;
+    render::List<render::Texture> textures;
+};
+
+class Painter {
+public:
+    /// `date` is that of tick 0, in seconds since 1970.
+    Painter(render::Renderer& renderer, std::int64_t date);
+
+    /// Call when either changes.
+    void use(ReadyShader shader, const Game& game);
+    const ReadyShader& shader() const { return shader_; }
+    /// The next picture has no previous one.
+    void forget_trails();
+    /// Call after each tick, drawn or not.
+    void watch_mouse(const Input& input, const Canvas& canvas);
+
+    /// Runs the shader over the simulation's state, and shows the result if asked to.
+    void draw(Simulation& simulation, const Canvas& canvas, bool present,
+              const Decoration& decoration = {});
+    /// Shows the last picture again.
+    void redraw(Simulation& simulation, const Canvas& canvas, const Decoration& decoration);
+    /// The last picture, with the game's text. Valid until the next call.
+    const render::Picture& read(Simulation& simulation, const Canvas& canvas);
+
+private:
+    render::FrameInput frame_input(Simulation& simulation, const Canvas& canvas,
+                                   const Decoration& decoration);
+
+    render::Renderer& renderer_;
+    render::FrameBuilder builder_;
+    ReadyShader shader_;
+    std::int64_t date_;
+    std::uint32_t beat_cell_;
+    render::Mouse mouse_;
+    std::optional<std::uint64_t> drawn_tick_;
+    std::uint32_t pictures_ = 0;
+    std::vector<render::TextLine> text_;
+    render::Picture picture_;
+};
+
+} // namespace afterglow::app

@@ -1,0 +1,56 @@
+// A game and its state: the part of a run that is a pure function of its input.
+#pragma once
+
+#include "afterglow/app/bindings/services.hpp"
+#include "afterglow/app/runtime/game.hpp"
+#include "afterglow/core/saved_values.hpp"
+#include "afterglow/vm/machine.hpp"
+
+namespace afterglow::app {
+
+struct SimulationOptions {
+    vm::Backend backend = vm::Backend::interpreter;
+    bool wide = true;
+    std::function<void(std::string_view line)> print;
+    std::function<void(const Diagnostic&)> warn;
+};
+
+class Simulation {
+public:
+    Simulation(std::shared_ptr<const Game> game, SimulationOptions options, std::uint64_t seed,
+               const SavedValues& saved);
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+
+    const std::shared_ptr<const Game>& game() const { return game_; }
+    const vm::Program& program() const { return *game_->program; }
+    State& state() { return state_; }
+    const State& state() const { return state_; }
+    /// The input and the outputs of the last tick.
+    Services& services() { return services_; }
+    const Services& services() const { return services_; }
+    /// The number of the next tick.
+    std::uint64_t now() const { return state_.header().tick; }
+
+    vm::TickResult tick(const Input& input);
+    /// Runs a tick that has run before, without printing or warning again.
+    vm::TickResult repeat_tick(const Input& input);
+
+    /// Goes on with an edited game, by the reload rule. A `save` name that is new to the run takes
+    /// its value from `saved`.
+    void replace_game(std::shared_ptr<const Game> game, const SavedValues& saved);
+    void restart(std::uint64_t seed, const SavedValues& saved);
+
+private:
+    void make_machine();
+    void reset_services();
+
+    std::shared_ptr<const Game> game_;
+    SimulationOptions options_;
+    State state_;
+    Services services_;
+    std::unique_ptr<vm::Machine> machine_;
+    bool repeating_ = false;
+};
+
+} // namespace afterglow::app

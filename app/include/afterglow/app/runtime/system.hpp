@@ -1,0 +1,56 @@
+// The app's calls to the operating system, but for windows: folders, signals and other programs.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace afterglow::app {
+
+/// Afterglow's own folders among the user's data and settings. They may not exist yet.
+std::filesystem::path user_data_folder();
+std::filesystem::path user_settings_folder();
+
+/// From now on Ctrl+C asks the run to stop, and a second one ends it at once; a closed pipe or a
+/// file over quota is a failed write.
+void catch_signals();
+bool stop_requested();
+
+bool error_stream_is_terminal();
+
+/// Another program, found on PATH and started with no shell between. What it prints goes to
+/// standard error.
+class ChildProgram {
+public:
+    /// Throws std::system_error if it cannot start.
+    explicit ChildProgram(std::vector<std::string> arguments);
+    ~ChildProgram();
+    ChildProgram(const ChildProgram&) = delete;
+    ChildProgram& operator=(const ChildProgram&) = delete;
+
+    /// Writes to its standard input. Returns false if it has stopped reading.
+    bool write(std::span<const std::uint8_t> bytes) const;
+    /// Ends its input and waits. Returns whether it succeeded.
+    bool finish();
+
+private:
+    int process_ = 0;
+    int input_ = -1;
+};
+
+/// A new folder among the temporary files, which is removed with this object.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+} // namespace afterglow::app

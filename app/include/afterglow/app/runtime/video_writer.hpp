@@ -1,0 +1,31 @@
+// Writes a run as a GIF, or as an MP4 with sound, through ffmpeg.
+#pragma once
+
+#include "afterglow/app/runtime/system.hpp"
+#include "afterglow/render/renderer.hpp"
+
+namespace afterglow::app {
+
+/// Every member throws an Error if ffmpeg is missing or fails.
+class VideoWriter {
+public:
+    /// Each picture will have `size`, and last one tick at `rate`.
+    VideoWriter(std::filesystem::path file, render::Size size, float rate);
+
+    /// Where the run's sound is to be written before `finish`. Empty for a GIF.
+    std::filesystem::path sound_file() const;
+    render::Size size() const { return size_; }
+
+    void add(const render::Picture& picture);
+    void finish();
+
+private:
+    std::filesystem::path file_;
+    render::Size size_;
+    bool is_gif_;
+    bool is_empty_ = true;
+    TemporaryFolder scratch_;
+    std::unique_ptr<ChildProgram> encoder_;
+};
+
+} // namespace afterglow::app

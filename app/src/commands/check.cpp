@@ -1,0 +1,61 @@
+#include "afterglow/app/commands/commands.hpp"
+
+#include "afterglow/app/bindings/host.hpp"
+#include "afterglow/app/runtime/game.hpp"
+#include "afterglow/app/runtime/terminal.hpp"
+
+#include <fmt/core.h>
+
+namespace afterglow::app {
+namespace {
+
+/// A line about a sound or a mesh, if the path names one.
+std::optional<std::string> describe_asset(const std::filesystem::path& path) {
+    const GameFiles files(path.parent_path());
+    const std::string name = path.filename().string();
+    if (audio::is_sound_file(name))
+        return audio::describe_sound_file(files, name);
+    return std::nullopt;
+}
+
+} // namespace
+
+int check_path(const std::filesystem::path& path, const CheckOptions& options) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(path, missing)) {
+        if (const auto description = describe_asset(std::filesystem::canonical(path))) {
+            fmt::print("{}: {}\n", path.string(), *description);
+            return 0;
+        }
+    }
+
+    const GameSource source = find_game(path);
+    Diagnostics diagnostics;
+    const std::shared_ptr<const Game> game = load_parts(source, diagnostics);
+    // One renderer runs the shader as a fragment shader, and the other as a compute shader.
+    if (game && load_shader(source, *game, {.stage = render::Stage::fragment}, diagnostics)) {
+        Diagnostics as_compute;
+        if (!load_shader(source, *game, {.stage = render::Stage::compute, .quad_operations = true},
+                         as_compute)) {
+            for (const Diagnostic& diagnostic : as_compute.all())
+                diagnostics.add(diagnostic);
+        }
+    }
+    report(diagnostics);
+    if (const std::size_t errors = diagnostics.error_count(); errors > 0) {
+        notify(fmt::format("{} error{} in {}", errors, errors == 1 ? "" : "s", path.string()));
+        return 1;
+    }
+
+    if (options.loops) {
+        for (const Diagnostic& note : vm::explain_loops(*game->program, engine_host()))
+            fmt::print("{}", describe(note));
+    }
+    if (options.bytecode)
+        fmt::print("{}", vm::list_bytecode(*game->program, engine_host()));
+    else
+        notify(fmt::format("no errors in {}", path.string()));
+    return 0;
+}
+
+} // namespace afterglow::app

@@ -1,0 +1,36 @@
+// Joins Dear ImGui to the engine: window events in, overlay triangles out.
+#pragma once
+
+#include "afterglow/app/runtime/painter.hpp"
+#include "afterglow/app/runtime/statistics.hpp"
+#include "afterglow/app/window/window.hpp"
+
+struct ImGuiContext;
+
+namespace afterglow::app {
+
+class ImguiBridge {
+public:
+    explicit ImguiBridge(float display_scale);
+    ~ImguiBridge();
+    ImguiBridge(const ImguiBridge&) = delete;
+    ImguiBridge& operator=(const ImguiBridge&) = delete;
+
+    /// Returns whether ImGui wants the event for itself.
+    bool handle(const WindowEvent& event);
+    void begin_frame(render::Size output);
+    void end_frame();
+    Decoration decoration() const;
+
+private:
+    ImGuiContext* context_;
+    render::Texture font_;
+    InputQueue queue_;
+    Input input_;
+    Stopwatch since_frame_;
+    std::vector<render::OverlayVertex> vertices_;
+    std::vector<std::uint32_t> indices_;
+    std::vector<render::OverlayBatch> batches_;
+};
+
+} // namespace afterglow::app

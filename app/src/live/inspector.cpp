@@ -1,0 +1,158 @@
+#include "afterglow/app/live/inspector.hpp"
+
+#include "live/imgui_bridge.hpp"
+#include "live/state_panel.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace afterglow::app {
+namespace {
+
+class TimeGraph {
+public:
+    void add(float milliseconds) {
+        times_[next_] = milliseconds;
+        next_ = (next_ + 1) % times_.size();
+    }
+    void show(const char* name) const {
+        const float worst = std::ranges::max(times_);
+        const float latest = times_[(next_ + times_.size() - 1) % times_.size()];
+        ImGui::PushID(name);
+        ImGui::PlotLines(
+            "##graph", times_.data(), static_cast<int>(times_.size()), static_cast<int>(next_),
+            fmt::format("{} {:.3f} ms, at worst {:.3f}", name, latest, worst).c_str(), 0,
+            worst * 1.6F, {ImGui::GetContentRegionAvail().x, ImGui::GetFontSize() * 3});
+        ImGui::PopID();
+    }
+
+private:
+    std::array<float, 240> times_{};
+    std::size_t next_ = 0;
+};
+
+void show_timeline(const Simulation& simulation, const TimeMachine& time_machine,
+                   Transport transport, InspectorRequests& requests) {
+    const History& history = time_machine.history();
+    const std::uint64_t first = history.first_tick();
+    const std::uint64_t end = history.end_tick();
+    std::uint64_t now = simulation.now();
+    const double seconds_back = static_cast<double>(end - now) / simulation.state().layout().rate;
+    ImGui::SetNextItemWidth(-1);
+    if (ImGui::SliderScalar("##timeline", ImGuiDataType_U64, &now, &first, &end,
+                            fmt::format("tick %llu, {:.1f} s ago", seconds_back).c_str()))
+        requests.seek = now;
+
+    const bool looping = time_machine.loop_ticks() > 0;
+    const std::string speed = fmt::format("Speed {} F6###speed", transport.speed);
+    const std::array labels = {transport.paused ? "Play F2###pause" : "Pause F2###pause",
+                               "< F3",
+                               "> F4",
+                               "Restart F5",
+                               speed.c_str(),
+                               looping                    ? "Leave loop F7###mark"
+                               : time_machine.mark_tick() ? "Loop to here F7###mark"
+                                                          : "Mark F7###mark",
+                               "Loop 5 s F8"};
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        const auto command = static_cast<Command>(index);
+        if (command != Command::pause && command != Command::slow)
+            ImGui::SameLine();
+        if (ImGui::Button(labels[index]))
+            requests.command = command;
+    }
+}
+
+/// A constant's slider. The compiled value follows a moment later, so it keeps one of its own.
+struct Slider {
+    float written = 0;
+    float shown = 0;
+    float compiled = 0;
+    bool held = false;
+};
+
+void show_constants(const vm::Program& program, std::map<std::string, Slider>& sliders,
+                    InspectorRequests& requests) {
+    for (const vm::NamedConstant& constant : program.constants) {
+        if (constant.derived || !std::isfinite(constant.value * 8))
+            continue;
+        const float value = constant.value;
+        Slider& slider =
+            sliders.try_emplace(constant.name, Slider{value, value, value}).first->second;
+        if (std::exchange(slider.compiled, value) != value && !slider.held && value != slider.shown)
+            slider = {value, value, value};
+        const float reach = slider.written == 0 ? 1 : 3 * slider.written;
+        const bool whole =
+            std::abs(slider.written) >= 16 && std::floor(slider.written) == slider.written;
+        ImGui::SetNextItemWidth(-ImGui::GetFontSize() * 11);
+        if (ImGui::SliderFloat(constant.name.c_str(), &slider.shown,
+                               slider.written == 0 ? -1 : std::min(reach, 0.0F),
+                               std::max(reach, 0.0F), whole ? "%.0f" : "%.3g"))
+            requests.constant = {constant.name, slider.shown};
+        slider.held = ImGui::IsItemActive();
+    }
+    ImGui::TextDisabled("Ctrl+click to type. The files are not changed.");
+}
+
+} // namespace
+
+struct Inspector::Parts {
+    explicit Parts(float display_scale) : bridge(display_scale) {}
+
+    ImguiBridge bridge;
+    TimeGraph ticks;
+    TimeGraph frames;
+    std::map<std::string, Slider> sliders;
+};
+
+Inspector::Inspector(float display_scale) : parts_(std::make_unique<Parts>(display_scale)) {}
+
+Inspector::~Inspector() = default;
+
+bool Inspector::handle(const WindowEvent& event) {
+    return parts_->bridge.handle(event);
+}
+
+void Inspector::add_times(float tick_ms, float frame_ms) {
+    parts_->ticks.add(tick_ms);
+    parts_->frames.add(frame_ms);
+}
+
+InspectorRequests Inspector::update(Simulation& simulation, const TimeMachine& time_machine,
+                                    Transport transport, const Canvas& canvas) {
+    InspectorRequests requests;
+    parts_->bridge.begin_frame(canvas.output);
+    const float em = ImGui::GetFontSize();
+    const auto height = static_cast<float>(canvas.output.height);
+    ImGui::SetNextWindowPos({em, em}, ImGuiCond_Once);
+    ImGui::SetNextWindowSize({28 * em, std::min(height - 2 * em, 46 * em)}, ImGuiCond_Once);
+    if (ImGui::Begin("Inspector (F1)")) {
+        show_timeline(simulation, time_machine, transport, requests);
+        parts_->ticks.show("tick");
+        parts_->frames.show("frame");
+        ImGui::BeginTabBar("tabs");
+        const auto tab = [](const char* name, const auto& contents) {
+            if (!ImGui::BeginTabItem(name))
+                return;
+            ImGui::BeginChild("contents");
+            contents();
+            ImGui::EndChild();
+            ImGui::EndTabItem();
+        };
+        tab("State", [&] { requests.edited = show_state(simulation.state()); });
+        tab("Constants", [&] { show_constants(simulation.program(), parts_->sliders, requests); });
+        ImGui::EndTabBar();
+    }
+    ImGui::End();
+    parts_->bridge.end_frame();
+    return requests;
+}
+
+Decoration Inspector::decoration() const {
+    return parts_->bridge.decoration();
+}
+
+} // namespace afterglow::app

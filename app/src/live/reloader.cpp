@@ -1,0 +1,110 @@
+#include "afterglow/app/live/reloader.hpp"
+
+#include <utility>
+
+namespace afterglow::app {
+namespace {
+
+GameSource with_own_files(GameSource source) {
+    if (!source.files->folder().empty())
+        source.files = std::make_shared<GameFiles>(source.files->folder());
+    return source;
+}
+
+} // namespace
+
+Reloader::Reloader(const GameSource& source)
+    : script_source_(with_own_files(source)), shader_source_(with_own_files(source)),
+      script_watcher_(script_source_.files), shader_watcher_(shader_source_.files) {
+    load_script();
+}
+
+void Reloader::load_script() {
+    const auto began = FileWatcher::Clock::now();
+    script_diagnostics_ = {};
+    std::shared_ptr<const Game> game = load_game(script_source_, script_diagnostics_, game_.get());
+    script_watcher_.watch_new_files(began);
+    if (!game)
+        return;
+    for (const vm::NamedConstant& constant : game->program->constants) {
+        if (std::exchange(written_constants_[constant.name], constant.value) != constant.value)
+            overrides_.erase(constant.name);
+    }
+    if (!overrides_.empty()) {
+        script_diagnostics_ = {};
+        game = load_game(script_source_, script_diagnostics_, game.get(), overrides_);
+    }
+    if (game)
+        game_ = std::move(game);
+}
+
+Build Reloader::build(render::Renderer& renderer) {
+    Build result{.diagnostics = script_diagnostics_};
+    if (!game_)
+        return result;
+    const auto shader_fits = [&] {
+        return shader_.shader && render::fits(shader_.shader, game_->names);
+    };
+    if (shader_is_stale_ || !shader_fits()) {
+        const auto began = FileWatcher::Clock::now();
+        ReadyShader shader = prepare_shader(shader_source_, *game_, renderer, result.diagnostics);
+        shader_watcher_.watch_new_files(began);
+        if (shader.shader) {
+            shader_ = std::move(shader);
+            shader_is_stale_ = false;
+        }
+    }
+    if (shader_fits()) {
+        result.game = game_;
+        result.shader = shader_;
+    }
+    return result;
+}
+
+void Reloader::watch(const std::stop_token& stop, render::Renderer& renderer,
+                     const std::function<void()>& wake) {
+    while (!stop.stop_requested()) {
+        std::unique_lock lock(mutex_);
+        const bool tuned = requested_.wait_for(lock, stop, std::chrono::milliseconds(4),
+                                               [&] { return !requests_.empty(); });
+        for (const auto& [name, value] : std::exchange(requests_, {}))
+            overrides_[name] = value;
+        lock.unlock();
+
+        const std::optional<FileChange> script_change = script_watcher_.poll();
+        const std::optional<FileChange> shader_change = shader_watcher_.poll();
+        if (!tuned && !script_change && !shader_change)
+            continue;
+        if (tuned || script_change)
+            load_script();
+        shader_is_stale_ = shader_is_stale_ || shader_change;
+        Build result = build(renderer);
+        result.change = script_change ? script_change : shader_change;
+
+        lock.lock();
+        if (finished_ && !result.game) {
+            result.game = finished_->game;
+            result.shader = finished_->shader;
+        }
+        finished_ = std::move(result);
+        wake();
+    }
+}
+
+bool Reloader::has_build() const {
+    const std::scoped_lock lock(mutex_);
+    return finished_.has_value();
+}
+
+std::optional<Build> Reloader::take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(finished_, std::nullopt);
+}
+
+void Reloader::set_constant(const std::string& name, float value) {
+    const std::scoped_lock lock(mutex_);
+    requests_[name] = value;
+    requested_.notify_one();
+}
+
+} // namespace afterglow::app

@@ -1,0 +1,68 @@
+#include "afterglow/app/runtime/simulation.hpp"
+
+#include "afterglow/app/bindings/host.hpp"
+#include "afterglow/app/bindings/sound.hpp"
+#include "afterglow/core/carry_over.hpp"
+
+namespace afterglow::app {
+
+Simulation::Simulation(std::shared_ptr<const Game> game, SimulationOptions options,
+                       std::uint64_t seed, const SavedValues& saved)
+    : game_(std::move(game)), options_(std::move(options)), state_(program().layout, seed) {
+    apply_saved(saved, state_);
+    make_machine();
+    reset_services();
+}
+
+void Simulation::make_machine() {
+    vm::MachineOptions options{
+        .backend = options_.backend, .wide = options_.wide, .context = &services_};
+    options.print = [this](std::string_view line) {
+        if (!repeating_ && options_.print)
+            options_.print(line);
+    };
+    options.warn = [this](const Diagnostic& warning) {
+        if (!repeating_ && options_.warn)
+            options_.warn(warning);
+    };
+    options.begun = [this](State& state) { begin_sound_tick(state, services_.sound); };
+    machine_ = std::make_unique<vm::Machine>(game_->program, engine_host(), std::move(options));
+}
+
+void Simulation::reset_services() {}
+
+vm::TickResult Simulation::tick(const Input& input) {
+    services_.input = input;
+    services_.picture.text.clear();
+    return machine_->tick(state_);
+}
+
+vm::TickResult Simulation::repeat_tick(const Input& input) {
+    repeating_ = true;
+    vm::TickResult result = tick(input);
+    repeating_ = false;
+    return result;
+}
+
+void Simulation::replace_game(std::shared_ptr<const Game> game, const SavedValues& saved) {
+    SavedValues unread;
+    for (const auto& [name, values] : saved) {
+        const Array* known = state_.layout().find_array(name);
+        if (known == nullptr || known->lifetime != Lifetime::save)
+            unread.emplace(name, values);
+    }
+    state_ = carry_over(state_, game->program->layout);
+    apply_saved(unread, state_);
+    game_ = std::move(game);
+    make_machine();
+    reset_services();
+}
+
+void Simulation::restart(std::uint64_t seed, const SavedValues& saved) {
+    state_ = State(program().layout, seed);
+    apply_saved(saved, state_);
+    services_.input = {};
+    reset_services();
+}
+
+} // namespace afterglow::app
