@@ -17,3 +17,24 @@ file(RELATIVE_PATH installed_plugins
     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/afterglow)
 target_compile_definitions(afterglow_render PRIVATE
     AFTERGLOW_INSTALLED_PLUGINS="${installed_plugins}")
+
+# Debian's shared shaderc lacks symbols, and its static one needs glslang's libraries named.
+pkg_check_modules(shaderc IMPORTED_TARGET shaderc_combined spirv SPIRV-Tools)
+if(NOT shaderc_FOUND)
+    pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc SPIRV-Tools)
+endif()
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(afterglow_render PRIVATE
+    PkgConfig::shaderc PkgConfig::stb nlohmann_json::nlohmann_json)
+
+foreach(part pass shadertoy afterglow)
+    afterglow_embed(afterglow_render ${part}_glsl src/shader/${part}.glsl)
+endforeach()
+
+set(font_folders /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/truetype/dejavu
+    /usr/share/fonts/TTF)
+find_file(AFTERGLOW_TEXT_FONT JetBrainsMono-Bold.ttf PATHS ${font_folders} REQUIRED)
+find_file(AFTERGLOW_SYMBOL_FONT DejaVuSansMono-Bold.ttf PATHS ${font_folders} REQUIRED)
+afterglow_embed(afterglow_render text_font ${AFTERGLOW_TEXT_FONT})
+afterglow_embed(afterglow_render symbol_font ${AFTERGLOW_SYMBOL_FONT})

@@ -1,0 +1,81 @@
+#include "afterglow/render/frame_builder.hpp"
+
+#include "frame/shader_data.hpp"
+#include "text/text_layout.hpp"
+
+namespace afterglow::render {
+
+struct FrameBuilder::Parts {
+    ShaderData data;
+    Shader shader;
+    ScriptNames script; ///< Keeps alive what `wiring` points to.
+    Wiring wiring;
+
+    TextLayout text;
+    std::vector<OverlayVertex> vertices;
+    std::vector<std::uint32_t> indices;
+    std::vector<OverlayBatch> batches;
+    std::vector<Texture> textures;
+    Image black = {{1, 1}, {0, 0, 0, 255}, new_texture_revision()};
+
+    void list_textures(const FrameInput& input) {
+        textures.resize(first_image_texture);
+        textures[glyph_texture] = text.texture();
+        const Texture& minimap = input.world.minimap;
+        textures[minimap_texture] = minimap.pixels != nullptr ? minimap : black.texture();
+        for (const Image* image : wiring.images)
+            textures.push_back(image->texture());
+    }
+
+    void add_overlay(const Overlay& overlay, List<Texture> overlay_textures) {
+        for (OverlayBatch batch : overlay.batches) {
+            batch.first_index += static_cast<std::uint32_t>(indices.size());
+            batch.texture += static_cast<std::uint32_t>(textures.size());
+            batches.push_back(batch);
+        }
+        for (const std::uint32_t index : overlay.indices)
+            indices.push_back(index + static_cast<std::uint32_t>(vertices.size()));
+        vertices.insert(vertices.end(), overlay.vertices.begin(), overlay.vertices.end());
+        textures.insert(textures.end(), overlay_textures.begin(), overlay_textures.end());
+    }
+};
+
+FrameBuilder::FrameBuilder(const Device& device)
+    : parts_(std::make_unique<Parts>(Parts{ShaderData(device.max_buffer_texels)})) {}
+
+FrameBuilder::~FrameBuilder() = default;
+
+void FrameBuilder::use(Shader shader, ScriptNames script) {
+    std::optional<Wiring> wiring = shader ? wire(shader->needs, script) : Wiring();
+    if (!wiring)
+        throw Error("the shader was compiled for another version of the script");
+    parts_->wiring = std::move(*wiring);
+    parts_->shader = std::move(shader);
+    parts_->script = std::move(script);
+}
+
+Frame FrameBuilder::build(const FrameInput& input) {
+    Parts& parts = *parts_;
+    Frame frame{.run_passes = input.run_passes && parts.shader && !input.scene.empty(),
+                .scene = input.scene,
+                .output = input.output,
+                .viewport = input.viewport};
+    if (frame.run_passes) {
+        parts.data.fill(input, parts.shader->needs, parts.wiring);
+        frame.triangles = input.world.triangles;
+        frame.uniforms = parts.data.uniforms();
+        frame.buffers = parts.data.buffers();
+    }
+
+    parts.text.lay_out(input.text, input.viewport, parts.vertices, parts.indices);
+    parts.batches.clear();
+    if (const auto count = static_cast<std::uint32_t>(parts.indices.size()))
+        parts.batches.push_back({0, count, glyph_texture, input.viewport});
+    parts.list_textures(input);
+    parts.add_overlay(input.overlay, input.overlay_textures);
+    frame.textures = parts.textures;
+    frame.overlay = {parts.vertices, parts.indices, parts.batches};
+    return frame;
+}
+
+} // namespace afterglow::render

@@ -1,0 +1,69 @@
+// A shader's passes, and what they need of the script. Needs go by name, so that a changed script
+// can be wired to the same passes.
+#pragma once
+
+#include "afterglow/render/shader.hpp"
+
+#include <optional>
+
+namespace afterglow::render {
+
+/// One float of the uniforms.
+struct ValueNeed {
+    enum class Kind : std::uint8_t { number, element, count, scene };
+    Kind kind = Kind::number;
+    std::string name;
+    std::uint32_t index = 0; ///< Of an element.
+
+    bool operator==(const ValueNeed&) const = default;
+};
+
+struct ArrayNeed {
+    std::string name;
+    std::uint8_t rank = 1;
+
+    bool operator==(const ArrayNeed&) const = default;
+};
+
+/// The lists of items that one kind of loop over a pool reads.
+struct PoolNeed {
+    std::string name;
+    bool binned = false; ///< One list for each tile, as `each` reads, or one of all the items.
+    float margin = 0;    ///< Added to the radius of every item.
+    /// The floats of an entry, in order. If it is binned they begin with `circle_fields`.
+    std::vector<std::string> fields;
+
+    std::uint32_t texels() const { return std::max<std::uint32_t>((fields.size() + 3) / 4, 1); }
+};
+
+/// x and y, then whichever of radius and reach the pool has.
+std::vector<std::string> circle_fields(const Pool& pool);
+
+/// Frame::textures begins with these, which the shader's own follow.
+inline constexpr std::uint32_t glyph_texture = 0;
+inline constexpr std::uint32_t minimap_texture = 1;
+inline constexpr std::uint32_t first_image_texture = 2;
+
+struct Needs {
+    std::vector<ValueNeed> values;
+    std::vector<ArrayNeed> arrays;
+    std::vector<PoolNeed> pools;
+    /// With no name, an image that the shader loaded itself. Otherwise it has no pixels here.
+    std::vector<NamedImage> images;
+    /// Constants that had to be written into the code, since one sizes an array, say.
+    std::vector<NamedNumber> baked;
+};
+
+struct PassCode {
+    std::vector<std::uint32_t> spirv;
+    std::vector<Input> inputs;
+};
+
+struct CompiledShader {
+    std::vector<PassCode> code;
+    std::vector<Pass> passes; ///< Their lists lie in `code`.
+    Needs needs;
+    std::optional<std::string> default_source; ///< If it is the default shader.
+};
+
+} // namespace afterglow::render

@@ -1,0 +1,267 @@
+#include "shader/linker.hpp"
+
+#include "glsl/outline.hpp"
+#include "shader/naming.hpp"
+#include "shader/pool_loops.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace afterglow::embedded {
+std::string_view pass_glsl();
+std::string_view shadertoy_glsl();
+std::string_view afterglow_glsl();
+} // namespace afterglow::embedded
+
+namespace afterglow::render {
+namespace {
+
+using namespace glsl;
+
+constexpr std::array<std::string_view, channel_count> channel_names = {"iChannel0", "iChannel1",
+                                                                       "iChannel2", "iChannel3"};
+
+bool mentions(TokenSpan tokens, std::string_view name) {
+    return std::ranges::any_of(tokens, [&](const Token& token) { return token == name; });
+}
+
+/// The name that a definition is known by. Empty for the uniform block and the like.
+std::string_view defined_name(TokenSpan tokens, const Definition& definition) {
+    const bool named = !definition.declarators.empty() && definition.declarators[0].role != Role::local;
+    return named ? tokens[definition.declarators[0].name].text : "";
+}
+
+class Linker {
+public:
+    Linker(const PassSource& pass, const Names& samplers, Compilation& compilation)
+        : pass_(pass), samplers_(samplers), compilation_(compilation), sources_(compilation.sources),
+          user_(pass.unit.tokens), outline_(user_, sources_) {}
+
+    LinkedPass run(bool keeps) {
+        require_main_image();
+        const Tokens library = read_library(keeps);
+        const Outline library_outline(library, sources_);
+        const Tokens renamed = rename_user_names(user_, outline_, library_outline, sources_);
+        Tokens overloads = other_overloads(library, library_outline);
+        append(overloads, renamed);
+
+        Names used = {"main"};
+        for (const Token& token : overloads) {
+            if (token.is_name())
+                used.insert(token.text);
+        }
+        const std::vector<bool> reached = library_outline.reach(used);
+        TokenSpan entry_point;
+        for (std::size_t index = 0; index < reached.size(); ++index) {
+            const Definition& definition = library_outline.definitions()[index];
+            const std::string_view name = defined_name(library, definition);
+            if (name == "main")
+                entry_point = definition.of(library);
+            else if (reached[index] || name.empty())
+                emit(definition.of(library), name);
+            note_known(name);
+        }
+        append(linked_.tokens, overloads);
+        append(linked_.tokens, entry_point);
+        for (const Role role : {Role::global, Role::local, Role::parameter, Role::function}) {
+            for (const std::string_view name : outline_.names(role))
+                note_known(name);
+        }
+        return std::move(linked_);
+    }
+
+private:
+    bool defines(std::string_view name, std::string_view signature, bool with_body) const {
+        return std::ranges::any_of(outline_.definitions(), [&](const Definition& definition) {
+            return definition.is_function() && defined_name(user_, definition) == name &&
+                   (definition.body != 0 || !with_body) && outline_.signature(definition) == signature;
+        });
+    }
+
+    void require_main_image() const {
+        if (defines("mainImage", "vec4,vec2,", true))
+            return;
+        const auto named = std::ranges::find(user_, "mainImage", &Token::text);
+        throw sources_.error(named != user_.end() ? *named : at(user_, 0),
+                             "the shader has no function mainImage(out vec4, in vec2)",
+                             "write void mainImage(out vec4 color, in vec2 fragCoord) { ... }");
+    }
+
+    std::string settings(bool keeps) {
+        const Needs& needs = compilation_.needs;
+        const bool shows = pass_.target == picture_target;
+        const bool compute = compilation_.device.stage == Stage::compute;
+        const bool mipmaps = std::ranges::count(pass_.channels, Filter::mipmap, &Input::filter) > 0;
+        linked_.uses_quads = compute && compilation_.device.quad_operations &&
+                             (mipmaps || mentions(user_, "dFdx") || mentions(user_, "dFdy") ||
+                              mentions(user_, "fwidth"));
+        std::string text;
+        const auto define = [&](std::string_view name, const auto& value) {
+            text += fmt::format("#define AG_{} {}\n", name, value);
+        };
+        define("ARRAYS", needs.arrays.size() + 1);
+        define("POOLS", needs.pools.size() + 1);
+        define("VALUES", needs.values.size() / 4 + 1);
+        define("COMPUTE", int{compute});
+        define("QUADS", int{linked_.uses_quads});
+        define("MIPMAPS", int{mipmaps});
+        define("SHOWS", int{shows});
+        define("KEEPS", int{keeps});
+        define("DISCARDS", int{mentions(user_, "ag_discarded")});
+        define("FINISHES",
+               int{shows && pass_.unit.includes_library && defines("finish", "vec4,vec2,", true)});
+        define("TARGET_FORMAT", shows ? "rgba16f" : "rgba32f");
+        define("CHANNEL_SIZES", fmt::format("{}, {}, {}, {}", channel_size(0), channel_size(1),
+                                            channel_size(2), channel_size(3)));
+        return text;
+    }
+
+    std::string channel_size(std::size_t channel) const {
+        const InputKind kind = pass_.channels[channel].kind;
+        if (kind == InputKind::texture)
+            return fmt::format("vec3(textureSize({}, 0), 1)", channel_names[channel]);
+        return kind == InputKind::target ? "iResolution" : "vec3(0)";
+    }
+
+    /// The script's images, and samplers that the shader declares and nothing is bound to.
+    std::string sampler_definitions() const {
+        Names names = samplers_;
+        for (const NamedImage& image : compilation_.script.images) {
+            if (is_identifier(image.name))
+                names.insert(image.name);
+        }
+        for (const Role role : {Role::global, Role::function, Role::structure}) {
+            for (const std::string_view own : outline_.names(role))
+                names.erase(own);
+        }
+        std::string text;
+        for (const std::string_view name : names)
+            text += fmt::format("layout(binding = ag_binding) uniform sampler2D {}{};\n",
+                                user_prefix, name);
+        return text;
+    }
+
+    Tokens read_library(bool keeps) {
+        std::string text = settings(keeps);
+        text.append(embedded::pass_glsl()).append(embedded::shadertoy_glsl());
+        if (pass_.unit.includes_library)
+            text.append(embedded::afterglow_glsl()).append(pool_loop_definitions(compilation_));
+        text += sampler_definitions();
+        return preprocess(sources_, compilation_.files, {{sources_.read({}, std::move(text))}}).tokens;
+    }
+
+    /// A user's function hides only that one of ours which has the same parameters.
+    Tokens other_overloads(TokenSpan library, const Outline& library_outline) {
+        const Names own = outline_.names(Role::function);
+        Tokens overloads;
+        for (const Definition& definition : library_outline.definitions()) {
+            const std::string_view name = defined_name(library, definition);
+            if (!definition.is_function() || !own.contains(name) || !library_names().contains(name) ||
+                defines(name, library_outline.signature(definition), false))
+                continue;
+            const std::size_t copy = overloads.size();
+            append(overloads, definition.of(library));
+            overloads[copy + definition.declarators[0].name - definition.begin].text =
+                sources_.keep(std::string(user_prefix).append(name));
+        }
+        return overloads;
+    }
+
+    void emit(TokenSpan definition, std::string_view name) {
+        for (Token token : definition) {
+            if (token == "ag_binding") {
+                if (linked_.inputs.size() == max_inputs)
+                    throw sources_.error(at(user_, 0), fmt::format("a pass may sample at most {} images", max_inputs));
+                token.text = sources_.keep(std::to_string(first_input_binding + linked_.inputs.size()));
+                linked_.inputs.push_back(input_named(name));
+            }
+            linked_.tokens.push_back(token);
+        }
+    }
+
+    Input input_named(std::string_view name) {
+        if (name == "ag_previous")
+            return {InputKind::target, pass_.target};
+        if (name == "ag_world_color")
+            return {InputKind::world_color, 0, Filter::nearest};
+        if (name == "ag_world_depth")
+            return {InputKind::world_depth, 0, Filter::nearest};
+        if (name == "ag_minimap")
+            return {InputKind::texture, minimap_texture, Filter::nearest, Wrap::repeat};
+        if (name.starts_with("iChannel"))
+            return pass_.channels[name.back() - '0'];
+        return script_image(name.substr(user_prefix.size()));
+    }
+
+    Input script_image(std::string_view name) {
+        const std::vector<NamedImage>& offered = compilation_.script.images;
+        const auto image = std::ranges::find(offered, name, &NamedImage::name);
+        if (image == offered.end())
+            return {};
+        std::vector<NamedImage>& needed = compilation_.needs.images;
+        const auto index = static_cast<std::uint32_t>(
+            std::ranges::find(needed, name, &NamedImage::name) - needed.begin());
+        if (index == needed.size())
+            needed.push_back({image->name, nullptr, image->smooth, image->repeats});
+        return {InputKind::texture, first_image_texture + index,
+                image->smooth ? Filter::mipmap : Filter::nearest,
+                image->repeats ? Wrap::repeat : Wrap::clamp};
+    }
+
+    void note_known(std::string_view name) {
+        if (name.starts_with(user_prefix))
+            name.remove_prefix(user_prefix.size());
+        if (!name.empty() && !name.starts_with("ag_"))
+            linked_.known_names.emplace_back(name);
+    }
+
+    const PassSource& pass_;
+    const Names& samplers_;
+    Compilation& compilation_;
+    Sources& sources_;
+    TokenSpan user_;
+    Outline outline_;
+    LinkedPass linked_;
+};
+
+} // namespace
+
+LinkedPass link_pass(const PassSource& pass, const glsl::Names& samplers, bool keeps,
+                     Compilation& compilation) {
+    return Linker(pass, samplers, compilation).run(keeps);
+}
+
+bool samples_target(const PassSource& pass, std::uint32_t target) {
+    const TokenSpan tokens = pass.unit.tokens;
+    for (std::size_t channel = 0; channel < channel_count; ++channel) {
+        const Input& input = pass.channels[channel];
+        if (input.kind == InputKind::target && input.index == target &&
+            mentions(tokens, channel_names[channel]))
+            return true;
+    }
+    return pass.target == target &&
+           (mentions(tokens, "ag_discarded") || mentions(tokens, "ag_previous_here") ||
+            (pass.unit.includes_library && mentions(tokens, "previous")));
+}
+
+const glsl::Names& library_names() {
+    struct Library {
+        Sources sources;
+        Names names = {"game", "each", "all_of", "finish"};
+
+        Library() {
+            const GameFiles no_files(std::map<std::string, std::string>{});
+            const Part part{sources.read({}, std::string(embedded::afterglow_glsl()))};
+            const Tokens tokens = preprocess(sources, no_files, {part}).tokens;
+            const Outline outline(tokens, sources);
+            names.merge(outline.names(Role::function));
+            names.merge(outline.names(Role::global));
+            std::erase_if(names, [](std::string_view name) { return name.starts_with("ag_"); });
+        }
+    };
+    static const Library library;
+    return library.names;
+}
+
+} // namespace afterglow::render

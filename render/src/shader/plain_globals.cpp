@@ -1,0 +1,113 @@
+#include "shader/plain_globals.hpp"
+
+#include "glsl/edits.hpp"
+#include "glsl/outline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace afterglow::render {
+namespace {
+
+using namespace glsl;
+
+/// WebGL works out every built-in function of constants, but glslang not these.
+bool is_folded(std::string_view function) {
+    static const Names unfolded = words_of("sinh cosh tanh asinh acosh atanh matrixCompMult "
+                                           "transpose determinant inverse");
+    return built_in_functions().contains(function) && !unfolded.contains(function) &&
+           function.find("Bits") == std::string_view::npos && !function.ends_with("2x16");
+}
+
+class GlobalRewriter {
+public:
+    GlobalRewriter(TokenSpan tokens, Sources& sources, Names& samplers)
+        : tokens_(tokens), samplers_(samplers), outline_(tokens, sources), edits_(tokens, sources),
+          constants_(outline_.names(Role::structure)) {
+        const Names globals = outline_.names(Role::global);
+        for (const std::string_view name : {"PI", "TAU"}) {
+            if (!globals.contains(name))
+                constants_.insert(name);
+        }
+    }
+
+    Tokens run() {
+        for (std::size_t index = 0; index < tokens_.size(); ++index) {
+            if (tokens_[index] == "precision")
+                edits_.remove(index, index + 4);
+            if (tokens_[index] == "highp" || tokens_[index] == "mediump" || tokens_[index] == "lowp")
+                edits_.remove(index, index + 1);
+        }
+        for (const Definition& definition : outline_.definitions()) {
+            if (tokens_[definition.begin] == ";")
+                edits_.remove(definition.begin, definition.end);
+            else if (tokens_[definition.begin] == "const")
+                rewrite_constant(definition);
+            else
+                rewrite_interface(definition);
+        }
+        return edits_.result();
+    }
+
+private:
+    void rewrite_constant(const Definition& definition) {
+        Names declared;
+        for (const Declarator& declarator : definition.declarators)
+            declared.insert(tokens_[declarator.name].text);
+        const auto is_constant = [&](const Token& token) {
+            return !token.is_name() || is_keyword(token.text) || is_folded(token.text) ||
+                   constants_.contains(token.text) || declared.contains(token.text);
+        };
+        if (!definition.is_function() && std::ranges::all_of(definition.of(tokens_), is_constant))
+            constants_.merge(declared);
+        else
+            edits_.remove(definition.begin, definition.begin + 1);
+    }
+
+    void rewrite_interface(const Definition& definition) {
+        if (definition.declarators.empty() || definition.is_function())
+            return;
+        const std::size_t type = definition.declarators[0].type;
+        const Token& first = tokens_[definition.begin];
+        if (type == definition.begin || definition.declarators[0].role == Role::local ||
+            (first != "uniform" && first != "in" && first != "out" && first != "varying" &&
+             first != "layout"))
+            return;
+        const bool samples = tokens_[type].text.starts_with("sampler");
+        edits_.remove(definition.begin, samples ? definition.end : type);
+        for (const Declarator& declarator : definition.declarators) {
+            if (samples)
+                samplers_.insert(tokens_[declarator.name].text);
+            else if (at(tokens_, declarator.after) != "=")
+                copy_shadertoy_uniform(declarator);
+        }
+    }
+
+    /// Through a constructor, since `uniform vec2 iResolution;` is common too.
+    void copy_shadertoy_uniform(const Declarator& declarator) {
+        static const Names uniforms =
+            words_of("iResolution iTime iTimeDelta iFrameRate iFrame iMouse iDate iSampleRate "
+                     "iChannelTime iChannelResolution iGlobalTime");
+        const std::string_view name = tokens_[declarator.name].text;
+        const bool array = declarator.after > declarator.name + 1;
+        if (uniforms.contains(name))
+            edits_.insert(declarator.after,
+                          fmt::format("= {}({})", array ? "" : tokens_[declarator.type].text, name));
+    }
+
+    TokenSpan tokens_;
+    Names& samplers_;
+    Outline outline_;
+    Edits edits_;
+    Names constants_;
+};
+
+} // namespace
+
+glsl::Tokens make_globals_plain(glsl::TokenSpan tokens, glsl::Sources& sources,
+                                glsl::Names& samplers) {
+    return GlobalRewriter(tokens, sources, samplers).run();
+}
+
+} // namespace afterglow::render

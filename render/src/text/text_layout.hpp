@@ -1,0 +1,26 @@
+// Turns lines of text into the overlay's triangles.
+#pragma once
+
+#include "afterglow/render/text.hpp"
+#include "text/glyph_atlas.hpp"
+
+#include <span>
+
+namespace afterglow::render {
+
+/// Further glyphs of one frame are left out.
+inline constexpr std::size_t max_glyphs_shown = 100'000;
+
+class TextLayout {
+public:
+    /// Replaces the triangles, whose texture is `texture()` as it is afterwards.
+    void lay_out(std::span<const TextLine> lines, Rectangle viewport,
+                 std::vector<OverlayVertex>& vertices, std::vector<std::uint32_t>& indices);
+
+    Texture texture() const { return atlas_.texture(); }
+
+private:
+    GlyphAtlas atlas_;
+};
+
+} // namespace afterglow::render

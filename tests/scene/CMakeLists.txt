@@ -1,0 +1,2 @@
+afterglow_tests(scene afterglow::render)
+add_dependencies(scene_tests afterglow_render_gl afterglow_render_vk)

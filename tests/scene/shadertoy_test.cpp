@@ -1,0 +1,111 @@
+// Shadertoy's shaders as they are pasted. Each one in shadertoy/ shows one kind of habit, and is
+// green all over if that is handled.
+#include "afterglow/core/whole_file.hpp"
+#include "studio.hpp"
+#include "support/folders.hpp"
+
+#include <fmt/core.h>
+
+namespace afterglow::test {
+namespace {
+
+std::string exported(std::string_view inputs_of_image) {
+    return fmt::format(R"({{"ver": "0.1", "renderpass": [
+        {{"type": "image", "name": "Image", "inputs": [{}], "code":
+         "void mainImage(out vec4 c, vec2 p) {{ c.g = float(READ(iChannel2) == 6.); }}"}},
+        {{"type": "buffer", "name": "Buffer B", "outputs": [{{"id": "b", "channel": 0}}],
+         "inputs": [{{"id": 257, "ctype": "buffer", "channel": 1}}], "code":
+         "void mainImage(out vec4 c, vec2 p) {{ c.r = 2. * READ(iChannel1); }}"}},
+        {{"type": "buffer", "name": "Buffer A", "outputs": [{{"id": 257, "channel": 0}}],
+         "inputs": [{{"id": 257, "type": "buffer", "channel": 0}}], "code":
+         "void mainImage(out vec4 c, vec2 p) {{\r\n c.r = READ(iChannel0) + 1.; }}"}},
+        {{"type": "common", "name": "Common", "code":
+         "#define READ(channel) texelFetch(channel, ivec2(p), 0).r"}}]}})",
+                       inputs_of_image);
+}
+
+TEST_CASE("each habit of Shadertoy's authors works on both renderers") {
+    Studio studio(EACH_RENDERER);
+    studio.input.scene = {37, 21};
+    std::size_t count = 0;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(source_folder() / "tests/scene/shadertoy")) {
+        INFO(entry.path().filename());
+        studio.load({{"toy.glsl", read_file(entry.path(), 1 << 20)}}, "toy.glsl");
+        studio.draw();
+        CHECK(is_all(studio.draw(), green));
+        ++count;
+    }
+    CHECK(count > 10);
+}
+
+TEST_CASE("a shader may be saved in any way") {
+    Studio studio("gl");
+    studio.load({{"scene.glsl", "\xef\xbb\xbf// \xff\xfe ünï \"it's\" @$`\r\n#define YES \\\r\n true\r\n"
+                                "\xc2\xa0" + checking("YES") + "/* never closed"}},
+                "scene.glsl");
+    CHECK(is_all(studio.draw(), green));
+}
+
+TEST_CASE("the uniforms have Shadertoy's meanings") {
+    Studio studio(EACH_RENDERER);
+    studio.load({{"scene.glsl", checking(R"(iResolution == vec3(64, 36, 1) && iTime == 2. &&
+        iTimeDelta == .25 && iFrameRate == 4. && iDate == vec4(2001, 1, 3, 4) &&
+        iMouse == vec4(32, 9, iFrame < 2 ? 16 : -16, iFrame < 1 ? 18 : -18) &&
+        iChannelResolution[0] == iResolution && iChannelResolution[1].x == 0. &&
+        iChannelTime[3] == 0. && iSampleRate == 44100. && gl_FragCoord.xy == fragCoord)")}},
+                "scene.glsl");
+    studio.input.rate = 4;
+    studio.input.date = {2001, 1, 3, 4};
+    for (const int frame : {0, 1, 2}) {
+        studio.input.tick = 8;
+        studio.input.mouse = {{0.5F, 0.25F}, {0.25F, 0.5F}, frame < 2, frame < 1};
+        CHECK(is_all(studio.draw(), green));
+    }
+}
+
+TEST_CASE("buffers run in the order of their names, at full precision, before the picture") {
+    Studio studio(EACH_RENDERER, {.arrays = {{.name = "step", .initial = {0.001F}}}});
+    const std::string head = "#include \"common.glsl\"\n";
+    const std::string main = "\nvoid mainImage(out vec4 c, in vec2 p) { c.r = ";
+    studio.load(
+        {{"common.glsl", "#include <afterglow.glsl>\n#define AT(channel) texture(channel, p).r"},
+         {"buffer_a.glsl", head + main + "max(AT(iChannel0), 4096.) + game.step * 500.; }"},
+         {"buffer_b.glsl", head + "#iChannel3 \"buffer_a.glsl\" nearest repeat" + main +
+                               "AT(iChannel3) - 4096.; }"},
+         {"dot.png", render::encode_png({1, 1}, std::array<std::uint8_t, 4>{0, 255, 0, 255})},
+         {"scene.glsl", head + "#iChannel0 \"buffer_b.glsl\"\n#iChannel1 \"dot.png\" mipmap" + main +
+                            "0.; if (AT(iChannel0) == 1.5) c = texture(iChannel1, p); }"}},
+        "scene.glsl");
+    studio.draw();
+    CHECK(is_all(studio.draw(), black));
+    CHECK(is_all(studio.draw(), green));
+}
+
+TEST_CASE("Shadertoy's JSON export runs with its Common tab and its buffers") {
+    Studio studio(EACH_RENDERER);
+    const std::string toy = exported(R"({"id": "b", "type": "buffer", "channel": 2})");
+    studio.load({{"toy.JSON", R"([{"Shader": )" + toy + "}]"}}, "toy.JSON");
+    studio.draw();
+    CHECK(is_all(studio.draw(), black));
+    CHECK(is_all(studio.draw(), green));
+}
+
+TEST_CASE("an export that cannot be run says why") {
+    const auto messages = [](const std::string& json) {
+        return messages_for({{"toy.json", json}}, {}, "toy.json");
+    };
+    CHECK_THAT(messages(exported(R"({"type": "webcam", "channel": 1})")),
+               ContainsSubstring("error: iChannel1 of Image is a webcam input"));
+    CHECK_THAT(messages(exported(R"({"type": "texture", "filepath": "/a/rock.jpg", "channel": 0})")),
+               ContainsSubstring("beside this file as rock.png"));
+    CHECK_THAT(messages(exported(R"({"type": "keyboard", "channel": 0})")),
+               ContainsSubstring("warning: iChannel0 of Image is a keyboard input"));
+    CHECK_THAT(messages(R"({"renderpass": [{"type": "image", "name": "Image", "code": "\n@"}]})"),
+               ContainsSubstring("toy.json (Image):2:1: error"));
+    CHECK_THAT(messages("{\n\"renderpass\": [}"), ContainsSubstring("toy.json:2:16: error"));
+    CHECK_THAT(messages("[1, 2]"), ContainsSubstring("not a Shadertoy export"));
+}
+
+} // namespace
+} // namespace afterglow::test
