@@ -6,7 +6,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 afterglow_library(app)
 target_link_libraries(afterglow_app
-    PUBLIC afterglow::core afterglow::vm afterglow::render afterglow::audio
+    PUBLIC afterglow::core afterglow::vm afterglow::geometry afterglow::render afterglow::audio
     PRIVATE CLI11::CLI11 glfw nlohmann_json::nlohmann_json PkgConfig::imgui PkgConfig::xxhash
             Threads::Threads)
 target_compile_definitions(afterglow_app PRIVATE AFTERGLOW_VERSION="${PROJECT_VERSION}")

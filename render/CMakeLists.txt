@@ -10,7 +10,7 @@ target_include_directories(afterglow_renderer_interface INTERFACE
 afterglow_library(render)
 target_link_libraries(afterglow_render
     PUBLIC afterglow::core afterglow::renderer_interface
-    PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+    PRIVATE afterglow::geometry Threads::Threads ${CMAKE_DL_LIBS})
 
 # An installed program finds its plugins from its own place, so that it can be moved.
 file(RELATIVE_PATH installed_plugins

@@ -11,6 +11,8 @@ const vm::Host& engine_host() {
         add_input_bindings(table);
         add_picture_bindings(table);
         add_sound_bindings(table);
+        add_collision_bindings(table);
+        add_world_bindings(table);
         return table;
     }();
     return host;

@@ -52,7 +52,13 @@ struct PoolHeader {
 /// A spawn, or a write to a watched field, sets byte `slot >> touched_shift` of the pool's touched
 /// bytes to 0xff. Each cache owns one bit of those bytes, and clears it when it has caught up.
 inline constexpr std::uint32_t touched_shift = 8;
-enum class Watcher : std::uint8_t { traces = 1, collisions = 2, world = 4 };
+enum class Watcher : std::uint8_t {
+    traces = 1,
+    circles = 2,
+    solids = 4,
+    points = 8,
+    points_3d = 16
+};
 
 class State {
 public:

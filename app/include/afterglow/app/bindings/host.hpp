@@ -18,5 +18,7 @@ std::uint32_t add_cell(vm::Host& host, vm::Cell cell);
 void add_input_bindings(vm::Host& host);
 void add_picture_bindings(vm::Host& host);
 void add_sound_bindings(vm::Host& host);
+void add_collision_bindings(vm::Host& host);
+void add_world_bindings(vm::Host& host);
 
 } // namespace afterglow::app

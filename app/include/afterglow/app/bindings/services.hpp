@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/app/bindings/picture.hpp"
+#include "afterglow/app/bindings/world.hpp"
 #include "afterglow/audio/commands.hpp"
 #include "afterglow/core/input.hpp"
 
@@ -12,6 +13,7 @@ struct Services {
     Input input;
     audio::TickSound sound;
     PictureOutput picture;
+    WorldServices world;
 };
 
 } // namespace afterglow::app

@@ -1,0 +1,123 @@
+#include "afterglow/geometry/mesh_files.hpp"
+
+#include "afterglow/core/diagnostics.hpp"
+#include "files/assimp.hpp"
+#include "files/completeness.hpp"
+#include "files/isolation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace afterglow::geometry {
+namespace {
+
+using Hashes = std::map<std::string, std::size_t>;
+constexpr std::size_t missing_file = 0;
+
+std::size_t hash_of(std::string_view bytes) {
+    return std::hash<std::string_view>()(bytes) | 1;
+}
+
+bool unchanged(const GameFiles& files, const Hashes& hashes) {
+    return std::ranges::all_of(hashes, [&](const auto& entry) {
+        const auto& [name, hash] = entry;
+        return hash ==
+               (files.exists(name) ? hash_of(files.read(name, max_mesh_file_bytes)) : missing_file);
+    });
+}
+
+/// Runs in the isolated process, which has no files but those that it asks for.
+std::string import_as_bytes(const std::string& name, std::string_view contents, const Ask& ask) {
+    std::map<std::string, std::string> others;
+    const std::vector<Face> faces = import_faces(name, [&](const std::string& wanted) {
+        if (wanted == name)
+            return contents;
+        const auto [entry, added] = others.try_emplace(wanted);
+        if (added)
+            entry->second = ask(wanted);
+        return std::string_view(entry->second);
+    });
+    return {reinterpret_cast<const char*>(faces.data()), faces.size() * sizeof(Face)};
+}
+
+Mesh parse_mesh_file(const GameFiles& files, const std::string& name, std::string bytes,
+                     Hashes& hashes) {
+    hashes[name] = hash_of(bytes);
+    const std::string contents = complete_file(std::move(bytes), name);
+    const std::string plain_name =
+        std::filesystem::path(name).filename().replace_extension(lower_extension(name));
+    const auto read_beside = [&](std::string_view wanted) {
+        const std::string other = name_beside(name, wanted);
+        hashes[other] = missing_file;
+        if (!files.exists(other))
+            return std::string();
+        std::string found = files.read(other, max_mesh_file_bytes);
+        hashes[other] = hash_of(found);
+        return complete_file(std::move(found), other);
+    };
+
+    open_assimp();
+    const std::optional<std::string> result = run_isolated(
+        [&](const Ask& ask) { return import_as_bytes(plain_name, contents, ask); }, read_beside);
+    if (!result) {
+        throw Error(fmt::format("it is damaged, or takes more than {} s or {} MB to read",
+                                max_job_seconds, max_job_bytes >> 20));
+    }
+    MeshParts parts;
+    parts.faces.resize(result->size() / sizeof(Face));
+    result->copy(reinterpret_cast<char*>(parts.faces.data()), parts.faces.size() * sizeof(Face));
+    return Mesh(std::move(parts));
+}
+
+} // namespace
+
+bool is_mesh_file(std::string_view name) {
+    const std::string extension = lower_extension(name);
+    return extension == ".stl" || extension == ".obj" || extension == ".gltf" ||
+           extension == ".glb";
+}
+
+std::shared_ptr<const Mesh> MeshFiles::read(const GameFiles& files, const std::string& name) {
+    if (!is_mesh_file(name)) {
+        throw Error(fmt::format("`{}` is not a mesh file", name),
+                    "the name of one ends in .stl, .obj, .gltf or .glb");
+    }
+    if (const auto known = known_.find(name);
+        known != known_.end() && unchanged(files, known->second.hashes)) {
+        known->second.used = true;
+        return known->second.mesh;
+    }
+    std::string bytes = files.read(name, max_mesh_file_bytes);
+    Known fresh;
+    try {
+        fresh.mesh =
+            std::make_shared<Mesh>(parse_mesh_file(files, name, std::move(bytes), fresh.hashes));
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot use the mesh `{}`: {}", name, error.diagnostic().message),
+                    error.diagnostic().hint);
+    }
+    return (known_[name] = std::move(fresh)).mesh;
+}
+
+std::optional<std::string> MeshFiles::missing_materials(const std::string& name) const {
+    // Assimp tries several spellings of a name, so it has what it wants if it found any.
+    std::optional<std::string> missing;
+    for (const auto& [other, hash] : known_.at(name).hashes) {
+        if (lower_extension(other) != ".mtl")
+            continue;
+        if (hash != missing_file)
+            return std::nullopt;
+        if (!missing || *missing == std::filesystem::path(name).replace_extension(".mtl"))
+            missing = other;
+    }
+    return missing;
+}
+
+void MeshFiles::forget_unused() {
+    std::erase_if(known_, [](const auto& entry) { return !entry.second.used; });
+    for (auto& entry : known_)
+        entry.second.used = false;
+}
+
+} // namespace afterglow::geometry
