@@ -4,7 +4,6 @@ layout(binding = 0) uniform sampler2D image;
 layout(location = 0) in vec4 uv;
 layout(location = 0) out vec4 color;
 
-// The image holds red first but is seen as blue first: see `screen_format`.
 void main() {
-    color = texture(image, uv.xy).bgra;
+    color = texture(image, uv.xy);
 }

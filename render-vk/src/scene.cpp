@@ -110,9 +110,8 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
     if (ensure_shape(commands, black_, {.size = {1, 1}})) {
         black_->clear(commands, 1);
     }
-    ensure_shape(
-        commands, shown_,
-        {.size = frame.scene, .usage = VK_IMAGE_USAGE_STORAGE_BIT, .sampled_as = screen_format});
+    ensure_shape(commands, shown_,
+                 {frame.scene, commands.gpu.shown_format, VK_IMAGE_USAGE_STORAGE_BIT});
     for (std::uint32_t index = 0; index < max_targets; ++index) {
         fit(commands, targets_[index], program.plan.writer(index), frame.scene);
     }

@@ -79,7 +79,7 @@ void Swapchain::rebuild(Size size) {
     }
     handle_ = {gpu_.device, created, gpu_.vkDestroySwapchainKHR};
     for (VkImage image : enumerate<VkImage>(gpu_.vkGetSwapchainImagesKHR, gpu_.device, created)) {
-        Owned<VkImageView> view = make_view(gpu_, image, format_.format, info.imageUsage);
+        Owned<VkImageView> view = make_view(gpu_, image, format_.format);
         Framebuffer framebuffer(gpu_, compositor_.render_pass(), {view.address(), 1}, extent);
         pages_.push_back({std::move(view), std::move(framebuffer), gpu_.make_semaphore()});
     }

@@ -10,7 +10,14 @@ Gpu::Gpu(const WindowCallbacks* window)
                                              .queueCount = 1,
                                              .pQueuePriorities = &priority};
     // Every device has this feature. It keeps a shader's stray reads inside its own buffers.
-    const VkPhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
+    VkPhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
+    VkPhysicalDeviceFeatures offered;
+    vkGetPhysicalDeviceFeatures(adapter.handle, &offered);
+    if (adapter.description.software && offered.shaderStorageImageWriteWithoutFormat == VK_TRUE &&
+        format_has(screen_format, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) {
+        features.shaderStorageImageWriteWithoutFormat = VK_TRUE;
+        shown_format = screen_format;
+    }
     const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,

@@ -38,6 +38,9 @@ private:
     Destroy destroy_ = nullptr;
 };
 
+/// Blue first. From one such image to another, lavapipe copies and scales three times as fast.
+constexpr VkFormat screen_format = VK_FORMAT_B8G8R8A8_UNORM;
+
 /// Its base holds the device's functions.
 class Gpu : public VolkDeviceTable {
 public:
@@ -64,6 +67,8 @@ public:
 
     const Instance instance;
     const Adapter adapter;
+    /// What passes declare, or `screen_format` where that is faster and they can write to it.
+    VkFormat shown_format = VK_FORMAT_R8G8B8A8_UNORM;
     VkDevice device = VK_NULL_HANDLE;
     VkQueue queue = VK_NULL_HANDLE;
 };

@@ -17,15 +17,12 @@ VkOffset3D far_corner(Size size, std::uint32_t level) {
 
 } // namespace
 
-Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format,
-                             VkImageUsageFlags usage, std::uint32_t levels) {
+Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format, std::uint32_t levels) {
     constexpr VkComponentMapping white{VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_ONE,
                                        VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_R};
-    const VkImageViewUsageCreateInfo only_for{
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, .usage = usage};
     return gpu.make(gpu.vkCreateImageView, gpu.vkDestroyImageView,
                     {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                     .pNext = &only_for,
+
                      .image = image,
                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
                      .format = format,
@@ -39,28 +36,26 @@ Image::Image(const Commands& commands, ImageShape image_shape)
                  commands.gpu.format_has(shape.format,
                                          VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)) {
     const Gpu& gpu = commands.gpu;
-    const bool reinterpreted = shape.sampled_as != VK_FORMAT_UNDEFINED;
-    handle_ = gpu.make(
-        gpu.vkCreateImage, gpu.vkDestroyImage,
-        {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-         .flags = reinterpreted ? VkImageCreateFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0,
-         .imageType = VK_IMAGE_TYPE_2D,
-         .format = shape.format,
-         .extent = {shape.size.width, shape.size.height, 1},
-         .mipLevels = whole().levelCount,
-         .arrayLayers = 1,
-         .samples = VK_SAMPLE_COUNT_1_BIT,
-         .tiling = VK_IMAGE_TILING_OPTIMAL,
-         .usage = shape.usage | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                  VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    handle_ =
+        gpu.make(gpu.vkCreateImage, gpu.vkDestroyImage,
+                 {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+
+                  .imageType = VK_IMAGE_TYPE_2D,
+                  .format = shape.format,
+                  .extent = {shape.size.width, shape.size.height, 1},
+                  .mipLevels = whole().levelCount,
+                  .arrayLayers = 1,
+                  .samples = VK_SAMPLE_COUNT_1_BIT,
+                  .tiling = VK_IMAGE_TILING_OPTIMAL,
+                  .usage = shape.usage | VK_IMAGE_USAGE_SAMPLED_BIT |
+                           VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     VkMemoryRequirements requirements;
     gpu.vkGetImageMemoryRequirements(gpu.device, handle_, &requirements);
     memory_ = gpu.allocate(requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     check(gpu.vkBindImageMemory(gpu.device, handle_, memory_, 0), "hold an image");
-    sampled_ = make_view(gpu, handle_, reinterpreted ? shape.sampled_as : shape.format,
-                         VK_IMAGE_USAGE_SAMPLED_BIT, whole().levelCount);
+    sampled_ = make_view(gpu, handle_, shape.format, whole().levelCount);
     if (shape.usage != 0) {
-        written_ = make_view(gpu, handle_, shape.format, shape.usage);
+        written_ = make_view(gpu, handle_, shape.format);
     }
     const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,

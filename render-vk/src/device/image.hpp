@@ -7,24 +7,19 @@
 
 namespace afterglow::render::vk {
 
-/// Blue first. From one such view to another, lavapipe copies and scales four times as fast.
-constexpr VkFormat screen_format = VK_FORMAT_B8G8R8A8_UNORM;
-
 struct ImageShape {
     Size size;
     VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
     /// Beside being sampled and copied.
     VkImageUsageFlags usage = 0;
     bool mipmapped = false;
-    /// If set, the image is sampled as if its bytes had this format.
-    VkFormat sampled_as = VK_FORMAT_UNDEFINED;
 
     bool operator==(const ImageShape&) const = default;
 };
 
 /// An image of VK_FORMAT_R8_UNORM is seen as white with that alpha.
 Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format,
-                             VkImageUsageFlags usage, std::uint32_t levels = 1);
+                             std::uint32_t levels = 1);
 
 class Image {
 public:
