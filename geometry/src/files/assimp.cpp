@@ -187,8 +187,13 @@ std::vector<Face> import_faces(const std::string& name, const ReadFile& read) {
         assimp().import_file(name.c_str(), aiProcess_Triangulate | aiProcess_ValidateDataStructure,
                              &files),
         assimp().release);
-    if (!scene)
-        throw Error(assimp().last_error());
+    if (!scene) {
+        // That is all that Assimp says of a glTF file whose JSON does not parse.
+        const std::string why = assimp().last_error();
+        throw Error(why.starts_with("No suitable reader")
+                        ? "it is truncated, or is not what its name says"
+                        : why);
+    }
     FaceGatherer gatherer(*scene, name);
     if (scene->mRootNode != nullptr)
         gatherer.add_node(*scene->mRootNode, {});

@@ -38,7 +38,7 @@ std::string complete_stl(std::string bytes, const std::string& name) {
     const std::size_t declared = bytes.size() >= header_size ? whole_at(bytes, header_size - 4) : 0;
     const std::size_t binary_size = header_size + declared * triangle_size;
     const bool utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-    if (bytes.size() == binary_size || (!utf16 && bytes.find('\0') < header_size)) {
+    if (bytes.size() == binary_size || (!utf16 && bytes.find('\0') < header_size + triangle_size)) {
         if (bytes.size() < header_size)
             throw cut_short("it ends inside its header");
         if (bytes.size() < binary_size) {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace afterglow::geometry {
 namespace {
@@ -25,6 +26,19 @@ bool unchanged(const GameFiles& files, const Hashes& hashes) {
         return hash ==
                (files.exists(name) ? hash_of(files.read(name, max_mesh_file_bytes)) : missing_file);
     });
+}
+
+/// glTF names files by URI, and not every release of Assimp decodes them.
+std::string without_escapes(std::string_view uri) {
+    std::string name;
+    while (!uri.empty()) {
+        unsigned char byte = 0;
+        const bool escape = uri.size() >= 3 && uri[0] == '%' &&
+                            std::from_chars(&uri[1], &uri[1] + 2, byte, 16).ptr == &uri[1] + 2;
+        name += escape ? static_cast<char>(byte) : uri[0];
+        uri.remove_prefix(escape ? 3 : 1);
+    }
+    return name;
 }
 
 /// Runs in the isolated process, which has no files but those that it asks for.
@@ -48,7 +62,8 @@ Mesh parse_mesh_file(const GameFiles& files, const std::string& name, std::strin
     const std::string plain_name =
         std::filesystem::path(name).filename().replace_extension(lower_extension(name));
     const auto read_beside = [&](std::string_view wanted) {
-        const std::string other = name_beside(name, wanted);
+        const std::string other =
+            name_beside(name, plain_name.ends_with(".obj") ? wanted : without_escapes(wanted));
         hashes[other] = missing_file;
         if (!files.exists(other))
             return std::string();

@@ -1,0 +1,1 @@
+afterglow_tests(geometry afterglow::geometry afterglow::render)
