@@ -15,6 +15,8 @@ std::optional<std::string> describe_asset(const std::filesystem::path& path) {
     const std::string name = path.filename().string();
     if (audio::is_sound_file(name))
         return audio::describe_sound_file(files, name);
+    if (geometry::is_mesh_file(name))
+        return geometry::describe(*geometry::MeshFiles().read(files, name));
     return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #include "afterglow/app/live/inspector.hpp"
 
+#include "live/collision_panel.hpp"
 #include "live/imgui_bridge.hpp"
 #include "live/state_panel.hpp"
 
@@ -103,6 +104,7 @@ struct Inspector::Parts {
     explicit Parts(float display_scale) : bridge(display_scale) {}
 
     ImguiBridge bridge;
+    CollisionPanel collisions;
     TimeGraph ticks;
     TimeGraph frames;
     std::map<std::string, Slider> sliders;
@@ -121,9 +123,10 @@ void Inspector::add_times(float tick_ms, float frame_ms) {
     parts_->frames.add(frame_ms);
 }
 
-InspectorRequests Inspector::update(Simulation& simulation, const TimeMachine& time_machine,
+InspectorRequests Inspector::update(Session& session, const TimeMachine& time_machine,
                                     Transport transport, const Canvas& canvas) {
     InspectorRequests requests;
+    Simulation& simulation = session.simulation();
     parts_->bridge.begin_frame(canvas.output);
     const float em = ImGui::GetFontSize();
     const auto height = static_cast<float>(canvas.output.height);
@@ -144,9 +147,12 @@ InspectorRequests Inspector::update(Simulation& simulation, const TimeMachine& t
         };
         tab("State", [&] { requests.edited = show_state(simulation.state()); });
         tab("Constants", [&] { show_constants(simulation.program(), parts_->sliders, requests); });
+        tab("Collisions",
+            [&] { parts_->collisions.show(simulation.state().layout(), session.collision_log()); });
         ImGui::EndTabBar();
     }
     ImGui::End();
+    parts_->collisions.draw_shapes(simulation, session.collision_log(), canvas);
     parts_->bridge.end_frame();
     return requests;
 }

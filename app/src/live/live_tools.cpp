@@ -226,7 +226,7 @@ void LiveTools::run_inspector() {
     inspector_->add_times(stage_.session().last_tick_ms(),
                           static_cast<float>(stage_.draw_seconds() * 1000));
     const InspectorRequests requests =
-        inspector_->update(stage_.simulation(), *time_machine_, transport_, stage_.canvas());
+        inspector_->update(stage_.session(), *time_machine_, transport_, stage_.canvas());
     if (requests.edited) {
         stage_.simulation().state().rewritten();
         time_machine_->amend();

@@ -37,6 +37,8 @@ std::shared_ptr<const Game> load_parts(const GameSource& source, Diagnostics& di
     game->names.images = load_images(program, files, diagnostics);
     game->sounds =
         load_sounds(program, files, diagnostics, previous != nullptr ? &previous->sounds : nullptr);
+    game->world =
+        load_world(program, files, diagnostics, previous != nullptr ? &previous->world : nullptr);
     return game;
 }
 

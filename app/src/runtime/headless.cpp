@@ -31,6 +31,7 @@ int run_headless(const GameSource& source, const RunOptions& options) {
     constexpr std::int64_t fixed_date = 1'704'067'200; // The start of 2024.
     Session session(options, statistics, source, game, {.date = fixed_date});
     Simulation& simulation = session.simulation();
+    session.collision_log().check_filter(*game->program->layout);
     const Canvas canvas = fit_canvas(output_size(options, *game), aspect_of(source, *game),
                                      options.scale.value_or(1));
     std::optional<Painter> painter;

@@ -114,6 +114,11 @@ void Painter::draw(Simulation& simulation, const Canvas& canvas, bool present,
     input.run_passes = true;
     if (drawn_tick_ && *drawn_tick_ < input.tick)
         input.ticks_passed = static_cast<std::uint32_t>(input.tick - *drawn_tick_);
+    if (shader_.shader) {
+        input.world = world_painter_.paint(
+            *simulation.services().world.shapes, simulation.state(), simulation.program().aspect,
+            {render::reads_world(shader_.shader), render::reads_minimap(shader_.shader)});
+    }
     if (!present)
         input.text = {};
 

@@ -52,7 +52,8 @@ Session::Session(const RunOptions& options, Statistics& statistics, const GameSo
                   beginning_.seed, beginning_.saved),
       capture_(options, output_size(options, *simulation_.game()),
                aspect_of(source, *simulation_.game()), simulation_.state().layout().rate,
-               last_tick_) {
+               last_tick_),
+      collision_log_(options.logged_pools) {
     begin_recording();
 }
 
@@ -73,9 +74,12 @@ bool Session::is_over() const {
 vm::TickResult Session::tick(const Input& previous, const Input& input) {
     if (recording_)
         recording_->record_input(simulation_.now(), previous, input);
+    const std::uint64_t number = simulation_.now();
+    collision_log_.begin_tick(simulation_);
     const Stopwatch stopwatch;
     vm::TickResult result = simulation_.tick(input);
     last_tick_ms_ = stopwatch.milliseconds();
+    collision_log_.end_tick(simulation_, number);
     if (result.fault) {
         report(*result.fault);
         return result;

@@ -5,6 +5,16 @@
 #include "afterglow/core/carry_over.hpp"
 
 namespace afterglow::app {
+namespace {
+
+audio::Listener listener_of(const geometry::World& world, const State& state) {
+    const geometry::Camera camera(world.settings(state));
+    return {{camera.eye.x, camera.eye.y, camera.eye.z},
+            {camera.right.x, camera.right.y, camera.right.z},
+            {world.wrap().width, 0, world.wrap().depth}};
+}
+
+} // namespace
 
 Simulation::Simulation(std::shared_ptr<const Game> game, SimulationOptions options,
                        std::uint64_t seed, const SavedValues& saved)
@@ -29,12 +39,17 @@ void Simulation::make_machine() {
     machine_ = std::make_unique<vm::Machine>(game_->program, engine_host(), std::move(options));
 }
 
-void Simulation::reset_services() {}
+void Simulation::reset_services() {
+    services_.world.use(program(), game_->world);
+}
 
 vm::TickResult Simulation::tick(const Input& input) {
     services_.input = input;
     services_.picture.text.clear();
-    return machine_->tick(state_);
+    vm::TickResult result = machine_->tick(state_);
+    if (!game_->sounds.empty())
+        services_.sound.listener = listener_of(*services_.world.shapes, state_);
+    return result;
 }
 
 vm::TickResult Simulation::repeat_tick(const Input& input) {

@@ -39,6 +39,8 @@ Stage::Stage(const GameSource& source, const RunOptions& options, Statistics& st
                {std::random_device()(), std::time(nullptr), saved_values()}),
       painter_(renderer, session_.date()), controls_(bindings_for(source, *simulation().game())),
       auto_scale_(renderer.device().software) {
+    if (has_game_)
+        session_.collision_log().check_filter(simulation().state().layout());
     painter_.use(build.shader, *simulation().game());
     take_up_game();
     poll();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "afterglow/app/live/time_machine.hpp"
-#include "afterglow/app/runtime/painter.hpp"
+#include "afterglow/app/runtime/session.hpp"
 #include "afterglow/app/window/window.hpp"
 
 namespace afterglow::app {
@@ -42,8 +42,8 @@ public:
     bool handle(const WindowEvent& event);
     void add_times(float tick_ms, float frame_ms);
 
-    InspectorRequests update(Simulation& simulation, const TimeMachine& time_machine,
-                             Transport transport, const Canvas& canvas);
+    InspectorRequests update(Session& session, const TimeMachine& time_machine, Transport transport,
+                             const Canvas& canvas);
     /// Of the last update.
     Decoration decoration() const;
 

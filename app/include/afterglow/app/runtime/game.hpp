@@ -2,6 +2,7 @@
 #pragma once
 
 #include "afterglow/app/bindings/picture.hpp"
+#include "afterglow/app/bindings/world.hpp"
 #include "afterglow/audio/sound.hpp"
 #include "afterglow/vm/compiler.hpp"
 
@@ -26,6 +27,7 @@ struct Game {
     std::shared_ptr<const vm::Program> program;
     render::ScriptNames names;
     audio::Sounds sounds;
+    WorldAssets world;
 };
 
 /// Returns null if it added errors to `diagnostics`. What has not changed since `previous` is not

@@ -3,6 +3,7 @@
 
 #include "afterglow/app/runtime/simulation.hpp"
 #include "afterglow/render/renderer.hpp"
+#include "afterglow/render/world_painter.hpp"
 
 namespace afterglow::app {
 
@@ -60,6 +61,7 @@ private:
 
     render::Renderer& renderer_;
     render::FrameBuilder builder_;
+    render::WorldPainter world_painter_;
     ReadyShader shader_;
     std::int64_t date_;
     std::uint32_t beat_cell_;

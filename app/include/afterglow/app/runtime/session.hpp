@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/app/runtime/capture.hpp"
+#include "afterglow/app/runtime/collision_log.hpp"
 #include "afterglow/app/runtime/statistics.hpp"
 #include "afterglow/core/recording.hpp"
 
@@ -29,6 +30,7 @@ public:
 
     Simulation& simulation() { return simulation_; }
     Capture& capture() { return capture_; }
+    CollisionLog& collision_log() { return collision_log_; }
     std::int64_t date() const { return beginning_.date; }
     float last_tick_ms() const { return last_tick_ms_; }
 
@@ -58,6 +60,7 @@ private:
     std::optional<std::uint64_t> last_tick_;
     Simulation simulation_;
     Capture capture_;
+    CollisionLog collision_log_;
     std::optional<Recording> recording_;
     bool left_replay_ = false;
     float last_tick_ms_ = 0;
