@@ -18,6 +18,8 @@ foreach(library core vm geometry render render-gl render-vk audio app)
     endif()
 endforeach()
 
+include(cmake/install.cmake)
+
 if(AFTERGLOW_TESTS)
     enable_testing()
     add_subdirectory(tests)

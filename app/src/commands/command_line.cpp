@@ -148,6 +148,15 @@ void add_commands(CLI::App& program, Arguments& given) {
     check.add_flag("--loops", given.check.loops,
                    "Say which loops run eight wide, and why others do not");
     check.callback([&] { given.status = check_path(given.path, given.check); });
+
+    CLI::App& renderers = *program.add_subcommand(
+        "renderers", "List the renderer plugins, their devices, and why one cannot start");
+    const CLI::Option* tested =
+        renderers.add_option("--test", given.path, "Run the conformance suite on that plugin")
+            ->type_name("NAME");
+    renderers.footer("Plugins are found on AFTERGLOW_RENDERER_PATH, and beside the program.");
+    renderers.callback(
+        [&, tested] { given.status = *tested ? test_renderer(given.path) : list_renderers(); });
 }
 
 } // namespace

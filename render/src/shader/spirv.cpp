@@ -40,8 +40,15 @@ bool clamp_indices(std::vector<std::uint32_t>& spirv) {
 
 } // namespace
 
+std::vector<std::uint32_t> compile_plain_glsl(const std::string& text, Stage stage) {
+    const shaderc::SpvCompilationResult result = run_shaderc(preamble(stage, false) + text, stage);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success)
+        throw Error(result.GetErrorMessage());
+    return {result.begin(), result.end()};
+}
+
 void warm_up_shader_compiler() {
-    run_shaderc(preamble(Stage::fragment, false) + "void main() {}", Stage::fragment);
+    compile_plain_glsl("void main() {}", Stage::fragment);
 }
 
 std::vector<std::uint32_t> compile_to_spirv(const LinkedPass& pass, Compilation& compilation) {

@@ -18,6 +18,10 @@ int check_path(const std::filesystem::path& path, const CheckOptions& options);
 
 int write_new_game(const std::filesystem::path& folder);
 
+int list_renderers();
+/// Runs the conformance suite on the plugin so named.
+int test_renderer(const std::string& name);
+
 /// Prints the reference page of every built-in, as Markdown.
 int print_reference();
 

@@ -1,0 +1,20 @@
+# What `cmake --install` writes: the program with its plugins (the component `runtime`), and the
+# static libraries, headers and CMake package (`development`).
+include(CMakePackageConfigHelpers)
+
+install(TARGETS afterglow RUNTIME COMPONENT runtime)
+install(TARGETS afterglow_render_gl afterglow_render_vk
+    LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/afterglow COMPONENT runtime)
+
+install(TARGETS afterglow_renderer_interface EXPORT Afterglow)
+foreach(library core vm geometry render audio app)
+    install(TARGETS afterglow_${library} EXPORT Afterglow ARCHIVE COMPONENT development)
+    install(DIRECTORY ${library}/include/ TYPE INCLUDE COMPONENT development)
+endforeach()
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Afterglow)
+write_basic_package_version_file(AfterglowConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT Afterglow NAMESPACE afterglow:: FILE AfterglowTargets.cmake
+    DESTINATION ${package_folder} COMPONENT development)
+install(FILES cmake/AfterglowConfig.cmake ${PROJECT_BINARY_DIR}/AfterglowConfigVersion.cmake
+    DESTINATION ${package_folder} COMPONENT development)

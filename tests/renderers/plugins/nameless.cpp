@@ -1,0 +1,4 @@
+// A shared module with no entry point.
+extern "C" const void* function_from_elsewhere() {
+    return nullptr;
+}

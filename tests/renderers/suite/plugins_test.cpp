@@ -1,0 +1,115 @@
+// Finding, choosing and testing plugins, through the command line.
+#include "support/catch.hpp"
+#include "support/process.hpp"
+
+namespace afterglow::test {
+namespace {
+
+Launch with_test_plugins(const std::string& fault = "") {
+    return {{{"AFTERGLOW_RENDERER_PATH", (build_folder() / "test-plugins").string()},
+             {"FAULT", fault}}};
+}
+
+const std::map<std::string, std::string> no_vulkan = {{"VK_ICD_FILENAMES", "/none.json"},
+                                                      {"VK_DRIVER_FILES", "/none.json"}};
+const std::map<std::string, std::string> no_opengl = {
+    {"__EGL_VENDOR_LIBRARY_FILENAMES", "/none.json"}};
+
+struct Played : Outcome {
+    std::string statistics;
+    std::string picture;
+};
+
+Played play_briefly(const Launch& launch, const Words& flags = {}) {
+    const ScratchFolder folder;
+    folder.write("a.glsl",
+                 "void mainImage(out vec4 c, in vec2 p) { c = vec4(p / 32., iTime, 1); }");
+    Words words{
+        "run",          folder / "a.glsl", "--headless", "--ticks",        "5", "--size", "32x18",
+        "--screenshot", folder / "a.png",  "--stats",    folder / "a.json"};
+    words.insert(words.end(), flags.begin(), flags.end());
+    return {run_afterglow(words, launch), contents_of(folder / "a.json"),
+            contents_of(folder / "a.png")};
+}
+
+TEST_CASE("OpenGL passes the conformance suite") {
+    // Mesa then offers only what the oldest drivers that we support have.
+    const bool oldest = GENERATE(false, true);
+    const Launch launch{
+        {{"MESA_GL_VERSION_OVERRIDE", oldest ? "3.3" : ""},
+         {"MESA_GLSL_VERSION_OVERRIDE", oldest ? "330" : ""},
+         {"MESA_EXTENSION_OVERRIDE", oldest ? "-GL_ARB_gl_spirv -GL_ARB_clip_control" : ""}}};
+    const Outcome outcome = run_afterglow({"renderers", "--test", "gl"}, launch);
+    CHECK_THAT(outcome.output, ContainsSubstring("13 of 13 checks passed"));
+    CHECK(outcome.errors.empty());
+    CHECK(outcome.status == 0);
+}
+
+TEST_CASE("the conformance suite names what fails") {
+    const Outcome outcome =
+        run_afterglow({"renderers", "--test", "faulty"}, with_test_plugins("no overlay"));
+    CHECK_THAT(outcome.output, ContainsSubstring("FAILED  overlay: the overlay's origin"));
+    CHECK_THAT(outcome.output, ContainsSubstring("12 of 13 checks passed"));
+    CHECK(outcome.status == 1);
+}
+
+TEST_CASE("broken plugins are listed with the reason") {
+    const ScratchFolder folder;
+    folder.write("afterglow-render-text.so", "This is not a shared module, though it is so named.");
+    Launch launch = with_test_plugins();
+    launch.environment["AFTERGLOW_RENDERER_PATH"] += ":/none::" + folder.path().string();
+    const Outcome listed = run_afterglow({"renderers"}, launch);
+    CHECK(listed.status == 0);
+    for (const char* part :
+         {"as a fragment shader", "as a compute shader",
+          "old       cannot start: it was built for version 999",
+          "nameless  cannot start: it lacks the symbol `afterglow_renderer_plugin`",
+          "undefined symbol: function_from_elsewhere",
+          "orphan    cannot start: it cannot be loaded: libtest_absent_library.so",
+          "text      cannot start: it cannot be loaded"})
+        CHECK_THAT(listed.output, ContainsSubstring(part));
+
+    CHECK(play_briefly(launch).status == 0);
+    const Played named = play_briefly(launch, {"--renderer", "old"});
+    CHECK(named.status == 1);
+    CHECK_THAT(named.errors, ContainsSubstring("the renderer `old` cannot start"));
+    CHECK_THAT(play_briefly({}, {"--renderer", "metal"}).errors, ContainsSubstring("gl, vk"));
+}
+
+TEST_CASE("with one API missing the other is picked, and a line says so") {
+    const Played vulkan = play_briefly({no_opengl});
+    CHECK(vulkan.status == 0);
+    CHECK_THAT(vulkan.errors, ContainsSubstring("using `vk`, as the renderer `gl` cannot start"));
+    const Played opengl = play_briefly({no_vulkan});
+    CHECK(opengl.status == 0);
+    CHECK_THAT(opengl.statistics, ContainsSubstring(R"("renderer": "gl")"));
+    CHECK(play_briefly({no_vulkan}, {"--renderer", "vk"}).status == 1);
+
+    Launch neither{no_opengl};
+    neither.environment.insert(no_vulkan.begin(), no_vulkan.end());
+    const Played refused = play_briefly(neither);
+    CHECK(refused.status == 1);
+    CHECK_THAT(refused.errors, ContainsSubstring("no renderer can start"));
+}
+
+TEST_CASE("hardware comes before software") {
+    Launch launch = with_test_plugins("claims hardware");
+    launch.environment.insert(no_vulkan.begin(), no_vulkan.end());
+    launch.environment["LIBGL_ALWAYS_SOFTWARE"] = "1";
+    CHECK_THAT(play_briefly(launch).statistics, ContainsSubstring(R"("renderer": "faulty")"));
+}
+
+TEST_CASE("a lost device is recovered, and reported if it keeps happening") {
+    const Words flags{"--renderer", "faulty"};
+    const Played recovered = play_briefly(with_test_plugins("lost at times"), flags);
+    CHECK(recovered.status == 0);
+    CHECK_THAT(recovered.errors, ContainsSubstring("device was lost (unplugged)"));
+    CHECK(recovered.picture == play_briefly(with_test_plugins(), flags).picture);
+
+    const Played hopeless = play_briefly(with_test_plugins("always lost"), flags);
+    CHECK(hopeless.status == 1);
+    CHECK_THAT(hopeless.errors, ContainsSubstring("keeps being lost: unplugged"));
+}
+
+} // namespace
+} // namespace afterglow::test

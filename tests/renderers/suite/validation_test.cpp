@@ -1,0 +1,45 @@
+// What render::Renderer refuses to hand to a plugin.
+#include "support/catch.hpp"
+
+#include "afterglow/core/diagnostics.hpp"
+#include "afterglow/render/renderer.hpp"
+
+#include <utility>
+
+namespace afterglow::test {
+namespace {
+
+using namespace render;
+
+TEST_CASE("a frame that would lead a plugin out of bounds is refused") {
+    Renderer renderer({.name = "gl"});
+    const std::uint8_t pixel[4] = {};
+    Texture textures[] = {{1, {1, 1}, TextureFormat::rgba, pixel}};
+    const OverlayVertex vertices[3] = {};
+    std::uint32_t indices[] = {0, 1, 2};
+    OverlayBatch batches[] = {{0, 3, 0, {0, 0, {4, 4}}}};
+    Frame frame{.textures = textures, .output = {4, 4}, .overlay = {vertices, indices, batches}};
+    const auto refuses = [&](auto& field, auto value, const std::string& reason) {
+        const auto before = std::exchange(field, value);
+        CHECK_THROWS_WITH(renderer.draw(nullptr, frame), ContainsSubstring(reason));
+        field = before;
+    };
+    refuses(indices[2], 3, "lacks a vertex");
+    refuses(batches[0].first_index, 1, "lacks an index");
+    refuses(batches[0].texture, 1, "lacks a texture");
+    refuses(textures[0].pixels, nullptr, "no pixels");
+    const std::uint32_t most = renderer.device().max_image_side;
+    refuses(frame.output.width, most + 1, "at most " + std::to_string(most));
+    frame.output.width = most;
+    CHECK_NOTHROW(renderer.draw(nullptr, frame));
+
+    const std::uint32_t not_spirv[8] = {};
+    Pass passes[] = {{.spirv = not_spirv, .target = 0, .shows = true},
+                     {.spirv = not_spirv, .target = 0}};
+    CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("target of its own"));
+    passes[1].target = 1;
+    CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("cannot be translated"));
+}
+
+} // namespace
+} // namespace afterglow::test
