@@ -17,6 +17,11 @@ inline constexpr std::uint32_t max_expression_depth = 500;
 inline constexpr std::uint32_t max_block_depth = 500;
 inline constexpr std::uint32_t max_nodes = 4'000'000; ///< Expressions and statements, in all.
 inline constexpr std::uint32_t max_operands = 64;     ///< Of a call, a string or a message.
+inline constexpr std::uint32_t max_pools = 1024;
+inline constexpr std::uint32_t max_fields = 1024; ///< Of one pool, hidden ones included.
+inline constexpr float min_rate = 1;
+inline constexpr float max_rate = 1000;
+inline constexpr float max_aspect = 10; ///< And its inverse is the least.
 
 /// A number, or an item of one pool. An item may stand wherever a number is wanted, and is then
 /// the number of its slot. Where an item is wanted, the type is exactly that one.
@@ -39,6 +44,9 @@ struct Expression {
     float value = 0;
     Place place = 0;
     std::vector<Expression> operands;
+
+    bool is_constant() const { return op == Op::constant; }
+    bool is_constant(float wanted) const { return is_constant() && value == wanted; }
 };
 
 enum class StatementKind : std::uint8_t {

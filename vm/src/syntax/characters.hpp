@@ -12,4 +12,8 @@ constexpr bool is_word_character(char character) {
            character == '_' || is_digit(character);
 }
 
+constexpr bool is_code_point(char32_t code) {
+    return code < 0xd800 || (code >= 0xe000 && code < 0x110000);
+}
+
 } // namespace afterglow::vm::syntax

@@ -1,0 +1,168 @@
+#include "check/builder.hpp"
+#include "check/usage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace afterglow::vm::check {
+
+Value Builder::call(const Source& source, Block* into) {
+    const syntax::Name& name = source.name;
+    // Only a function can be called, so a variable named `count` leaves `count(pool)` usable.
+    const Global* own = compilation_.find_own(name.text);
+    if (own != nullptr && own->what == Global::What::function) {
+        return call_function(source, tree_.functions[own->index]);
+    }
+    const Global* global = compilation_.find_in_host(name.text);
+    const std::span<const Builtin> overloads = find_builtins(name.text);
+    const auto builtin = std::ranges::find_if(overloads, [&](const Builtin& each) {
+        return !each.is_value() && each.takes(source.operands.size());
+    });
+    if (tree_.doubtful.contains(name.text) && own == nullptr) {
+        return {};
+    }
+    if (global != nullptr && global->what == Global::What::host_function) {
+        return call_host(name, source.operands, global->index);
+    }
+    if (builtin != overloads.end() && !builtin->is_statement()) {
+        return call_builtin(source, *builtin);
+    }
+    if (builtin != overloads.end() && into != nullptr) {
+        builtin_statement(source, *builtin, *into);
+        return {};
+    }
+
+    if (builtin != overloads.end()) {
+        reporter_.error(name.span(), fmt::format("`{}` gives no value", name.text),
+                        "make it a statement of its own");
+    } else if (!overloads.empty() && !overloads[0].is_value()) {
+        std::string forms;
+        for (const Builtin& overload : overloads) {
+            forms += fmt::format("{}`{}`", forms.empty() ? "" : " or ", usage(overload));
+        }
+        return wrong_count(name, source.operands, std::move(forms));
+    } else if (global != nullptr && global->what == Global::What::host_iterator) {
+        reporter_.error(
+            name.span(), fmt::format("`{}` stands only in a `for`", name.text),
+            fmt::format("write `{}`", usage(compilation_.host.iterators[global->index])));
+    } else if (global != nullptr || !overloads.empty() || is_own(name.text)) {
+        reporter_.error(name.span(), fmt::format("`{}` is not a function", name.text),
+                        "write it without the brackets");
+    } else {
+        unknown_name(name, "function");
+    }
+    for (const Source& argument : source.operands) {
+        expression(argument);
+    }
+    return {};
+}
+
+Value Builder::wrong_count(const syntax::Name& name, std::span<const Source> given,
+                           const std::string& forms) {
+    reporter_.error(name.span(),
+                    fmt::format("`{}` does not take {} argument{}", name.text, given.size(),
+                                given.size() == 1 ? "" : "s"),
+                    "it is " + forms);
+    for (const Source& argument : given) {
+        expression(argument);
+    }
+    return {};
+}
+
+Value Builder::call_function(const Source& source, const syntax::Function& function) {
+    const std::vector<syntax::Storage>& parameters = function.parameters;
+    if (parameters.size() != source.operands.size()) {
+        std::string names;
+        for (const syntax::Storage& parameter : parameters) {
+            names += fmt::format("{}{}", names.empty() ? "" : ", ", parameter.name.text);
+        }
+        return wrong_count(source.name, source.operands,
+                           fmt::format("`{}({})`", function.name.text, names));
+    }
+    Expression code{.op = Op::call, .place = source.name.place};
+    std::vector<Kind> kinds;
+    // A mark is read where the function stands, and may name a pool among the earlier parameters.
+    Builder callee(compilation_);
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        const syntax::Storage& parameter = parameters[index];
+        const Source& given = source.operands[index];
+        const std::optional<Sort> sort = marked_sort(parameter);
+        Value argument = sort ? of_sort(given, *sort) : expression(given);
+        if (!sort && !parameter.mark.text.empty()) {
+            const Kind wanted = callee.marked_kind(parameter.mark);
+            argument = {wanted, convert(std::move(argument), wanted, given)};
+        } else if (argument.kind.is(Sort::details)) {
+            argument = mismatch(given, "a value", argument.kind, "pass its fields one by one");
+        }
+        if (argument.kind.is(Sort::pool) || argument.kind.is(Sort::unknown)) {
+            callee.scope_.add({parameter.name, {argument.kind}});
+        }
+        kinds.push_back(argument.kind);
+        if (!argument.kind.is_static()) {
+            code.operands.push_back(std::move(argument.code));
+        }
+    }
+    if (probing_) {
+        return {};
+    }
+    const Instance& instance = compilation_.instance(function, std::move(kinds), code.place);
+    code.index = instance.index;
+    return {instance.result, std::move(code)};
+}
+
+std::optional<std::vector<Value>>
+Builder::host_arguments(std::span<const Source> given, const std::vector<Parameter>& parameters) {
+    if (given.size() > parameters.size()) {
+        return std::nullopt;
+    }
+    std::vector<Value> arguments;
+    for (const Parameter& parameter : std::span(parameters).subspan(given.size())) {
+        if (!parameter.fallback) {
+            return std::nullopt;
+        }
+    }
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        const ParameterKind kind = parameters[index].kind;
+        if (index >= given.size()) {
+            arguments.push_back(
+                number_value(emit::constant(parameters[index].fallback.value_or(0))));
+        } else if (kind == ParameterKind::number || kind == ParameterKind::string) {
+            arguments.push_back(number_value(number(given[index])));
+            if (kind == ParameterKind::string &&
+                given[index].kind == syntax::ExpressionKind::number && given[index].number != 0) {
+                mismatch(given[index], "a string", {}, "put it in double quotes");
+            }
+        } else {
+            arguments.push_back(of_sort(given[index], kind == ParameterKind::array  ? Sort::array
+                                                      : kind == ParameterKind::pool ? Sort::pool
+                                                                                    : Sort::item));
+        }
+    }
+    return arguments;
+}
+
+Kind Builder::item_of(const Value& argument) {
+    return argument.kind.is(Sort::pool) || argument.kind.is(Sort::item)
+               ? Kind{Sort::item, argument.kind.index}
+               : unknown_kind;
+}
+
+Value Builder::call_host(const syntax::Name& name, std::span<const Source> given,
+                         std::uint32_t index) {
+    const Function& function = compilation_.host.functions[index];
+    std::optional<std::vector<Value>> arguments = host_arguments(given, function.parameters);
+    if (!arguments) {
+        return wrong_count(name, given, fmt::format("`{}`", usage(function)));
+    }
+    Value result = number_value(emit::node(Op::host_call, index, name.place));
+    if (function.item_of) {
+        result.kind = item_of((*arguments)[*function.item_of]);
+    }
+    for (Value& argument : *arguments) {
+        result.code.operands.push_back(std::move(argument.code));
+    }
+    return result;
+}
+
+} // namespace afterglow::vm::check

@@ -1,0 +1,250 @@
+#include "check/builder.hpp"
+#include "syntax/habits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace afterglow::vm::check {
+namespace {
+
+using syntax::ExpressionKind;
+
+bool is_comparison(Op op) {
+    return op >= Op::less && op <= Op::not_equal;
+}
+
+bool gives_truth(const Expression& code) {
+    return code.op >= Op::less && code.op <= Op::logical_or;
+}
+
+} // namespace
+
+Value Builder::expression(const Source& source) {
+    const auto descent = compilation_.enter_expression(source.span.place);
+    switch (source.kind) {
+    case ExpressionKind::number:
+        return number_value(emit::constant(source.number));
+    case ExpressionKind::string:
+        return string(source);
+    case ExpressionKind::name:
+        return named(source.name);
+    case ExpressionKind::operation:
+        return operation(source);
+    case ExpressionKind::call:
+        return call(source, nullptr);
+    case ExpressionKind::subscript:
+        return subscript(source);
+    case ExpressionKind::field:
+        return field(source);
+    default:
+        reporter_.error(source.span, "expected a value, found a list");
+        return {};
+    }
+}
+
+Value Builder::scalar(const Source& source) {
+    Value value = expression(source);
+    if (tree_.classic && value.kind.is(Sort::array)) {
+        return element(value.kind.index, emit::node(Op::element, value.kind.index,
+                                                    source.span.place, emit::constant(0)));
+    }
+    if (value.kind.is_static() || value.kind.is(Sort::details)) {
+        return mismatch(source, "a value", value.kind,
+                        value.kind.is(Sort::array)  ? "one of its cells is `name[index]`"
+                        : value.kind.is(Sort::pool) ? "`for (item in pool)` gives its items"
+                                                    : "read one of its fields");
+    }
+    return value;
+}
+
+Value Builder::mismatch(const Source& source, std::string_view wanted, Kind found,
+                        std::string hint) {
+    if (!found.is(Sort::unknown) && !reporter_.has_error_at(source.span.place)) {
+        const bool called = instance_ != nullptr && instance_->first_call != 0 &&
+                            !instance_->signature->arguments.empty();
+        reporter_.error(source.span,
+                        fmt::format("expected {}, found {}", wanted, compilation_.describe(found)),
+                        std::move(hint),
+                        called ? fmt::format("in `{}`, as called at {}", function_.name,
+                                             reporter_.line_of(instance_->first_call))
+                               : "");
+    }
+    return {};
+}
+
+Expression Builder::convert(Value value, Kind wanted, const Source& source, std::string hint) {
+    if (wanted.is(Sort::item) && value.is_zero()) {
+        return emit::constant(0, wanted.type());
+    }
+    if (wanted.is(Sort::unknown) || wanted == value.kind ||
+        (wanted.is_plain() && value.kind.is_plain())) {
+        return std::move(value.code);
+    }
+    const Kind expected = wanted.is_plain() ? Kind{} : wanted;
+    return mismatch(source, compilation_.describe(expected), value.kind, std::move(hint)).code;
+}
+
+Expression Builder::number(const Source& source) {
+    Value value = scalar(source);
+    if (value.kind.is(Sort::item)) {
+        return mismatch(source, "a number", value.kind, "read one of its fields, as in `item.x`")
+            .code;
+    }
+    saw_unknown_ = saw_unknown_ || value.kind.is(Sort::unknown);
+    return std::move(value.code);
+}
+
+Expression Builder::condition(const Source& source) {
+    Expression test = scalar(source).code;
+    return tree_.classic && !gives_truth(test) ? emit::above_half(std::move(test))
+                                               : std::move(test);
+}
+
+Value Builder::of_sort(const Source& source, Sort sort) {
+    Value value = expression(source);
+    if (value.kind.is(sort)) {
+        return value;
+    }
+    if (sort != Sort::item) {
+        return mismatch(source, sort == Sort::array ? "an array" : "a pool", value.kind);
+    }
+    return mismatch(source, "an item", value.kind,
+                    value.kind.is(Sort::pool)
+                        ? "`for (item in pool)` and `spawn(pool)` give items"
+                        : "what holds an item is marked with its pool, as in `var target: rocks;`");
+}
+
+Value Builder::operation(const Source& source) {
+    if (is_comparison(source.op)) {
+        return comparison(source);
+    }
+    if (source.op == Op::select) {
+        return selection(source);
+    }
+    const bool logical = source.op >= Op::logical_not && source.op <= Op::logical_or;
+    Expression code{.op = source.op, .place = source.span.place};
+    code.operands.reserve(source.operands.size());
+    for (const Source& operand : source.operands) {
+        if (source.op == Op::add && operand.kind == ExpressionKind::string) {
+            reporter_.error(operand.span, "`+` does not join strings",
+                            "put the value in braces, as in \"score {score}\"");
+        }
+        code.operands.push_back(logical ? condition(operand) : number(operand));
+    }
+    return number_value(emit::fold(std::move(code)));
+}
+
+Value Builder::comparison(const Source& source) {
+    // Beside the built-in `scene`, a name is first of all a scene's.
+    const auto side = [&](const Source& own, const Source& other) {
+        const bool scene = own.kind == ExpressionKind::name && other.kind == ExpressionKind::name &&
+                           other.name.text == "scene" && !is_own("scene") &&
+                           compilation_.find_scene(own.name.text);
+        return scene ? scene_named(own.name) : scalar(own);
+    };
+    Value left = side(source.operands[0], source.operands[1]);
+    Value right = side(source.operands[1], source.operands[0]);
+    if (left.kind.is(Sort::item) && !right.is_zero()) {
+        right.code = convert(std::move(right), left.kind, source.operands[1]);
+    } else if (right.kind.is(Sort::item) && !left.is_zero()) {
+        left.code = convert(std::move(left), right.kind, source.operands[0]);
+    }
+    if (tree_.classic && (source.op == Op::equal || source.op == Op::not_equal)) {
+        Expression near = emit::nearly_equal(std::move(left.code), std::move(right.code));
+        return number_value(source.op == Op::equal ? std::move(near)
+                                                   : emit::maths(Op::logical_not, std::move(near)));
+    }
+    return number_value(emit::fold(
+        emit::node(source.op, 0, source.span.place, std::move(left.code), std::move(right.code))));
+}
+
+Value Builder::selection(const Source& source) {
+    Expression test = condition(source.operands[0]);
+    Value chosen = scalar(source.operands[1]);
+    Value other = scalar(source.operands[2]);
+    Kind kind = chosen.is_zero() ? other.kind : chosen.kind;
+    if (other.kind.is(Sort::unknown) ||
+        (kind.is(Sort::string) && !other.is_zero() && other.kind.is_plain())) {
+        kind = other.kind;
+    }
+    Expression first = convert(std::move(chosen), kind, source.operands[1]);
+    Expression second = convert(std::move(other), kind, source.operands[2]);
+    return {kind, emit::fold(emit::node(Op::select, 0, source.span.place, std::move(test),
+                                        std::move(first), std::move(second)))};
+}
+
+Value Builder::element(std::uint32_t array, Expression code) {
+    const syntax::Storage& storage = compilation_.storage_of(array);
+    return {compilation_.cell_kind(compilation_.layout.arrays[array].refers_to, storage),
+            std::move(code), storage.name.place};
+}
+
+Value Builder::subscript(const Source& source) {
+    const Source& base = source.operands[0];
+    const Value array = expression(base);
+    const std::size_t indexes = source.operands.size() - 1;
+    Expression code{.op = indexes == 1 ? Op::element : Op::grid_element,
+                    .index = array.kind.index,
+                    .place = source.span.place};
+    for (const Source& index : std::span(source.operands).subspan(1)) {
+        code.operands.push_back(number(index));
+    }
+    if (!array.kind.is(Sort::array)) {
+        return mismatch(base, "an array", array.kind,
+                        base.kind == ExpressionKind::subscript ? "a grid's cell is `name[x, y]`"
+                        : array.kind.is(Sort::pool) ? "`for (item in pool)` gives its items"
+                                                    : "");
+    }
+    const Array& shape = compilation_.array(array.kind.index);
+    if (indexes > shape.rank) {
+        reporter_.error(
+            source.operands[shape.rank + 1].span,
+            fmt::format("`{}` takes {}", shape.name, shape.rank == 1 ? "one index" : "two indexes"),
+            shape.rank == 1 ? "a grid is declared as `array name[width, height];`" : "");
+        return {};
+    }
+    return element(array.kind.index, std::move(code));
+}
+
+Value Builder::field(const Source& source) {
+    const Source& base = source.operands[0];
+    const syntax::Name& name = source.name;
+    Value owner = expression(base);
+    std::vector<std::string> names;
+    if (owner.kind.is(Sort::details)) {
+        names = compilation_.host.iterators[owner.kind.index].details;
+        if (const auto found = std::ranges::find(names, name.text); found != names.end()) {
+            owner.code.index += static_cast<std::uint32_t>(found - names.begin());
+            return {{Sort::number}, std::move(owner.code), 0, owner.binding};
+        }
+    } else if (owner.kind.is(Sort::item)) {
+        const std::vector<syntax::Storage>& fields = tree_.pools[owner.kind.index].fields;
+        for (std::uint32_t index = 0; index < fields.size(); ++index) {
+            if (fields[index].name.text == name.text) {
+                const Field& field = compilation_.layout.pools[owner.kind.index].fields[index];
+                return {compilation_.cell_kind(field.refers_to, fields[index]),
+                        emit::node(Op::field, index, source.span.place, std::move(owner.code)),
+                        fields[index].name.place};
+            }
+        }
+        for (const syntax::Storage& field : fields) {
+            names.emplace_back(field.name.text);
+        }
+    } else {
+        return mismatch(
+            base, "an item", owner.kind,
+            owner.kind.is(Sort::array) ? "an array's size is `len(name)`"
+            : owner.kind.is(Sort::pool)
+                ? "there are `count(pool)` and `for (item in pool)`"
+                : "what holds an item is marked with its pool, as in `var target: rocks;`");
+    }
+    const std::string& holder = owner.kind.is(Sort::item)
+                                    ? compilation_.layout.pools[owner.kind.index].name
+                                    : compilation_.host.iterators[owner.kind.index].name;
+    reporter_.error(name.span(), fmt::format("`{}` has no field `{}`", holder, name.text),
+                    syntax::choices_hint(name.text, names));
+    return {};
+}
+
+} // namespace afterglow::vm::check

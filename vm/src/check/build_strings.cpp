@@ -1,0 +1,76 @@
+#include "check/builder.hpp"
+
+#include <fmt/core.h>
+
+namespace afterglow::vm::check {
+namespace {
+
+using bytecode::Insertion;
+using bytecode::Piece;
+
+/// The last of `pieces` is always the one that is still open to more text.
+void close_piece(std::vector<Piece>& pieces, Piece format) {
+    format.text = std::move(pieces.back().text);
+    pieces.back() = std::move(format);
+    pieces.emplace_back();
+}
+
+} // namespace
+
+void Builder::insert(Piece piece, const Source& source, std::vector<Piece>& pieces,
+                     std::vector<Expression>& values) {
+    if (values.size() == bytecode::max_operands) {
+        reporter_.error(source.span, fmt::format("a string or a printed line may have {} values",
+                                                 bytecode::max_operands));
+    }
+    Value value = scalar(source);
+    if (value.kind.is(Sort::string) && piece.insertion == Insertion::number && !piece.decimals &&
+        !piece.zeros) {
+        piece.insertion = Insertion::string;
+    }
+    close_piece(pieces, std::move(piece));
+    values.push_back(std::move(value.code));
+}
+
+void Builder::append_text(const Source& source, std::vector<Piece>& pieces,
+                          std::vector<Expression>& values) {
+    if (source.kind != syntax::ExpressionKind::string) {
+        insert({.insertion = Insertion::number}, source, pieces, values);
+        return;
+    }
+    std::size_t next = 0;
+    for (const Piece& piece : tree_.texts[source.text]) {
+        compilation_.count_nodes(source.span.place, piece.text.size() / 16);
+        pieces.back().text += piece.text;
+        if (piece.insertion != Insertion::none) {
+            insert(piece, source.operands[next++], pieces, values);
+        }
+    }
+}
+
+Value Builder::string(const Source& source) {
+    std::vector<Piece> pieces(1);
+    Expression code{.op = Op::string, .place = source.span.place};
+    append_text(source, pieces, code.operands);
+    if (code.operands.empty()) {
+        code = emit::constant(static_cast<float>(compilation_.strings.add(std::move(pieces))));
+    } else if (!probing_) {
+        code.index = compilation_.strings.add(std::move(pieces));
+    }
+    return {{Sort::string}, std::move(code)};
+}
+
+Expression Builder::message(Op op, std::string opening, std::span<const Source> parts,
+                            Place place) {
+    std::vector<Piece> pieces = {{.text = std::move(opening)}};
+    Expression code{.op = op, .place = place};
+    for (const Source& part : parts) {
+        pieces.back().text += &part == parts.data() ? "" : " ";
+        append_text(part, pieces, code.operands);
+    }
+    code.index = static_cast<std::uint32_t>(compilation_.code.messages.size());
+    compilation_.code.messages.push_back(make_text(std::move(pieces)));
+    return code;
+}
+
+} // namespace afterglow::vm::check

@@ -1,0 +1,330 @@
+#include "check/compilation.hpp"
+
+#include "bytecode/emit.hpp"
+#include "bytecode/implied_state.hpp"
+#include "check/builder.hpp"
+#include "syntax/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace afterglow::vm::check {
+namespace {
+
+using What = Global::What;
+
+// A function is built at its first call, so that its result is known there, unless the calls that
+// led to it are already this deep on the C++ stack. Then it waits its turn.
+constexpr std::uint32_t eager_depth = 120;
+
+template <typename Map>
+const Global* find_global(const Map& map, std::string_view name) {
+    const auto found = map.find(name);
+    return found == map.end() ? nullptr : &found->second;
+}
+
+} // namespace
+
+Compilation::Compilation(const Job& job)
+    : Job(job), strings(options.previous != nullptr ? options.previous->code.get() : nullptr) {
+    for (std::uint32_t index = 0; index < host.functions.size(); ++index) {
+        if (tree.classic || !host.functions[index].classic_only) {
+            hosts_[host.functions[index].name] = {What::host_function, index};
+        }
+    }
+    for (std::uint32_t index = 0; index < host.iterators.size(); ++index) {
+        hosts_[host.iterators[index].name] = {What::host_iterator, index};
+    }
+    for (std::uint32_t index = 0; index < host.constants.size(); ++index) {
+        hosts_[host.constants[index].name] = {What::host_constant, index};
+    }
+    program.classic = tree.classic;
+    code.messages.push_back(make_text({{.text = "assertion failed"}}));
+}
+
+void Compilation::run() {
+    declare_all();
+    declare_storage();
+    number_assets();
+    apply_settings();
+    list_constants();
+    fill_storage();
+    for (std::size_t index = 0; index < tree.assets.size(); ++index) {
+        fill_asset(tree.assets[index], program.assets[index]);
+    }
+    code.top = build_section(tree.top);
+    for (const syntax::Section& scene : tree.scenes) {
+        code.scenes.push_back(build_section(scene));
+    }
+    build_waiting();
+    code.strings = strings.strings();
+    if (strings.cell_count() > 0) {
+        code.string_values = layout.arrays.size();
+        layout.arrays.push_back(bytecode::string_values_array(strings.cell_count()));
+    }
+    check_unused();
+}
+
+void Compilation::count_nodes(Place place, std::size_t nodes) {
+    if ((nodes_ += nodes) > bytecode::max_nodes) {
+        reporter.abandon(
+            {place}, fmt::format("the script grows past {} operations here", bytecode::max_nodes),
+            "an `inline` counts at each use, and a function for each array or pool that it is "
+            "given");
+    }
+}
+
+Compilation::Descent::Descent(Compilation& compilation, Place place, std::uint32_t& depth,
+                              std::uint32_t limit)
+    : depth_(depth) {
+    if (depth >= limit) {
+        compilation.reporter.abandon(
+            {place}, "this is nested too deeply",
+            fmt::format("with each `inline` written out, an expression may be {} deep", limit));
+    }
+    compilation.count_nodes(place, 1);
+    ++depth_;
+}
+
+Compilation::Descent Compilation::enter_expression(Place place) {
+    return {*this, place, expression_depth_, syntax::max_chain};
+}
+
+Compilation::Descent Compilation::enter_statement(Place place) {
+    return {*this, place, statement_depth_, bytecode::max_block_depth};
+}
+
+void Compilation::declare(const syntax::Name& name, What what, std::size_t index) {
+    const Global global{what, static_cast<std::uint32_t>(index), name.place};
+    const auto [entry, added] = own_.try_emplace(name.text, global);
+    if (!added && !tree.classic) {
+        const auto [first, second] = std::minmax(entry->second.place, name.place);
+        reporter.error({second}, fmt::format("`{}` is declared twice", name.text),
+                       "the first is at " + reporter.line_of(first));
+    }
+}
+
+void Compilation::declare_all() {
+    const auto each = [&](const auto& all, What what, std::size_t first = 0) {
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            if (!all[index].name.text.empty()) {
+                declare(all[index].name, what, first + index);
+            }
+        }
+    };
+    each(tree.storage, What::storage, host.cells.size());
+    each(tree.pools, What::pool);
+    each(tree.functions, What::function);
+    each(tree.inlines, What::alias);
+    each(tree.assets, What::asset);
+    each(tree.sequences, What::sequence);
+    for (const syntax::Definition& definition : tree.inlines) {
+        aliases.push_back({&definition});
+    }
+    for (const syntax::Section& scene : tree.scenes) {
+        const auto [entry, added] = scenes_.try_emplace(scene.name.text, layout.scenes.size());
+        if (!added) {
+            reporter.error(
+                scene.name.span(), fmt::format("scene `{}` is declared twice", scene.name.text),
+                "the first is at " + reporter.line_of(tree.scenes[entry->second].name.place));
+        }
+        layout.scenes.emplace_back(scene.name.text);
+    }
+}
+
+const Global* Compilation::find_own(std::string_view name) const {
+    return find_global(own_, name);
+}
+
+const Global* Compilation::find_in_host(std::string_view name) const {
+    return find_global(hosts_, name);
+}
+
+std::optional<std::uint32_t> Compilation::find_scene(std::string_view name) const {
+    const auto found = scenes_.find(name);
+    return found == scenes_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::string> Compilation::global_names() const {
+    std::vector<std::string> names;
+    for (const auto* table : {&own_, &hosts_}) {
+        const auto first = static_cast<std::ptrdiff_t>(names.size());
+        for (const auto& [name, global] : *table) {
+            names.emplace_back(name);
+        }
+        std::sort(names.begin() + first, names.end());
+    }
+    return names;
+}
+
+void Compilation::rebind_alias(const syntax::Name& name) {
+    const auto found =
+        std::ranges::lower_bound(tree.inlines, name.place, {},
+                                 [](const syntax::Definition& each) { return each.name.place; });
+    own_[name.text] = {What::alias, static_cast<std::uint32_t>(found - tree.inlines.begin()),
+                       name.place};
+}
+
+std::string Compilation::describe(Kind kind) const {
+    switch (kind.sort) {
+    case Sort::string:
+        return "a string";
+    case Sort::item:
+        return fmt::format("an item of `{}`", layout.pools[kind.index].name);
+    case Sort::array:
+        return fmt::format("the array `{}`", layout.arrays[kind.index].name);
+    case Sort::pool:
+        return fmt::format("the pool `{}`", layout.pools[kind.index].name);
+    case Sort::details:
+        return fmt::format("the details of `{}`", host.iterators[kind.index].name);
+    default:
+        return "a number";
+    }
+}
+
+Value Compilation::constant(const syntax::Expression& expression, std::string_view what) {
+    Value value = Builder(*this).probe(expression);
+    if (value.code.is_constant()) {
+        return value;
+    }
+    // What is unknown may be so because of an error that is reported already.
+    if (!value.kind.is(Sort::unknown) || !reporter.has_errors()) {
+        reporter.error(expression.span, fmt::format("{} must be known before the game runs", what),
+                       "use numbers, maths and constant `inline`s, or assign it in `start { … }`");
+    }
+    return {};
+}
+
+const Value& Compilation::probe(std::uint32_t index) {
+    Alias& alias = aliases[index];
+    if (alias.probed) {
+        return *alias.probed;
+    }
+    const syntax::Name& name = alias.definition->name;
+    if (std::exchange(alias.probing, true)) {
+        reporter.error(name.span(), fmt::format("`{}` is defined in terms of itself", name.text));
+        alias.circular = true;
+        return alias.probed.emplace();
+    }
+    Builder builder(*this);
+    Value value = builder.probe(alias.definition->value);
+    alias.derived = builder.used_alias();
+    if (!value.code.is_constant()) {
+        value = {value.kind};
+    } else if (value.kind.is(Sort::number) && !options.overrides.empty()) {
+        if (const auto given = options.overrides.find(std::string(name.text));
+            given != options.overrides.end()) {
+            value.code.value = bytecode::emit::flush_denormal(given->second);
+        }
+    }
+    return alias.probed.emplace(std::move(value));
+}
+
+void Compilation::list_constants() {
+    for (std::uint32_t index = 0; index < aliases.size(); ++index) {
+        const Value& value = probe(index);
+        const syntax::Name& name = aliases[index].definition->name;
+        if (value.kind.is_plain() && value.code.is_constant() &&
+            own_.at(name.text).place == name.place) {
+            program.constants.push_back({std::string(name.text), value.code.value,
+                                         sources.locate(name.place), aliases[index].derived});
+        }
+    }
+}
+
+std::uint32_t Compilation::reserve_function() {
+    code.functions.emplace_back();
+    return static_cast<std::uint32_t>(code.functions.size() - 1);
+}
+
+bytecode::Entry Compilation::build_section(const syntax::Section& section) {
+    const bool top = section.name.text.empty();
+    const std::string name = top ? "the top level" : fmt::format("scene {}", section.name.text);
+    const auto add = [&](const syntax::Block& body, std::string title, Place place,
+                         std::size_t ordinal) {
+        const std::uint32_t index = reserve_function();
+        bytecode::Function function =
+            Builder(*this).section(body, fmt::format("{}.{}", section.name.text, ordinal));
+        function.name = std::move(title);
+        function.place = place;
+        code.functions[index] = std::move(function);
+        return index;
+    };
+
+    bytecode::Entry entry;
+    bytecode::Function all_starts;
+    for (const syntax::Statement& start : section.starts) {
+        entry.start = add(start.blocks[0], top ? "start" : "start of " + name, start.place,
+                          all_starts.body.size() + 1);
+        all_starts.body.push_back(bytecode::emit::call(
+            bytecode::emit::node(bytecode::Op::call, *entry.start, start.place)));
+    }
+    if (section.starts.size() > 1) {
+        entry.start = reserve_function();
+        all_starts.name = name;
+        code.functions.back() = std::move(all_starts);
+    }
+    if (!section.tick.empty()) {
+        entry.tick = add(section.tick, name, top ? section.tick[0].place : section.name.place, 0);
+    }
+    return entry;
+}
+
+Instance& Compilation::instance(const syntax::Function& function, std::vector<Kind> arguments,
+                                Place call) {
+    Signature signature{function.name.place, false, std::move(arguments)};
+    auto entry = instances_.find(signature);
+    if (entry == instances_.end()) {
+        signature.discarded = discarding_;
+        entry = instances_.try_emplace(std::move(signature)).first;
+    }
+    Instance& instance = entry->second;
+    if (instance.source == nullptr) {
+        used_functions_.insert(function.name.place);
+        instance = {&function, &entry->first, reserve_function(), call};
+        instance.result = Builder(*this).declared_result(instance);
+        if (outer_depth_ + statement_depth_ + expression_depth_ < eager_depth) {
+            build(instance);
+        } else {
+            waiting_.push_back(&instance);
+        }
+    }
+    instance.result_assumed = instance.result_assumed || !instance.built;
+    return instance;
+}
+
+void Compilation::build(Instance& instance) {
+    const std::uint32_t expressions = std::exchange(expression_depth_, 0);
+    const std::uint32_t statements = std::exchange(statement_depth_, 0);
+    outer_depth_ += expressions + statements;
+    bytecode::Function function = Builder(*this).function(instance);
+    code.functions[instance.index] = std::move(function);
+    instance.built = true;
+    outer_depth_ -= expressions + statements;
+    expression_depth_ = expressions;
+    statement_depth_ = statements;
+}
+
+void Compilation::build_waiting() {
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+        build(*waiting_.front());
+    }
+}
+
+void Compilation::check_unused() {
+    const std::size_t functions = code.functions.size();
+    const std::size_t messages = code.messages.size();
+    discarding_ = true;
+    for (const syntax::Function& function : tree.functions) {
+        if (!used_functions_.contains(function.name.place)) {
+            instance(function, std::vector(function.parameters.size(), unknown_kind), 0);
+            build_waiting();
+        }
+    }
+    code.functions.resize(functions);
+    code.messages.resize(messages);
+}
+
+} // namespace afterglow::vm::check

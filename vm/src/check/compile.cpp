@@ -1,0 +1,79 @@
+#include "afterglow/core/float_mode.hpp"
+#include "afterglow/vm/compiler.hpp"
+#include "bytecode/implied_state.hpp"
+#include "bytecode/verify.hpp"
+#include "check/classic.hpp"
+#include "check/clear_guards.hpp"
+#include "check/compilation.hpp"
+#include "syntax/parse.hpp"
+
+namespace afterglow::vm {
+namespace {
+
+constexpr int max_passes = 6;
+
+/// Verifies what a pass made, adds what follows from it, and lays out the state.
+std::shared_ptr<const Program> finish(check::Compilation& pass) {
+    pass.code.sources = pass.sources;
+    bytecode::verify(pass.code, pass.layout, pass.host);
+    if (check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter)) {
+        bytecode::verify(pass.code, pass.layout, pass.host);
+    }
+    bytecode::add_traces(pass.layout, pass.code, pass.host);
+    pass.layout.place();
+    pass.program.layout = std::make_shared<const Layout>(std::move(pass.layout));
+    pass.program.code = std::make_shared<const bytecode::Code>(std::move(pass.code));
+    return std::make_shared<const Program>(std::move(pass.program));
+}
+
+/// Passes over the script until a pass learns nothing new. Only the last one's errors count.
+std::shared_ptr<const Program> check_tree(const check::Job& job) {
+    const syntax::Reporter after_parsing = job.reporter;
+    for (int number = 1;; ++number) {
+        job.reporter = after_parsing;
+        job.inference.begin_pass();
+        check::Compilation pass(job);
+        try {
+            pass.run();
+        } catch (const syntax::Abandoned&) {
+            if (job.inference.late_item() == 0 || number == max_passes) {
+                throw;
+            }
+        }
+        if (job.inference.has_grown() && number < max_passes) {
+            continue;
+        }
+        if (const Place late = job.inference.late_item(); late != 0) {
+            job.reporter.error({late}, "cannot work out what this holds",
+                               "mark it with the pool of its items, as in `: rocks`");
+        }
+        return job.reporter.has_errors() ? nullptr : finish(pass);
+    }
+}
+
+} // namespace
+
+std::shared_ptr<const Program> compile(const GameFiles& files, std::string_view script,
+                                       const Host& host, Diagnostics& diagnostics,
+                                       const CompileOptions& options) {
+    const TickFloatMode mode;
+    SourceMap sources;
+    syntax::Reporter reporter(sources);
+    std::shared_ptr<const Program> program;
+    try {
+        syntax::Tree tree = syntax::parse(files, script, host, sources, reporter);
+        if (tree.classic) {
+            check::declare_classic_names(tree, host);
+        }
+        check::Inference inference;
+        program = check_tree({tree, host, options, sources, inference, reporter});
+    } catch (const syntax::Abandoned&) {
+        program = nullptr;
+    } catch (const Error& error) {
+        diagnostics.add(error.at({files.display_name(script)}));
+    }
+    reporter.hand_over(diagnostics);
+    return reporter.has_errors() ? nullptr : program;
+}
+
+} // namespace afterglow::vm

@@ -1,0 +1,54 @@
+#include "check/usage.hpp"
+
+#include "bytecode/text.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace afterglow::vm::check {
+namespace {
+
+std::string parameter_list(const std::vector<Parameter>& parameters) {
+    std::string list;
+    for (const Parameter& parameter : parameters) {
+        list += (list.empty() ? "" : ", ") + parameter.name;
+        if (parameter.fallback && std::isnan(*parameter.fallback)) {
+            list += "?";
+        } else if (parameter.fallback) {
+            const bool color = parameter.name.ends_with("color") && *parameter.fallback >= 0;
+            list += " = " + (color ? fmt::format("0x{:06x}", static_cast<int>(*parameter.fallback))
+                                   : bytecode::number_text(*parameter.fallback));
+        }
+    }
+    return list;
+}
+
+} // namespace
+
+std::string usage(const Builtin& builtin) {
+    return builtin.is_value() ? std::string(builtin.name)
+                              : fmt::format("{}({})", builtin.name, builtin.parameters);
+}
+
+std::string usage(const Function& function) {
+    return function.is_value
+               ? function.name
+               : fmt::format("{}({})", function.name, parameter_list(function.parameters));
+}
+
+std::string usage(const Iterator& iterator) {
+    std::string variables;
+    for (std::size_t index = 0; index < iterator.items.size(); ++index) {
+        variables += index == 0   ? "item"
+                     : index == 1 ? ", other"
+                                  : fmt::format(", item{}", index + 1);
+    }
+    if (!iterator.details.empty()) {
+        variables += variables.empty() ? "details" : ", details";
+    }
+    return fmt::format("for ({} in {}({}))", variables, iterator.name,
+                       parameter_list(iterator.parameters));
+}
+
+} // namespace afterglow::vm::check

@@ -1,0 +1,45 @@
+// What the checker knows of an expression: its kind, and the code that computes it.
+#pragma once
+
+#include "bytecode/code.hpp"
+
+namespace afterglow::vm::check {
+
+enum class Sort : std::uint8_t {
+    unknown, ///< After an error. It fits anywhere, so that one mistake gives one message.
+    number,
+    string, ///< A number that is evidently a string's.
+    item,
+    array,
+    pool,
+    details, ///< The last variable of a loop over a host's iterator.
+};
+
+struct Kind {
+    Sort sort = Sort::number;
+    std::uint32_t index = 0; ///< Of the item's pool, the array, the pool or the iterator.
+
+    bool is(Sort wanted) const { return sort == wanted; }
+    bool is_plain() const { return is(Sort::number) || is(Sort::string); }
+    /// Arrays and pools are known when compiling, and take no room when running.
+    bool is_static() const { return is(Sort::array) || is(Sort::pool); }
+    bytecode::Type type() const {
+        return is(Sort::item) ? bytecode::Type::item_of(index) : bytecode::Type{};
+    }
+    auto operator<=>(const Kind&) const = default;
+};
+
+inline constexpr Kind unknown_kind{Sort::unknown};
+
+struct Value {
+    Kind kind = unknown_kind;
+    /// For an array or a pool, its index as a constant. For details, their first local.
+    bytecode::Expression code{.op = bytecode::Op::tick};
+    Place holder = 0;                     ///< For a cell: where it is declared.
+    std::optional<std::uint32_t> binding; ///< For a local: its place in the Scope.
+
+    /// The constant 0, which is also "no item" of every pool.
+    bool is_zero() const { return kind.is(Sort::number) && code.is_constant(0); }
+};
+
+} // namespace afterglow::vm::check

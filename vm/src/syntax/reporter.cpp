@@ -1,0 +1,41 @@
+#include "syntax/reporter.hpp"
+
+#include "syntax/limits.hpp"
+
+#include <fmt/core.h>
+
+namespace afterglow::vm::syntax {
+
+void Reporter::error(Span span, std::string message, std::string hint, std::string note) {
+    if (has_error_at(span.place)) {
+        return;
+    }
+    Diagnostic& diagnostic = errors_[span.place];
+    diagnostic = {sources_->locate(span.place, span.length), std::move(message), std::move(hint)};
+    if (!note.empty()) {
+        diagnostic.notes.push_back(std::move(note));
+    }
+    if (errors_.size() >= max_errors) {
+        errors_.rbegin()->second.notes.push_back(
+            fmt::format("stopped after {} errors", max_errors));
+        throw Abandoned{};
+    }
+}
+
+void Reporter::abandon(Span span, std::string message, std::string hint) {
+    error(span, std::move(message), std::move(hint));
+    throw Abandoned{};
+}
+
+std::string Reporter::line_of(Place place) const {
+    const Location location = sources_->locate(place);
+    return fmt::format("{}:{}", location.file, location.line);
+}
+
+void Reporter::hand_over(Diagnostics& diagnostics) const {
+    for (const auto& [place, diagnostic] : errors_) {
+        diagnostics.add(diagnostic);
+    }
+}
+
+} // namespace afterglow::vm::syntax

@@ -1,0 +1,39 @@
+// Collects a script's errors by place: one for each place, in the order of the source.
+#pragma once
+
+#include "syntax/source_map.hpp"
+
+#include <map>
+
+namespace afterglow::vm::syntax {
+
+/// What an error underlines.
+struct Span {
+    Place place = 0;
+    std::uint32_t length = 0; ///< 0: the word or character there.
+};
+
+/// Thrown once an error has been reported after which it is no use going on.
+struct Abandoned {};
+
+class Reporter {
+public:
+    explicit Reporter(const SourceMap& sources) : sources_(&sources) {}
+
+    /// Throws Abandoned when there are `max_errors`.
+    void error(Span span, std::string message, std::string hint = {}, std::string note = {});
+    [[noreturn]] void abandon(Span span, std::string message, std::string hint = {});
+
+    bool has_errors() const { return !errors_.empty(); }
+    /// Whether an error at `place` would be dropped, so that its hint need not be worked out.
+    bool has_error_at(Place place) const { return errors_.contains(place); }
+    /// `file:line`, for a message that mentions a second place.
+    std::string line_of(Place place) const;
+    void hand_over(Diagnostics& diagnostics) const;
+
+private:
+    const SourceMap* sources_;
+    std::map<Place, Diagnostic> errors_;
+};
+
+} // namespace afterglow::vm::syntax
