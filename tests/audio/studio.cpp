@@ -70,7 +70,7 @@ void Studio::run(double seconds) {
     }
 }
 
-Samples Studio::cut(Samples all, double from, double to) {
+Samples between(Samples all, double from, double to) {
     const std::size_t first = std::llround(from * audio::output_rate);
     const std::size_t end = std::llround(to * audio::output_rate);
     REQUIRE(end <= all.size());

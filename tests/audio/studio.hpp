@@ -12,6 +12,9 @@ namespace afterglow::test {
 using Samples = std::span<const float>;
 using audio::Action;
 
+/// The samples between two times.
+Samples between(Samples all, double from, double to);
+
 struct FileRecipe {
     std::string name = "sound.wav";
     int format = 0; ///< libsndfile's; 0 is a WAV of floats.
@@ -36,8 +39,8 @@ public:
     void run(double seconds);
 
     /// What was heard between two times.
-    Samples left(double from, double to) const { return cut(left_, from, to); }
-    Samples right(double from, double to) const { return cut(right_, from, to); }
+    Samples left(double from, double to) const { return between(left_, from, to); }
+    Samples right(double from, double to) const { return between(right_, from, to); }
 
     ScratchFolder folder;
     GameFiles files{folder.path()};
@@ -46,8 +49,6 @@ public:
     audio::TickSound tick;
 
 private:
-    static Samples cut(Samples all, double from, double to);
-
     audio::VoiceId last_voice_ = 0;
     std::vector<float> left_;
     std::vector<float> right_;

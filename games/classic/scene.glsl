@@ -1,0 +1,53 @@
+#include <afterglow.glsl>
+
+vec4 solid; // Ships and shots, which `finish` lays sharp over their own trails.
+
+// Paints the shape at distance `d` with a bright rim, and gives its glow.
+vec3 paint(float d, vec3 tint) {
+    solid = mix(solid, vec4(tint * (glow(-d, .02) * 2. + .3), 1), fill(d));
+    return tint * glow(d, .05) * .1;
+}
+
+// What this gives is fed back, so it leaves a trail.
+void mainImage(out vec4 color, in vec2 fragCoord) {
+    vec2 p = game_point(fragCoord);
+
+    // The last picture drifts astern on a gusty wind, and cools from white through red.
+    float gust = noise(p * 20. + iTime * 9.);
+    vec3 light = previous(frag_point(p + vec2(gust * .03, gust * .02 - .01))).rgb;
+    light *= vec3(fade(.06), fade(.05), fade(.04));
+
+    // The explosion is a ragged ring that slows and dims as it grows.
+    vec2 q = p - vec2(game.blast_x, game.blast_y);
+    light += heat(glow(abs(length(q) - sqrt(game.blast) * gust), .2) * glow(game.blast, 1.));
+
+    each(shots, shot, p) light += paint(sd_diamond(p - shot.xy, vec2(.05, .01)), vec3(2, 2, 1));
+
+    // An enemy is an eye in a wheel of blades. Its kind gives their number and the colour.
+    each(foes, foe, p) {
+        q = fold(rotate(p - foe.xy, iTime * 3.), foe.kind + 3.);
+        light += paint(sd_diamond(q - vec2(0, .05), vec2(.03, .05)), palette(foe.kind * .15 - .1));
+        light += paint(length(q) - .02, vec3(2, 2, 1));
+    }
+
+    // The ship is a flame, swept wings, a hull and a cockpit. One half is drawn, and mirrored.
+    if (game.lives > 0.) {
+        q = p - vec2(game.x, game.y);
+        q.y = abs(q.y);
+        light += heat(glow(length(q + vec2(.1, 0)), .1) * gust * 2.);
+        paint(sd_diamond(rotate(q + vec2(.04, -.04), .9), vec2(.08, .03)), vec3(.2, .5, 2));
+        paint(sd_diamond(q, vec2(.12, .04)), vec3(2));
+        light += paint(sd_diamond(q, vec2(.05, .02)), vec3(.2, .5, 2));
+    }
+    color.rgb = light;
+}
+
+// The sky is added afterwards, so it does not smear.
+void finish(inout vec4 color, in vec2 fragCoord) {
+    vec2 p = game_point(fragCoord);
+    vec2 drift = vec2(iTime * .1, 0);
+    float cloud = fbm(p * 2. + drift + noise(p * 2.));
+    color.rgb += palette(cloud * .3 + p.y * .1 + .5) * cloud * cloud * .4;
+    color.rgb += stars(p + drift, 12.) * cloud + stars(p + drift * 5., 4.);
+    color.rgb = tone_map(over(color.rgb, solid));
+}
