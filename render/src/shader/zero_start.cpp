@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace afterglow::render {
 namespace {
 
@@ -35,9 +37,40 @@ public:
 
 private:
     void rewrite_variable(const Declarator& variable) {
-        const std::string zero = declare_zero(variable.name, variable);
+        const bool looped = can_clear_in_loop(variable);
+        const std::size_t sizes = looped ? outline_.partner(variable.name + 1) : variable.name;
+        const std::string zero = declare_zero(variable.name, sizes + 1, variable.after);
         edits_.insert(variable.name, ",");
-        edits_.insert(variable.after, "= " + zero);
+        if (looped)
+            clear_in_loop(variable, zero);
+        else
+            edits_.insert(variable.after, "= " + zero);
+    }
+
+    /// Whether it is an array, and a statement may follow its declaration before it is used.
+    bool can_clear_in_loop(const Declarator& variable) const {
+        const Token& before = at(tokens_, variable.type - 1);
+        if (variable.after == variable.name + 1 ||
+            (variable.type > 0 && before != ";" && before != "{" && before != "}"))
+            return false;
+        const std::size_t end = outline_.find(variable.after, ";");
+        const TokenSpan rest = tokens_.subspan(variable.after, end - variable.after);
+        return std::ranges::find(rest, tokens_[variable.name].text, &Token::text) == rest.end();
+    }
+
+    /// Drivers write out a copy element by element, and can take minutes over a long one.
+    void clear_in_loop(const Declarator& array, const std::string& zero) {
+        const std::size_t next = outline_.find(array.after, ";") + 1;
+        const bool global = array.role == Role::global;
+        if (global)
+            edits_.insert(next, fmt::format("bool {}_clear() {{", zero));
+        edits_.insert(next, "for (int ag_index = 0; ag_index <");
+        edits_.copy(next, array.name, array.name + 1);
+        edits_.insert(next, ".length(); ++ag_index)");
+        edits_.copy(next, array.name, array.name + 1);
+        edits_.insert(next, fmt::format("[ag_index] = {};", zero));
+        if (global)
+            edits_.insert(next, fmt::format("return true; }} bool {0}_done = {0}_clear();", zero));
     }
 
     void rewrite_function(const Definition& function) {
@@ -62,21 +95,21 @@ private:
                 edits_.replace(index, index + 2,
                                fmt::format("{{ ag_discarded = true; {} }}", may_loop ? leave : ""));
         }
-        edits_.insert(function.end - 1, "}" + leave);
+        edits_.insert(function.end, leave + "}");
     }
 
     /// Outside the function, where no parameter can hide the type's name.
     std::string declare_global_zero(const Definition& function, const Declarator& like) {
         edits_.copy(function.begin, like.type, like.name);
-        std::string zero = declare_zero(function.begin, like);
+        std::string zero = declare_zero(function.begin, like.name + 1, like.after);
         edits_.insert(function.begin, ";");
         return zero;
     }
 
-    std::string declare_zero(std::size_t index, const Declarator& like) {
+    std::string declare_zero(std::size_t index, std::size_t sizes_begin, std::size_t sizes_end) {
         std::string zero = fmt::format("ag_zero_{}", zeros_++);
         edits_.insert(index, zero);
-        edits_.copy(index, like.name + 1, like.after);
+        edits_.copy(index, sizes_begin, sizes_end);
         edits_.insert(index, "= {}");
         return zero;
     }
