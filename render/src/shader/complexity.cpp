@@ -4,7 +4,6 @@
 #include "glsl/outline.hpp"
 
 #include <fmt/core.h>
-#include <spirv/unified1/spirv.hpp>
 
 #include <algorithm>
 #include <map>
@@ -98,13 +97,11 @@ void check_complexity(glsl::TokenSpan tokens, const glsl::Sources& sources) {
     InlinedSizes(tokens, outline, sources).check_all();
 }
 
-void check_memory(std::span<const std::uint32_t> spirv, const glsl::Sources& sources) {
-    constexpr std::size_t header_words = 5;
+void check_memory(const SpirvModule& module, const glsl::Sources& sources) {
     std::map<std::uint32_t, double> sizes; // Of types; and the values of constants.
     double total = 0;
-    for (std::size_t word = header_words; word < spirv.size(); word += spirv[word] >> 16) {
-        const auto operands = spirv.subspan(word + 1, (spirv[word] >> 16) - 1);
-        switch (spirv[word] & spv::OpCodeMask) {
+    for (const auto& [op, operands] : module.instructions) {
+        switch (op) {
         case spv::OpTypeBool:
         case spv::OpTypeInt:
         case spv::OpTypeFloat:
@@ -118,7 +115,7 @@ void check_memory(std::span<const std::uint32_t> spirv, const glsl::Sources& sou
             sizes[operands[0]] = sizes[operands[1]] * sizes[operands[2]];
             break;
         case spv::OpTypeStruct:
-            for (const std::uint32_t member : operands.subspan(1))
+            for (const std::uint32_t member : std::span(operands).subspan(1))
                 sizes[operands[0]] += sizes[member];
             break;
         case spv::OpTypePointer:

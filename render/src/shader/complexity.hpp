@@ -3,6 +3,7 @@
 #pragma once
 
 #include "glsl/tokens.hpp"
+#include "shader/spirv_module.hpp"
 
 namespace afterglow::render {
 
@@ -14,6 +15,6 @@ inline constexpr std::size_t max_inlined_tokens = 2'000'000;
 inline constexpr std::size_t max_variable_numbers = 131'072;
 
 void check_complexity(glsl::TokenSpan tokens, const glsl::Sources& sources);
-void check_memory(std::span<const std::uint32_t> spirv, const glsl::Sources& sources);
+void check_memory(const SpirvModule& module, const glsl::Sources& sources);
 
 } // namespace afterglow::render

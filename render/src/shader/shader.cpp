@@ -59,7 +59,6 @@ Shader compile_passes(const std::string& file, Compilation& compilation) {
         LinkedPass linked = link_pass(pass, samplers[index], keeps, compilation);
         PassCode& code = shader->code[index];
         code.spirv = compile_to_spirv(linked, compilation);
-        check_memory(code.spirv, compilation.sources);
         code.inputs = std::move(linked.inputs);
         shader->passes.push_back({.spirv = code.spirv,
                                   .inputs = code.inputs,

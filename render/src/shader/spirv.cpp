@@ -1,6 +1,8 @@
 #include "shader/spirv.hpp"
 
 #include "shader/compiler_errors.hpp"
+#include "shader/complexity.hpp"
+#include "shader/fixed_order.hpp"
 
 #include <shaderc/shaderc.hpp>
 #include <spirv-tools/optimizer.hpp>
@@ -61,7 +63,10 @@ std::vector<std::uint32_t> compile_to_spirv(const LinkedPass& pass, Compilation&
         report_compiler_errors(result.GetErrorMessage(), pass, compilation);
         return {};
     }
-    std::vector<std::uint32_t> spirv(result.begin(), result.end());
+    SpirvModule module({result.begin(), result.end()});
+    check_memory(module, compilation.sources);
+    fix_order_of_arithmetic(module);
+    std::vector<std::uint32_t> spirv = module.words();
     if (!clamp_indices(spirv))
         throw compilation.sources.error({}, "the indices of this shader cannot be made safe");
     return spirv;

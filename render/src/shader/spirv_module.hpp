@@ -1,0 +1,60 @@
+// SPIR-V as a list of instructions, for the few steps that read or change it.
+#pragma once
+
+#define SPV_ENABLE_UTILITY_CODE
+#include <spirv/unified1/spirv.hpp>
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+namespace afterglow::render {
+
+using Id = std::uint32_t;
+
+struct Instruction {
+    spv::Op op = spv::OpNop;
+    std::vector<std::uint32_t> operands; ///< Its type and its result first, where it has them.
+};
+
+class SpirvModule {
+public:
+    /// The words must be valid.
+    explicit SpirvModule(std::span<const std::uint32_t> words);
+    std::vector<std::uint32_t> words() const;
+
+    Id new_id();
+    /// Adds to the decorations, of which the module must have at least one.
+    void decorate(const std::vector<Instruction>& decorations);
+
+    std::vector<Instruction> instructions;
+
+private:
+    std::vector<std::uint32_t> header_;
+};
+
+/// Writes the instructions of a module anew. Until `finish`, the module keeps its old ones.
+class CodeWriter {
+public:
+    explicit CodeWriter(SpirvModule& module);
+
+    /// Of an id that the module had before.
+    const Instruction& definition(Id id) const { return *definitions_.at(id); }
+    Id type_of(Id value) const { return types_.at(value); }
+
+    void keep(const Instruction& instruction) { written_.push_back(instruction); }
+    /// Returns its result.
+    Id add(spv::Op op, Id type, const std::vector<std::uint32_t>& operands);
+    /// Gives the result of an instruction that is not kept.
+    void define(const Instruction& replaced, Id value);
+    void finish() { module_.instructions = std::move(written_); }
+
+private:
+    SpirvModule& module_;
+    std::unordered_map<Id, const Instruction*> definitions_;
+    std::unordered_map<Id, Id> types_;
+    std::vector<Instruction> written_;
+};
+
+} // namespace afterglow::render
