@@ -1,17 +1,18 @@
 #include "program.hpp"
 
+#include "spirv_program.hpp"
+
 #include <spirv_cross_c.h>
 
 #include <memory>
 #include <stdexcept>
 
+namespace afterglow::embedded {
+std::string_view whole_scene_glsl();
+} // namespace afterglow::embedded
+
 namespace afterglow::render::gl {
 namespace {
-
-constexpr const char* whole_scene_vertex_shader = R"(
-void main() {
-    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);
-})";
 
 std::string binding_name(std::uint32_t binding) {
     return "afterglow_binding_" + std::to_string(binding);
@@ -90,8 +91,12 @@ void set_bindings(GLuint shader) {
 CompiledProgram::CompiledProgram(List<Pass> source) : plan(source) {
     // From OpenGL 3.3 on, GLSL has the same version.
     const unsigned version = std::min(epoxy_gl_version(), 45) * 10;
-    const std::string vertex = "#version " + std::to_string(version) + whole_scene_vertex_shader;
+    const std::string vertex(embedded::whole_scene_glsl());
     for (const Pass& pass : source) {
+        if (auto linked = link_spirv(pass.spirv)) {
+            shaders.push_back(std::move(*linked));
+            continue;
+        }
         shaders.push_back(link_program(vertex, Translator(pass.spirv).glsl(version)));
         set_bindings(shaders.back());
     }

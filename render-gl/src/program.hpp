@@ -1,5 +1,5 @@
-// Passes as OpenGL programs. Their SPIR-V always goes back to GLSL through SPIRV-Cross: that works
-// from OpenGL 3.3 on, while ARB_gl_spirv would be a second path that takes another dialect.
+// Passes as OpenGL programs. For a driver that takes no SPIR-V, it goes back to GLSL through
+// SPIRV-Cross, which works from OpenGL 3.3 on.
 #pragma once
 
 #include "objects.hpp"

@@ -39,11 +39,23 @@ TEST_CASE("each habit of Shadertoy's authors works on both renderers") {
     CHECK(count > 10);
 }
 
+TEST_CASE("both renderers agree on arithmetic to the last bit") {
+    const auto draw = [](const char* renderer) {
+        Studio studio(renderer);
+        const auto path = source_folder() / "tests/scene/same_picture.glsl";
+        studio.load({{"toy.glsl", read_file(path, 1 << 20)}}, "toy.glsl");
+        return studio.draw();
+    };
+    CHECK(largest_difference(draw("gl"), draw("vk")) == 0);
+}
+
 TEST_CASE("a shader may be saved in any way") {
     Studio studio("gl");
-    studio.load({{"scene.glsl", "\xef\xbb\xbf// \xff\xfe ünï \"it's\" @$`\r\n#define YES \\\r\n true\r\n"
-                                "\xc2\xa0" + checking("YES") + "/* never closed"}},
-                "scene.glsl");
+    studio.load(
+        {{"scene.glsl", "\xef\xbb\xbf// \xff\xfe ünï \"it's\" @$`\r\n#define YES \\\r\n true\r\n"
+                        "\xc2\xa0" +
+                            checking("YES") + "/* never closed"}},
+        "scene.glsl");
     CHECK(is_all(studio.draw(), green));
 }
 
@@ -71,11 +83,11 @@ TEST_CASE("buffers run in the order of their names, at full precision, before th
     studio.load(
         {{"common.glsl", "#include <afterglow.glsl>\n#define AT(channel) texture(channel, p).r"},
          {"buffer_a.glsl", head + main + "max(AT(iChannel0), 4096.) + game.step * 500.; }"},
-         {"buffer_b.glsl", head + "#iChannel3 \"buffer_a.glsl\" nearest repeat" + main +
-                               "AT(iChannel3) - 4096.; }"},
+         {"buffer_b.glsl",
+          head + "#iChannel3 \"buffer_a.glsl\" nearest repeat" + main + "AT(iChannel3) - 4096.; }"},
          {"dot.png", render::encode_png({1, 1}, std::array<std::uint8_t, 4>{0, 255, 0, 255})},
-         {"scene.glsl", head + "#iChannel0 \"buffer_b.glsl\"\n#iChannel1 \"dot.png\" mipmap" + main +
-                            "0.; if (AT(iChannel0) == 1.5) c = texture(iChannel1, p); }"}},
+         {"scene.glsl", head + "#iChannel0 \"buffer_b.glsl\"\n#iChannel1 \"dot.png\" mipmap" +
+                            main + "0.; if (AT(iChannel0) == 1.5) c = texture(iChannel1, p); }"}},
         "scene.glsl");
     studio.draw();
     CHECK(is_all(studio.draw(), black));
@@ -97,8 +109,9 @@ TEST_CASE("an export that cannot be run says why") {
     };
     CHECK_THAT(messages(exported(R"({"type": "webcam", "channel": 1})")),
                ContainsSubstring("error: iChannel1 of Image is a webcam input"));
-    CHECK_THAT(messages(exported(R"({"type": "texture", "filepath": "/a/rock.jpg", "channel": 0})")),
-               ContainsSubstring("beside this file as rock.png"));
+    CHECK_THAT(
+        messages(exported(R"({"type": "texture", "filepath": "/a/rock.jpg", "channel": 0})")),
+        ContainsSubstring("beside this file as rock.png"));
     CHECK_THAT(messages(exported(R"({"type": "keyboard", "channel": 0})")),
                ContainsSubstring("warning: iChannel0 of Image is a keyboard input"));
     CHECK_THAT(messages(R"({"renderpass": [{"type": "image", "name": "Image", "code": "\n@"}]})"),

@@ -30,7 +30,8 @@ std::set<Arity> find_redefinitions(TokenSpan tokens, const Outline& outline) {
                 types.insert(tokens[declarator.type].text);
         }
         const std::string_view type = types.size() == 1 ? *types.begin() : "";
-        if (function.is_function() && (type == "float" || type.starts_with("vec") || type.starts_with("mat"))) {
+        if (function.is_function() &&
+            (type == "float" || type.starts_with("vec") || type.starts_with("mat"))) {
             const std::size_t name = function.declarators[0].name;
             found.emplace(tokens[name].text, count_arguments(outline, name + 1));
         }
@@ -41,10 +42,10 @@ std::set<Arity> find_redefinitions(TokenSpan tokens, const Outline& outline) {
 class Renamer {
 public:
     Renamer(TokenSpan tokens, const Outline& outline, const Outline& library, Sources& sources)
-        : sources_(sources), redefinitions_(find_redefinitions(tokens, outline)), functions_(outline.names(Role::function)),
-          structures_(outline.names(Role::structure)), globals_(outline.names(Role::global)),
-          our_functions_(library.names(Role::function)), our_globals_(library.names(Role::global)) {
-    }
+        : sources_(sources), redefinitions_(find_redefinitions(tokens, outline)),
+          functions_(outline.names(Role::function)), structures_(outline.names(Role::structure)),
+          globals_(outline.names(Role::global)), our_functions_(library.names(Role::function)),
+          our_globals_(library.names(Role::global)) {}
 
     std::string_view field(std::string_view name) {
         return is_swizzle(name) ? name : prefixed(name);
@@ -55,7 +56,7 @@ public:
             return prefixed(name);
         if (functions_.contains(name))
             return built_in_functions().contains(name) ? name : prefixed(name);
-        if (must_be_constant && (name == "pow" || name == "smoothstep"))
+        if (must_be_constant && (name == "pow" || name == "smoothstep" || name == "refract"))
             return name;
         return replacement(name, our_functions_);
     }
@@ -129,7 +130,8 @@ glsl::Tokens rename_user_names(glsl::TokenSpan tokens, const glsl::Outline& outl
         else if (token == "samplerCube" || token == "sampler3D")
             token.text = "sampler2D";
         else if (token.is_name() && !is_keyword(token.text))
-            token.text = called ? renamer.call(token.text, count_arguments(outline, index + 1), index < constant_end)
+            token.text = called ? renamer.call(token.text, count_arguments(outline, index + 1),
+                                               index < constant_end)
                                 : renamer.value(token.text);
     }
     return renamed;

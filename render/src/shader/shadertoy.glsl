@@ -53,6 +53,15 @@ SMOOTHSTEP(float, vec2)
 SMOOTHSTEP(float, vec3)
 SMOOTHSTEP(float, vec4)
 
+// Written out, so that its sum has the fixed order that `dot` is given.
+#define REFRACT(T)                                                            \
+    T ag_own_refract(T ray, T normal, float ratio) {                          \
+        float along = dot(normal, ray);                                       \
+        float k = 1. - ratio * ratio * (1. - along * along);                  \
+        return k < 0. ? T(0) : ratio * ray - (ratio * along + sqrt(k)) * normal; \
+    }
+FOR_EACH_WIDTH(REFRACT)
+
 #if !AG_COMPUTE
 #define ALONG_X(v) dFdxFine(v)
 #define ALONG_Y(v) dFdyFine(v)
