@@ -1,6 +1,5 @@
 // The questions about what is near a place.
 #include "afterglow/core/float_mode.hpp"
-#include "index/radix_sort.hpp"
 #include "world/caches.hpp"
 
 namespace afterglow::geometry {
@@ -15,25 +14,6 @@ Point<Axes> inside_world(const Wrap& wrap, const Point<Axes>& point) {
         return wrap.place(point);
     else
         return point;
-}
-
-/// Fills `slots` with the living items whose boxes touch `region`, in order.
-template <int Axes>
-void find_slots(PoolIndex<Axes>& index, const Items& items, const Wrap& wrap,
-                const Box<Axes>& region, std::vector<Slot>& slots, std::vector<Slot>& spare) {
-    index.expect(1);
-    std::array<Box<Axes>, 9> queries;
-    std::size_t count = 0;
-    each_image(wrap, region, Axes == 3 && wrap ? index.bounds() : Box<Axes>{},
-               [&](const Point<Axes>& shift) { queries[count++] = region.moved(shift); });
-    slots.clear();
-    index.search({queries.data(), count}, [&](std::span<const Overlap> overlaps) {
-        for (const Overlap& overlap : overlaps) {
-            if (items.alive(overlap.slot))
-                slots.push_back(overlap.slot);
-        }
-    });
-    sort_distinct(slots, spare);
 }
 
 } // namespace
@@ -80,20 +60,29 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
     distance = std::min(distance, farthest_apart);
     const Items& all = items(state, pool);
     const Point<Axes> from = inside_world(wrap_, point);
-    std::vector<Slot>& slots = caches_->slots;
-    find_slots<Axes>(index, all, wrap_, {from - distance, from + distance}, slots,
-                     caches_->spare_slots);
-    spend(150 + static_cast<std::int64_t>(slots.size()) * 15);
+    SlotList& slots = caches_->slots;
+    slots.count = 0;
+    index.expect(1);
+    const Box<Axes> world{Point<Axes>(0), Point<Axes>(glm::vec3(wrap_.width, 0, wrap_.depth))};
+    each_image(wrap_, Box<Axes>{from - distance, from + distance}, world,
+               [&](const Point<Axes>& shift) {
+                   // A little more, for an item whose distance only rounds to the limit.
+                   index.collect(from + shift, distance * distance * 1.000001F, slots);
+               });
+    slots.keep_if([&](Slot slot) { return all.alive(slot); });
+    slots.sort(Axes == 3 && wrap_);
+    spend(100 + static_cast<std::int64_t>(slots.count) * 12);
 
     std::vector<Neighbour>& found = caches_->neighbours;
-    found.resize(std::max(found.size(), slots.size()));
+    if (found.size() < slots.count)
+        found.resize(slots.count);
     std::size_t count = 0;
-    for (const Slot slot : slots) {
+    for (const Slot slot : slots.all()) {
         glm::vec3 offset(all.place<2>(slot) - glm::vec2(point), 0);
         if constexpr (Axes == 3)
             offset = wrap_.step(all.place(slot) - point);
-        found[count] = {slot, offset, length(offset)};
-        count += found[count].distance <= distance ? 1 : 0;
+        if (const float apart = length(offset); apart <= distance)
+            found[count++] = {slot, offset, apart};
     }
     return {found.data(), count};
 }
@@ -107,9 +96,22 @@ std::span<const Slot> World::bodies_near(const State& state, const Pool& pool,
         const glm::vec3 centre = query.centre();
         query = query.moved(wrap_.place(centre) - centre);
     }
-    find_slots(shapes<3>(state, pool), items(state, pool), wrap_, query, caches_->slots,
-               caches_->spare_slots);
-    return caches_->slots;
+    PoolIndex<3>& index = shapes<3>(state, pool);
+    index.expect(1);
+    std::array<Box<3>, 9> queries;
+    std::size_t count = 0;
+    each_image(wrap_, query, wrap_ ? index.bounds() : Box<3>{},
+               [&](const glm::vec3& shift) { queries[count++] = query.moved(shift); });
+    SlotList& slots = caches_->slots;
+    slots.count = 0;
+    index.search({queries.data(), count}, [&slots](std::span<const Overlap> overlaps) {
+        Slot* const room = slots.room_for(slots.count + overlaps.size());
+        for (const Overlap& overlap : overlaps)
+            room[slots.count++] = overlap.slot;
+    });
+    slots.keep_if([&all = items(state, pool)](Slot slot) { return all.alive(slot); });
+    slots.sort(count > 1);
+    return slots.all();
 }
 
 template Slot World::nearest<2>(const State&, const Pool&, const Point<2>&, float, Slot);

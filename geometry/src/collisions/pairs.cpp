@@ -2,10 +2,12 @@
 #include "afterglow/core/diagnostics.hpp"
 #include "collisions/circles.hpp"
 #include "collisions/solids.hpp"
-#include "index/radix_sort.hpp"
+#include "index/sifting.hpp"
 #include "world/caches.hpp"
 
 #include <fmt/core.h>
+
+#include <utility>
 
 namespace afterglow::geometry {
 namespace {
@@ -26,28 +28,28 @@ template <typename Test>
 class PairSieve {
 public:
     PairSieve(const Items& a, const Items& b, const Test& test, const Spend& spend,
-              std::vector<std::uint64_t>& met)
+              KeyList<std::uint64_t>& met)
         : a_(a), b_(b), test_(test), spend_(spend), met_(met) {}
 
     void add(Slot a, Slot b) {
-        waiting_[count_] = {a, b};
-        count_ += a_.statuses[a] >> 31 & b_.statuses[b] >> 31;
+        if (a_.alive(a) && b_.alive(b))
+            waiting_[count_++] = {a, b};
         if (count_ == waiting_.size())
-            sift();
+            test_waiting();
     }
 
-    void sift() {
+    void test_waiting() {
         std::array<float, batch> times;
         spend_(test_.times({waiting_.data(), count_}, times.data()));
-        std::array<std::uint64_t, batch> keys;
+        std::uint64_t* const keys = met_.room_for(met_.count + count_) + met_.count;
         std::size_t kept = 0;
         for (std::size_t index = 0; index < count_; ++index) {
             keys[kept] = pair_key(waiting_[index], times[index]);
             kept += times[index] >= 0 ? 1 : 0;
         }
         count_ = 0;
-        met_.insert(met_.end(), keys.begin(), keys.begin() + kept);
-        if (met_.size() > max_hits) {
+        met_.count += kept;
+        if (met_.count > max_hits) {
             throw Error(fmt::format("more than {} pairs of `{}` and `{}` touch", max_hits,
                                     a_.pool->name, b_.pool->name),
                         "are they all still at the place where they were spawned?");
@@ -61,19 +63,19 @@ private:
     const Items& b_;
     const Test& test_;
     const Spend& spend_;
-    std::vector<std::uint64_t>& met_;
+    KeyList<std::uint64_t>& met_;
     std::array<std::array<Slot, 2>, batch> waiting_;
     std::size_t count_ = 0;
 };
 
-/// Calls `found` with each slot of `asking` and slot of `index` whose boxes overlap. Without
-/// `unshifted`, only with those that overlap across the wrap.
-template <int Axes, typename Found>
-void search_each(const PoolIndex<Axes>& asking, const PoolIndex<Axes>& index, const Wrap& wrap,
-                 bool unshifted, const Found& found) {
-    constexpr std::size_t batch = 128;
-    std::array<Box<Axes>, batch + 8 * 9> queries;
-    std::array<Slot, queries.size()> slots;
+/// Calls `found` with each slot of `asking` and slot of `index` whose boxes overlap. `wanted` says
+/// which boxes of an octet to ask about. Without `unshifted`, only overlaps across the wrap count.
+template <int Axes, typename Wanted, typename Found>
+void search_each(const PoolIndex<Axes>& asking, const Wanted& wanted, const PoolIndex<Axes>& index,
+                 const Wrap& wrap, bool unshifted, const Found& found) {
+    constexpr std::size_t batch = max_queries - 9;
+    std::array<Box<Axes>, max_queries> queries;
+    std::array<Slot, max_queries> slots;
     std::size_t count = 0;
     const auto report = [&](std::span<const Overlap> overlaps) {
         for (const Overlap& overlap : overlaps)
@@ -81,19 +83,44 @@ void search_each(const PoolIndex<Axes>& asking, const PoolIndex<Axes>& index, co
     };
     const Box<Axes> bounds = wrap ? index.bounds() : Box<Axes>{};
     const std::span<const Octet<Axes>> boxes = asking.boxes();
-    for (std::size_t octet = 0; octet < boxes.size(); ++octet) {
-        for (unsigned lanes = boxes[octet].occupied(); lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
-            const Box<Axes> box = boxes[octet].box(lane);
+    for (std::size_t octet = 0; octet < boxes.size();) {
+        std::array<Slot, sift_batch * 8> chosen;
+        const std::size_t chosen_count = sift(
+            octet, boxes.size(), 0, [&](std::size_t next) { return wanted(boxes[next]); },
+            [&](std::size_t next, unsigned lanes, std::size_t place) {
+                write_lanes(&chosen[place], next * 8, lanes);
+            });
+        for (const Slot slot : std::span(chosen.data(), chosen_count)) {
+            const Box<Axes> box = boxes[slot / 8].box(slot % 8);
             each_image(wrap, box, bounds, [&](const Point<Axes>& shift) {
                 queries[count] = box.moved(shift);
-                slots[count] = octet * 8 + lane;
+                slots[count] = slot;
                 count += unshifted || shift != Point<Axes>(0) ? 1 : 0;
             });
+            if (count >= batch)
+                index.search({queries.data(), std::exchange(count, 0)}, std::ref(report));
         }
-        if (count >= batch || octet + 1 == boxes.size())
-            index.search({queries.data(), std::exchange(count, 0)}, std::ref(report));
     }
+    index.search({queries.data(), count}, std::ref(report));
+}
+
+/// Calls `found` with each slot of the smaller pool and slot of the larger whose boxes overlap.
+template <int Axes, typename Found>
+void search_between(PoolIndex<Axes>& smaller, std::uint32_t smaller_count, PoolIndex<Axes>& larger,
+                    const Wrap& wrap, Footprint& footprint, const Found& found) {
+    // Sorting a large, busy pool is most of the work. It is cheaper to drop those of its items that
+    // are nowhere near the other pool, and to look up the rest.
+    if constexpr (Axes == 2) {
+        if (!larger.sorted() && smaller_count > 8 &&
+            footprint.cover(smaller.boxes(), larger.boxes())) {
+            smaller.expect(larger.boxes().size() * 8);
+            return search_each(
+                larger, [&](const Octet<2>& octet) { return footprint.near(octet); }, smaller, wrap,
+                true, [&](Slot asker, Slot other) { found(other, asker); });
+        }
+    }
+    larger.expect(smaller_count);
+    search_each(smaller, std::mem_fn(&Octet<Axes>::occupied), larger, wrap, true, found);
 }
 
 } // namespace
@@ -104,13 +131,13 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
     const bool a_asks = state.header(a).count <= state.header(b).count;
     const std::uint32_t askers = state.header(a_asks ? a : b).count;
     spend(100 + std::int64_t{askers} * 30);
-    const PoolIndex<Axes>& asking = shapes<Axes>(state, a_asks ? a : b);
+    PoolIndex<Axes>& asking = shapes<Axes>(state, a_asks ? a : b);
     if (askers == 0)
         return require_position(items(state, a_asks ? b : a), Axes);
     PoolIndex<Axes>& index = shapes<Axes>(state, a_asks ? b : a);
 
-    std::vector<std::uint64_t>& pairs = caches_->pairs;
-    pairs.clear();
+    KeyList<std::uint64_t>& pairs = caches_->pairs;
+    pairs.count = 0;
     PairSieve sieve(items(state, a), items(state, b), test, spend, pairs);
     const Wrap wrap = Axes == 3 ? wrap_ : Wrap{};
     if (&a == &b) {
@@ -119,28 +146,29 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
                 sieve.add(std::min(first, second), std::max(first, second));
         });
         if (wrap) {
-            search_each(asking, index, wrap, false, [&](Slot first, Slot second) {
-                if (first < second)
-                    sieve.add(first, second);
-            });
+            search_each(asking, std::mem_fn(&Octet<Axes>::occupied), index, wrap, false,
+                        [&](Slot first, Slot second) {
+                            if (first < second)
+                                sieve.add(first, second);
+                        });
         }
     } else {
-        index.expect(askers);
-        search_each(asking, index, wrap, true, [&](Slot asker, Slot other) {
-            sieve.add(a_asks ? asker : other, a_asks ? other : asker);
-        });
+        search_between(asking, askers, index, wrap, caches_->footprint,
+                       [&](Slot asker, Slot other) {
+                           sieve.add(a_asks ? asker : other, a_asks ? other : asker);
+                       });
     }
-    sieve.sift();
+    sieve.test_waiting();
 
     // An item half as wide as a wrapping world can be found from both sides.
-    sort_distinct(pairs, caches_->spare_pairs);
-    spend(static_cast<std::int64_t>(pairs.size()) * (Axes == 2 ? 30 : 120));
-    receiver.expect(pairs.size());
+    pairs.sort(static_cast<bool>(wrap));
+    spend(static_cast<std::int64_t>(pairs.count) * (Axes == 2 ? 30 : 120));
+    receiver.expect(pairs.count);
     std::vector<Hit>& hits = caches_->hits;
-    for (std::size_t first = 0; first < pairs.size(); first += hits.size()) {
-        hits.resize(std::min<std::size_t>(256, pairs.size() - first));
+    for (std::size_t first = 0; first < pairs.count; first += hits.size()) {
+        hits.resize(std::min<std::size_t>(256, pairs.count - first));
         for (std::size_t next = 0; next < hits.size(); ++next) {
-            const std::uint64_t key = pairs[first + next];
+            const std::uint64_t key = pairs.all()[first + next];
             hits[next] = {.a = static_cast<Slot>(key >> slot_bits & pair_slot_mask),
                           .b = static_cast<Slot>(key & pair_slot_mask)};
         }

@@ -1,7 +1,10 @@
 #include "index/box_tree.hpp"
 
+#include "index/sifting.hpp"
+
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 // A search takes many queries down the tree together, a level at a time, as a list of visits.
@@ -13,37 +16,18 @@ namespace {
 /// A visit is the number of a query in its batch, above the number of a node or box.
 constexpr unsigned query_shift = 24;
 constexpr std::uint32_t node_mask = (1U << query_shift) - 1;
-constexpr std::size_t query_batch = 128;
-constexpr std::size_t visit_batch = 512;
+constexpr std::size_t visit_batch = 256;
+static_assert(max_queries <= 1U << (32 - query_shift) && max_queries <= visit_batch);
 
-struct SetBits {
-    std::array<std::array<std::int32_t, 8>, 256> lanes{};
-    std::array<std::uint8_t, 256> counts{};
-
-    constexpr SetBits() {
-        for (unsigned bits = 0; bits < 256; ++bits) {
-            for (int lane = 0; lane < 8; ++lane) {
-                if ((bits >> lane & 1) != 0)
-                    lanes[bits][counts[bits]++] = lane;
-            }
-        }
-    }
-};
-constexpr SetBits set_bits;
-
-/// Writes `base + (lane << Shift)` for each set bit, and returns how many. Overwrites eight.
-template <unsigned Shift = 0>
-std::size_t append_visits(std::uint32_t* visits, std::uint32_t base, unsigned bits) {
-    const std::int32_t* lanes = set_bits.lanes[bits].data();
-    const auto first = static_cast<std::int32_t>(base);
-    store_lanes(visits, (load_lanes<WholeLanes>(lanes) << Shift) + first);
-    store_lanes(visits + 4, (load_lanes<WholeLanes>(lanes + 4) << Shift) + first);
-    return set_bits.counts[bits];
-}
-
-using Visits = std::array<std::uint32_t, visit_batch + 8>;
+using Visits = std::array<std::uint32_t, visit_batch + sift_batch * 8>;
 
 } // namespace
+
+struct PairList {
+    Visits first;
+    Visits second;
+    std::size_t count;
+};
 
 template <int Axes>
 Box<Axes> BoxTree<Axes>::bounds() const {
@@ -67,6 +51,13 @@ void BoxTree<Axes>::resize(std::size_t size) {
     }
     size_ = size;
     top_ = 0;
+}
+
+template <int Axes>
+void BoxTree<Axes>::append(const Box<Axes>& box, Slot slot) {
+    resize(size_ + 1);
+    leaves().back().set((size_ - 1) % 8, box);
+    slots().back() = slot;
 }
 
 template <int Axes>
@@ -118,52 +109,60 @@ void BoxTree<Axes>::erase(std::uint32_t position) {
 }
 
 template <int Axes>
-template <typename Found>
-void BoxTree<Axes>::descend(const Box<Axes>* queries, std::size_t level, std::size_t last_level,
-                            std::span<const std::uint32_t> visits, const Found& found) const {
+void BoxTree<Axes>::report(std::span<const std::uint32_t> visits, const OverlapSink& sink) const {
+    std::array<Overlap, Visits().size()> overlaps;
+    std::size_t count = 0;
+    for (const std::uint32_t visit : visits)
+        overlaps[count++] = {visit >> query_shift, slot(visit & node_mask)};
+    sink({overlaps.data(), count});
+}
+
+template <int Axes>
+void BoxTree<Axes>::descend(const Box<Axes>* queries, std::size_t level,
+                            std::span<const std::uint32_t> visits, const OverlapSink& sink) const {
     const Octet<Axes>* const nodes = levels_[level].nodes.data();
     Visits next;
-    for (auto visit = visits.begin(); visit != visits.end();) {
+    const auto test = [&](std::size_t index) {
+        return nodes[visits[index] & node_mask].touching(queries[visits[index] >> query_shift]);
+    };
+    const auto write = [&](std::size_t index, unsigned lanes, std::size_t place) {
+        write_lanes(&next[place], visits[index] + (visits[index] & node_mask) * 7, lanes);
+    };
+    for (std::size_t index = 0; index < visits.size();) {
         std::size_t count = 0;
-        for (; visit != visits.end() && count < visit_batch; ++visit) {
-            const std::uint32_t node = *visit & node_mask;
-            count += append_visits(&next[count], *visit + node * 7,
-                                   nodes[node].touching(queries[*visit >> query_shift]));
-        }
-        if (count == 0)
-            return;
-        if (level == last_level)
-            found(std::span(next.data(), count));
+        while (index < visits.size() && count < visit_batch)
+            count = sift(index, visits.size(), count, test, write);
+        if (level > 0)
+            descend(queries, level - 1, {next.data(), count}, sink);
         else
-            descend(queries, level - 1, last_level, {next.data(), count}, found);
+            report({next.data(), count}, sink);
     }
 }
 
-/// Hands `found` the boxes of `last_level` that touch each query, as visits.
 template <int Axes>
-template <typename Found>
-void BoxTree<Axes>::search_batch(std::span<const Box<Axes>> queries, std::size_t last_level,
-                                 const Found& found) const {
+void BoxTree<Axes>::scan(std::span<const Box<Axes>> queries, const OverlapSink& sink) const {
+    const std::span<const Octet<Axes>> nodes = leaves();
     Visits visits;
     std::size_t count = 0;
-    if (levels_[top_].used > 1) {
-        const Octet<Axes>* const nodes = levels_[0].nodes.data();
-        for (std::uint32_t query = 0; query < queries.size(); ++query) {
-            const Box<Axes> box = queries[query];
-            for (std::uint32_t node = 0, end = levels_[0].used; node < end; ++node) {
-                const unsigned bits = nodes[node].touching(box);
-                if (bits == 0)
-                    continue;
-                count += append_visits(&visits[count], query << query_shift | node * 8, bits);
-                if (count >= visit_batch)
-                    found(std::span(visits.data(), std::exchange(count, 0)));
-            }
+    for (std::uint32_t query = 0; query < queries.size(); ++query) {
+        const Box<Axes> box = queries[query];
+        for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+            const unsigned lanes = nodes[node].touching(box);
+            if (lanes == 0)
+                continue;
+            write_lanes(&visits[count], query << query_shift | node * 8, lanes);
+            count += set_bits.counts[lanes];
+            if (count >= visit_batch)
+                report({visits.data(), std::exchange(count, 0)}, sink);
         }
-        if (count > 0)
-            found(std::span(visits.data(), count));
-        return;
     }
+    report({visits.data(), count}, sink);
+}
 
+template <int Axes>
+void BoxTree<Axes>::search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const {
+    if (levels_[top_].used != 1)
+        return scan(queries, sink);
     // Queries that lie close together share the first steps, so a large world costs them no more
     // than a small one.
     Box<Axes> all;
@@ -171,80 +170,109 @@ void BoxTree<Axes>::search_batch(std::span<const Box<Axes>> queries, std::size_t
         all.add(query);
     std::size_t level = top_;
     std::uint32_t root = 0;
-    for (; level > last_level; --level) {
-        const unsigned bits = levels_[level].nodes[root].touching(all);
-        if (bits == 0)
+    for (; level > 0; --level) {
+        const unsigned lanes = levels_[level].nodes[root].touching(all);
+        if (lanes == 0)
             return;
-        if ((bits & (bits - 1)) != 0)
+        if ((lanes & (lanes - 1)) != 0)
             break;
-        root = root * 8 + std::countr_zero(bits);
+        root = root * 8 + std::countr_zero(lanes);
     }
+    Visits visits;
     for (std::uint32_t query = 0; query < queries.size(); ++query)
-        visits[count++] = query << query_shift | root;
-    descend(queries.data(), level, last_level, {visits.data(), count}, found);
+        visits[query] = query << query_shift | root;
+    descend(queries.data(), level, {visits.data(), queries.size()}, sink);
+}
+
+/// From pairs of nodes of `level` that touch to pairs of their boxes that do, and on down.
+template <int Axes>
+void BoxTree<Axes>::descend_pairs(std::size_t level, const PairList& pairs,
+                                  const OverlapSink& sink) const {
+    const Octet<Axes>* const nodes = levels_[level].nodes.data();
+    const Octet<Axes>* const parents = level < top_ ? levels_[level + 1].nodes.data() : nullptr;
+    // A box is paired with itself only to pair up its children.
+    const unsigned from_own_lane = level > 0 ? 0xff : 0xfe;
+    PairList facing; // A box of the first node, and the second node, which that box touches.
+    const auto test_nodes = [&](std::size_t pair) {
+        const Octet<Axes>& own = nodes[pairs.first[pair]];
+        const std::uint32_t other = pairs.second[pair];
+        return parents != nullptr ? own.touching(parents[other / 8].box(other % 8))
+                                  : own.occupied();
+    };
+    const auto write_facing = [&](std::size_t pair, unsigned lanes, std::size_t place) {
+        write_lanes(&facing.first[place], pairs.first[pair] * 8, lanes);
+        write_eight(&facing.second[place], pairs.second[pair]);
+    };
+    PairList touching;
+    const auto test_box = [&](std::size_t pair) {
+        const std::uint32_t box = facing.first[pair];
+        const std::uint32_t other = facing.second[pair];
+        const unsigned skipped = ~(from_own_lane << box % 8) * (other == box / 8 ? 1 : 0);
+        return nodes[other].touching(nodes[box / 8].box(box % 8)) & ~skipped;
+    };
+    const auto write_touching = [&](std::size_t pair, unsigned lanes, std::size_t place) {
+        write_eight(&touching.first[place], facing.first[pair]);
+        write_lanes(&touching.second[place], facing.second[pair] * 8, lanes);
+    };
+    for (std::size_t pair = 0; pair < pairs.count;) {
+        facing.count = sift(pair, pairs.count, 0, test_nodes, write_facing);
+        for (std::size_t next = 0; next < facing.count;) {
+            touching.count = 0;
+            while (next < facing.count && touching.count < visit_batch)
+                touching.count = sift(next, facing.count, touching.count, test_box, write_touching);
+            if (level > 0)
+                descend_pairs(level - 1, touching, sink);
+            else
+                report_pairs(touching, sink);
+        }
+    }
 }
 
 template <int Axes>
-void BoxTree<Axes>::search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const {
-    const Slot* const slots = levels_[0].slots.data();
-    for (std::uint32_t first = 0; size_ > 0 && first < queries.size(); first += query_batch) {
-        const auto batch = queries.subspan(first, std::min(query_batch, queries.size() - first));
-        search_batch(batch, 0, [&](std::span<const std::uint32_t> visits) {
-            std::array<Overlap, Visits().size()> overlaps;
-            std::size_t count = 0;
-            for (const std::uint32_t visit : visits)
-                overlaps[count++] = {first + (visit >> query_shift), slots[visit & node_mask]};
-            sink({overlaps.data(), count});
-        });
-    }
+void BoxTree<Axes>::report_pairs(const PairList& pairs, const OverlapSink& sink) const {
+    std::array<Overlap, Visits().size()> overlaps;
+    for (std::size_t pair = 0; pair < pairs.count; ++pair)
+        overlaps[pair] = {slot(pairs.first[pair]), slot(pairs.second[pair])};
+    sink({overlaps.data(), pairs.count});
 }
 
-// Whole leaves are the queries at first. Only where two leaves touch are their boxes tested.
 template <int Axes>
 void BoxTree<Axes>::search_pairs(const OverlapSink& sink) const {
-    const std::span<const Octet<Axes>> nodes = leaves();
-    const Slot* const slots = levels_[0].slots.data();
-    std::array<Box<Axes>, query_batch / 8> leaf_boxes;
-    std::array<Box<Axes>, query_batch> boxes;
-    for (std::uint32_t first = 0; first < nodes.size(); first += leaf_boxes.size()) {
-        const auto report = [&](std::span<const std::uint32_t> visits) {
-            std::array<Overlap, Visits().size()> overlaps;
-            std::size_t count = 0;
-            for (const std::uint32_t visit : visits) {
-                const std::uint32_t position = first * 8 + (visit >> query_shift);
-                overlaps[count] = {slots[position], slots[visit & node_mask]};
-                count += (visit & node_mask) > position ? 1 : 0;
-            }
-            sink({overlaps.data(), count});
-        };
-        const auto test_leaves = [&](std::span<const std::uint32_t> leaf_pairs) {
-            Visits visits;
-            std::size_t count = 0;
-            for (const std::uint32_t pair : leaf_pairs) {
-                const std::uint32_t own = pair >> query_shift;
-                const std::uint32_t other = pair & node_mask;
-                const Box<Axes> bounds =
-                    top_ > 0 ? levels_[1].nodes[other / 8].box(other % 8) : leaf_boxes[0];
-                const unsigned wanted = other >= first + own ? 0xff : 0;
-                count += append_visits<query_shift>(&visits[count], own * 8 << query_shift | other,
-                                                    nodes[first + own].touching(bounds) & wanted);
-                if (count >= visit_batch)
-                    descend(boxes.data(), 0, 0, {visits.data(), std::exchange(count, 0)}, report);
-            }
-            descend(boxes.data(), 0, 0, {visits.data(), count}, report);
-        };
+    PairList root;
+    root.first[0] = root.second[0] = 0;
+    root.count = size_ > 0 ? 1 : 0;
+    descend_pairs(top_, root, sink);
+}
 
-        const std::size_t count = std::min(leaf_boxes.size(), nodes.size() - first);
-        for (std::uint32_t leaf = 0; leaf < count; ++leaf) {
-            leaf_boxes[leaf] = nodes[first + leaf].bounds();
-            for (unsigned lane = 0; lane < 8; ++lane)
-                boxes[leaf * 8 + lane] = nodes[first + leaf].box(lane);
-        }
-        if (top_ > 0)
-            search_batch({leaf_boxes.data(), count}, 1, test_leaves);
-        else
-            test_leaves(std::array<std::uint32_t, 1>{});
+template <int Axes>
+void BoxTree<Axes>::collect(const Point<Axes>& point, float squared_distance, SlotList& found,
+                            SlotList& scratch) const {
+    // The nodes of each level follow those of the level above, in one list.
+    std::size_t first = 0;
+    std::size_t end = levels_[top_].used;
+    std::iota(scratch.room_for(end), scratch.room_for(end) + end, 0);
+    const Point<Axes> centre = point;
+    for (std::size_t level = top_;; --level) {
+        const Octet<Axes>* const nodes = levels_[level].nodes.data();
+        std::uint32_t* const list = scratch.room_for(end + (end - first + 1) * 8);
+        std::size_t count = end;
+        const auto test = [&](std::size_t index) {
+            return nodes[list[index]].reaching(centre, squared_distance);
+        };
+        const auto write = [&](std::size_t index, unsigned lanes, std::size_t place) {
+            write_lanes(list + place, list[index] * 8, lanes);
+        };
+        while (first < end)
+            count = sift(first, end, count, test, write);
+        end = count;
+        if (level == 0)
+            break;
     }
+    const std::uint32_t* const positions = scratch.room_for(0);
+    Slot* const slots = found.room_for(found.count + end - first) + found.count;
+    std::transform(positions + first, positions + end, slots,
+                   [this](std::uint32_t position) { return slot(position); });
+    found.count += end - first;
 }
 
 template <int Axes>
@@ -260,8 +288,7 @@ void BoxTree<Axes>::find_closest_in(std::size_t level, std::size_t node, const P
     Lanes first = load_lanes(&distances[0]);
     Lanes second = load_lanes(&distances[4]);
     for (;;) {
-        const Lanes both = lesser(first, second);
-        const float least = std::min(std::min(both[0], both[1]), std::min(both[2], both[3]));
+        const float least = least_of(lesser(first, second));
         if (!(least <= closest.squared_distance))
             return;
         const int lane =

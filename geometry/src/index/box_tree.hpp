@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/core/state.hpp"
+#include "index/key_list.hpp"
 #include "index/octet.hpp"
 
 #include <functional>
@@ -11,12 +12,18 @@
 
 namespace afterglow::geometry {
 
+using SlotList = KeyList<Slot>;
+
 /// Two boxes that touch. `query` is the index of a query, or in a search for pairs another slot.
 struct Overlap {
     std::uint32_t query;
     Slot slot;
 };
 using OverlapSink = std::function<void(std::span<const Overlap>)>;
+
+inline constexpr std::size_t max_queries = 256; ///< In one search.
+
+struct PairList;
 
 /// The best answer so far to a search for the nearest box.
 struct Closest {
@@ -46,6 +53,7 @@ public:
 
     /// Drops the upper levels. The caller must set the boxes and slots of any new positions.
     void resize(std::size_t size);
+    void append(const Box<Axes>& box, Slot slot);
     /// Builds the upper levels. Boxes should stand in an order that follows space.
     void grow();
 
@@ -57,6 +65,9 @@ public:
     void search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
     /// Reports each pair of boxes that touch, once. The tree must have been grown.
     void search_pairs(const OverlapSink& sink) const;
+    /// Appends the slots of the boxes within a finite distance of `point`, in no set order.
+    void collect(const Point<Axes>& point, float squared_distance, SlotList& found,
+                 SlotList& scratch) const;
     void find_closest(const Point<Axes>& point, Closest& closest) const;
 
 private:
@@ -67,12 +78,12 @@ private:
     };
 
     void summarize(std::size_t level, std::size_t node);
-    template <typename Found>
-    void descend(const Box<Axes>* queries, std::size_t level, std::size_t last_level,
-                 std::span<const std::uint32_t> visits, const Found& found) const;
-    template <typename Found>
-    void search_batch(std::span<const Box<Axes>> queries, std::size_t last_level,
-                      const Found& found) const;
+    void scan(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
+    void descend(const Box<Axes>* queries, std::size_t level, std::span<const std::uint32_t> visits,
+                 const OverlapSink& sink) const;
+    void report(std::span<const std::uint32_t> visits, const OverlapSink& sink) const;
+    void descend_pairs(std::size_t level, const PairList& pairs, const OverlapSink& sink) const;
+    void report_pairs(const PairList& pairs, const OverlapSink& sink) const;
     void find_closest_in(std::size_t level, std::size_t node, const Point<Axes>& point,
                          Closest& closest) const;
 

@@ -1,6 +1,6 @@
 #include "index/hilbert_order.hpp"
 
-#include "index/lanes.hpp"
+#include "index/sifting.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,9 +10,10 @@ namespace afterglow::geometry {
 namespace {
 
 constexpr unsigned curve_bits = 12;
-constexpr std::uint32_t crowded_cell = 24;
+constexpr int crowded_cell = 24;
 
-using Curve = std::array<std::uint16_t, 1 << curve_bits>;
+/// The place of each cell on the curve, and one more place past its end.
+using Curve = std::array<std::uint16_t, (1 << curve_bits) + 1>;
 
 /// How far along the curve a cell lies, by Skilling's transposition.
 template <unsigned Axes>
@@ -48,112 +49,133 @@ const Curve& curve() {
                 cell[axis] = index >> (axis * bits) & ((1U << bits) - 1);
             distances[index] = curve_distance<Axes>(cell);
         }
+        distances.back() = 1 << curve_bits;
         return distances;
     }();
     return table;
 }
 
+/// Twice the centres of four boxes along an axis. NaN for an empty box.
 template <int Axes>
-Lanes spot_lanes(const Spot<Axes>& spot) {
-    return Lanes{spot.point[0], spot.point[1], spot.point[Axes - 1], 0};
+Lanes doubled_centres(const Octet<Axes>& octet, int axis, int first) {
+    return load_lanes(octet.low[axis] + first) + load_lanes(octet.high[axis] + first);
 }
 
-/// Square or cubic cells over some bounds, numbered along the curve.
+/// Square or cubic cells over the centres of some boxes, numbered along the curve.
+template <int Axes>
 class CurveGrid {
 public:
-    CurveGrid(Lanes low, Lanes size, int axes) : low_(low) {
-        const float widest = std::max({size[0], size[1], size[2]});
-        const int thinnest = size[2] <= std::min(size[0], size[1]) || axes == 2
-                                 ? 2
-                                 : static_cast<int>(size[1] < size[0]);
+    explicit CurveGrid(std::span<const Octet<Axes>> boxes) {
+        std::array<float, 3> size{};
+        for (int axis = 0; axis < Axes; ++axis) {
+            Lanes low = all_lanes(infinity);
+            Lanes high = -low;
+            for (const Octet<Axes>& octet : boxes) {
+                const Lanes first = doubled_centres(octet, axis, 0);
+                const Lanes second = doubled_centres(octet, axis, 4);
+                low = lesser(lesser(first, lesser(second, all_lanes(infinity))), low);
+                high = greater(greater(first, greater(second, all_lanes(-infinity))), high);
+            }
+            low_[axis] = least_of(low);
+            size[axis] = most_of(high) - low_[axis];
+        }
+        const float widest = std::ranges::max(size);
+        const auto thinnest = Axes == 2 ? 2 : std::ranges::min_element(size) - size.begin();
         // Most 3D worlds are flat, and a curve that wanders above the ground serves them badly.
-        const bool flat = axes == 2 || size[thinnest] * 4 < widest;
+        const bool flat = Axes == 2 || size[thinnest] * 4 < widest;
         const int bits = flat ? curve_bits / 2 : curve_bits / 3;
         table_ = flat ? curve<2>().data() : curve<3>().data();
-        scale_ = (static_cast<float>(1 << bits) - 0.01F) / widest;
-        for (int axis = 0, stride = 1; axis < 3; ++axis) {
-            if (flat && axis == thinnest)
-                continue;
-            strides_[axis] = stride;
-            stride <<= bits;
+        const float scale = widest > 1e-30F ? (static_cast<float>(1 << bits) - 0.01F) / widest : 0;
+        for (int axis = 0, shift = 0; axis < Axes; ++axis) {
+            const bool used = !flat || axis != thinnest;
+            scales_[axis] = used ? scale : 0;
+            shifts_[axis] = shift;
+            shift += used ? bits : 0;
         }
     }
 
-    bool usable() const { return scale_ < infinity; }
-    template <int Axes>
-    unsigned cell(const Spot<Axes>& spot) const {
-        const auto at = __builtin_convertvector((spot_lanes(spot) - low_) * scale_, WholeLanes);
-        if constexpr (Axes == 2)
-            return table_[at[0] | at[1] << curve_bits / 2];
-        return table_[at[0] * strides_[0] + at[1] * strides_[1] + at[2] * strides_[2]];
+    /// Writes the cells of four boxes, on a curve of 2^bits cells. An empty box gets the next.
+    void find_cells(const Octet<Axes>& octet, int first, unsigned bits,
+                    std::uint16_t* cells) const {
+        WholeLanes index{};
+#pragma GCC unroll 3
+        for (int axis = 0; axis < Axes; ++axis) {
+            const Lanes along = (doubled_centres(octet, axis, first) - low_[axis]) * scales_[axis];
+            index |= __builtin_convertvector(greater(along, Lanes{}), WholeLanes) << shifts_[axis];
+        }
+        const LaneMask empty = load_lanes(octet.low[0] + first) > load_lanes(octet.high[0] + first);
+        index = empty ? WholeLanes{} + (1 << curve_bits) : index;
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4; ++lane)
+            cells[lane] = static_cast<std::uint16_t>(table_[index[lane]] >> (curve_bits - bits));
     }
 
 private:
-    Lanes low_;
-    float scale_;
-    std::array<int, 3> strides_{};
+    std::array<float, Axes> low_;
+    std::array<float, Axes> scales_;
+    std::array<int, Axes> shifts_;
     const std::uint16_t* table_;
 };
+
+template <typename Item>
+Item* at_least(std::vector<Item>& items, std::size_t count) {
+    if (items.size() < count)
+        items.resize(count);
+    return items.data();
+}
 
 } // namespace
 
 template <int Axes>
-std::span<const Spot<Axes>> HilbertOrder<Axes>::sort(std::span<Spot<Axes>> spots) {
-    if (spots.size() <= 8)
-        return spots;
-    if (sorted_.size() < spots.size()) {
-        sorted_.resize(spots.size());
-        cells_.resize(spots.size());
+std::span<const std::uint32_t> HilbertOrder<Axes>::sort(std::span<const Octet<Axes>> boxes,
+                                                        std::size_t depth) {
+    if (depth == rooms_.size())
+        rooms_.emplace_back();
+    Room& room = rooms_[depth];
+    const std::size_t count = boxes.size() * 8;
+    // A long list goes into few cells, each worth sorting again, rather than into many full ones.
+    const auto needed = static_cast<unsigned>(std::bit_width(count | 16)) - 1;
+    const unsigned bits = needed > curve_bits + 3 ? 8 : std::min(needed, curve_bits);
+    const std::uint32_t cell_count = 1U << bits;
+
+    const CurveGrid<Axes> grid(boxes);
+    std::uint16_t* const cells = at_least(room.cells, count);
+    for (std::size_t first = 0; first < count; first += 4)
+        grid.find_cells(boxes[first / 8], first % 8, bits, cells + first);
+
+    // Where each cell begins is where the one before it ends.
+    room.starts.assign(cell_count + 2, 0);
+    std::uint32_t* const sorted = at_least(room.sorted, count);
+    counting_sort(
+        count, [cells](std::size_t position) { return cells[position]; },
+        [](std::size_t position) { return static_cast<std::uint32_t>(position); },
+        std::span(room.starts).subspan(1), sorted);
+
+    const std::uint32_t* const starts = room.starts.data();
+    const std::uint32_t total = starts[cell_count];
+    for (std::uint32_t first = 0; first < cell_count; first += 4) {
+        const auto sizes =
+            load_lanes<WholeLanes>(starts + first + 1) - load_lanes<WholeLanes>(starts + first);
+        for (unsigned lanes = lane_bits(sizes > crowded_cell); lanes != 0; lanes &= lanes - 1) {
+            const std::uint32_t cell = first + std::countr_zero(lanes);
+            const std::span<std::uint32_t> crowd(sorted + starts[cell], sorted + starts[cell + 1]);
+            if (crowd.size() < total)
+                sort_crowd(boxes, crowd, depth);
+        }
     }
-    sort_into(spots, {sorted_.data(), spots.size()});
-    return {sorted_.data(), spots.size()};
+    return {sorted, total};
 }
 
 template <int Axes>
-void HilbertOrder<Axes>::sort_into(std::span<Spot<Axes>> spots, std::span<Spot<Axes>> sorted) {
-    Lanes low = all_lanes(infinity);
-    Lanes high = -low;
-    for (const Spot<Axes>& spot : spots) {
-        low = lesser(low, spot_lanes(spot));
-        high = greater(high, spot_lanes(spot));
-    }
-    const CurveGrid grid(low, high - low, Axes);
-    if (!grid.usable()) {
-        std::ranges::copy(spots, sorted.begin());
-        return;
-    }
-
-    // A long list goes into few cells, each worth sorting again, rather than into many full ones.
-    const auto needed = static_cast<unsigned>(std::bit_width(spots.size())) - 1;
-    const unsigned bits = needed > curve_bits + 3 ? 8 : std::clamp(needed, 4U, curve_bits);
-    const std::size_t base = ends_.size();
-    ends_.resize(base + (1U << bits));
-    std::uint32_t* const ends = ends_.data() + base;
-    std::uint16_t* const cells = cells_.data();
-    for (std::size_t index = 0; index < spots.size(); ++index) {
-        cells[index] = static_cast<std::uint16_t>(grid.cell(spots[index]) >> (curve_bits - bits));
-        ++ends[cells[index]];
-    }
-    std::uint32_t fullest = 0;
-    for (std::uint32_t cell = 0, total = 0; cell < 1U << bits; ++cell) {
-        const std::uint32_t count = ends[cell];
-        fullest = std::max(fullest, count);
-        ends[cell] = total;
-        total += count;
-    }
-    for (std::size_t index = 0; index < spots.size(); ++index)
-        sorted[ends[cells[index]]++] = spots[index];
-
-    const bool refine = fullest > crowded_cell && fullest < spots.size();
-    for (std::uint32_t cell = 0, first = 0; refine && cell < 1U << bits; ++cell) {
-        const std::uint32_t count = ends_[base + cell] - first;
-        if (count > crowded_cell) {
-            sort_into(sorted.subspan(first, count), spots.subspan(first, count));
-            std::ranges::copy(spots.subspan(first, count), sorted.begin() + first);
-        }
-        first += count;
-    }
-    ends_.resize(base);
+void HilbertOrder<Axes>::sort_crowd(std::span<const Octet<Axes>> boxes,
+                                    std::span<std::uint32_t> crowd, std::size_t depth) {
+    Room& room = rooms_[depth];
+    const std::span<Octet<Axes>> gathered(at_least(room.crowd, (crowd.size() + 7) / 8),
+                                          (crowd.size() + 7) / 8);
+    gather_boxes<Axes>(boxes, crowd, gathered);
+    room.crowd_positions.assign(crowd.begin(), crowd.end());
+    std::ranges::transform(sort(gathered, depth + 1), crowd.begin(),
+                           [&](std::uint32_t place) { return room.crowd_positions[place]; });
 }
 
 template class HilbertOrder<2>;

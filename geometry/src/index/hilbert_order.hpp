@@ -1,34 +1,39 @@
-// Puts points in an order in which neighbours in the list are neighbours in space.
+// Puts boxes in an order in which neighbours in the list are neighbours in space.
 #pragma once
 
-#include "afterglow/geometry/box.hpp"
+#include "index/octet.hpp"
 
-#include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
 namespace afterglow::geometry {
 
-template <int Axes>
-struct Spot {
-    Point<Axes> point; ///< Finite.
-    std::uint32_t id;
-};
-
-/// Sorts along a Hilbert curve over the points' bounds, then sorts each crowded cell of the curve
-/// over its own bounds. So a crowd, or one point far from the rest, does no harm.
+/// Sorts along a Hilbert curve over the bounds of the boxes' centres, then sorts each crowded cell
+/// of the curve over its own bounds. So a crowd, or one box far from the rest, does no harm.
 template <int Axes>
 class HilbertOrder {
 public:
-    /// The result is valid until the next call. `spots` is left in any order.
-    std::span<const Spot<Axes>> sort(std::span<Spot<Axes>> spots);
+    /// The positions of the boxes that are not empty. Valid until the next call.
+    std::span<const std::uint32_t> sort(std::span<const Octet<Axes>> boxes) {
+        return sort(boxes, 0);
+    }
 
 private:
-    void sort_into(std::span<Spot<Axes>> spots, std::span<Spot<Axes>> sorted);
+    /// What one depth of sorting works in.
+    struct Room {
+        std::vector<Octet<Axes>> crowd;
+        std::vector<std::uint32_t> crowd_positions;
+        std::vector<std::uint16_t> cells;
+        std::vector<std::uint32_t> starts;
+        std::vector<std::uint32_t> sorted;
+    };
 
-    std::vector<Spot<Axes>> sorted_;
-    std::vector<std::uint16_t> cells_;
-    std::vector<std::uint32_t> ends_; ///< A stack, with a counter for each cell of each level.
+    std::span<const std::uint32_t> sort(std::span<const Octet<Axes>> boxes, std::size_t depth);
+    void sort_crowd(std::span<const Octet<Axes>> boxes, std::span<std::uint32_t> crowd,
+                    std::size_t depth);
+
+    std::deque<Room> rooms_;
 };
 
 } // namespace afterglow::geometry

@@ -32,12 +32,31 @@ inline Lanes all_lanes(float value) {
     return Lanes{value, value, value, value};
 }
 
+/// Gives `second` where either is NaN, as `greater` does.
 inline Lanes lesser(Lanes first, Lanes second) {
+#ifdef __SSE__
+    return _mm_min_ps(first, second);
+#else
     return first < second ? first : second;
+#endif
 }
 
 inline Lanes greater(Lanes first, Lanes second) {
+#ifdef __SSE__
+    return _mm_max_ps(first, second);
+#else
     return first > second ? first : second;
+#endif
+}
+
+inline float least_of(Lanes values) {
+    values = lesser(values, __builtin_shufflevector(values, values, 2, 3, 0, 1));
+    return lesser(values, __builtin_shufflevector(values, values, 1, 0, 3, 2))[0];
+}
+
+inline float most_of(Lanes values) {
+    values = greater(values, __builtin_shufflevector(values, values, 2, 3, 0, 1));
+    return greater(values, __builtin_shufflevector(values, values, 1, 0, 3, 2))[0];
 }
 
 inline Lanes magnitude(Lanes values) {

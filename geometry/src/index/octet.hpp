@@ -5,6 +5,7 @@
 #include "index/lanes.hpp"
 
 #include <array>
+#include <span>
 
 namespace afterglow::geometry {
 
@@ -44,8 +45,8 @@ struct alignas(64) Octet {
         for (int axis = 0; axis < Axes; ++axis) {
             const Lanes least = lesser(load_lanes(low[axis]), load_lanes(low[axis] + 4));
             const Lanes most = greater(load_lanes(high[axis]), load_lanes(high[axis] + 4));
-            result.low[axis] = std::min(std::min(least[0], least[1]), std::min(least[2], least[3]));
-            result.high[axis] = std::max(std::max(most[0], most[1]), std::max(most[2], most[3]));
+            result.low[axis] = least_of(least);
+            result.high[axis] = most_of(most);
         }
         return result;
     }
@@ -86,6 +87,13 @@ struct alignas(64) Octet {
         return bits;
     }
 
+    /// A bit for each box within a distance of `point`, given as its square.
+    unsigned reaching(const Point<Axes>& point, float squared) const {
+        const std::array<float, 8> distances = squared_distances(point);
+        return lane_bits(load_lanes(&distances[0]) <= squared) |
+               lane_bits(load_lanes(&distances[4]) <= squared) << 4;
+    }
+
     /// The square of each box's distance from `point`: infinite for an empty one.
     std::array<float, 8> squared_distances(const Point<Axes>& point) const {
         std::array<float, 8> result;
@@ -104,5 +112,25 @@ struct alignas(64) Octet {
         return result;
     }
 };
+
+/// Copies the boxes at `positions` of `source` into `target`, and empties the lanes left over.
+template <int Axes>
+void gather_boxes(std::span<const Octet<Axes>> source, std::span<const std::uint32_t> positions,
+                  std::span<Octet<Axes>> target) {
+    std::size_t next = 0;
+    for (; next + 8 <= positions.size(); next += 8) {
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < 8; ++lane) {
+            const std::uint32_t position = positions[next + lane];
+            target[next / 8].set(lane, source[position / 8].box(position % 8));
+        }
+    }
+    for (; next < target.size() * 8; ++next) {
+        const Box<Axes> box = next < positions.size()
+                                  ? source[positions[next] / 8].box(positions[next] % 8)
+                                  : Box<Axes>{};
+        target[next / 8].set(next % 8, box);
+    }
+}
 
 } // namespace afterglow::geometry

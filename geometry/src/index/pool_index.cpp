@@ -65,15 +65,15 @@ void PoolIndex<Axes>::catch_up(const State& state, const Pool& pool, Watcher wat
         touched[block] &= ~bit;
         changes = update_block(block, measure, changes);
     }
-    if (many_of(changes, by_slot_.size()))
-        scanned_ = 0;
-    if (new_tick && !sorted_ && !many_of(changes, by_slot_.size())) {
+    const bool many = many_of(changes, by_slot_.size());
+    busy_ = changes > 0 ? many : busy_;
+    scanned_ = many ? 0 : scanned_;
+    if (new_tick && !sorted_ && !many) {
+        busy_ = false;
         sort_all();
         // A quiet pool will not be sorted again soon.
-        if (spots_.size() > 100'000) {
-            spots_ = std::vector<Spot<Axes>>();
+        if (by_slot_.size() > 100'000)
             order_ = {};
-        }
     }
 }
 
@@ -84,7 +84,6 @@ void PoolIndex<Axes>::resize(std::size_t slots) {
     by_slot_.resize(slots);
     std::ranges::fill(by_slot_.leaves().subspan(old_slots / 8), Octet<Axes>::empty());
     std::iota(by_slot_.slots().begin() + old_slots, by_slot_.slots().end(), old_slots);
-    places_.resize(slots);
     travelled_.resize(std::max(travelled_.size(), (slots >> touched_shift) + 1));
 }
 
@@ -107,7 +106,7 @@ std::size_t PoolIndex<Axes>::update_block(std::size_t block, const Measure& meas
             continue;
         known[octet] = fresh[octet];
         changes += std::popcount(lanes);
-        if (sorted_ && many_of(changes, by_slot_.size()))
+        if (busy_ || many_of(changes, by_slot_.size()))
             sorted_ = false;
         for (; sorted_ && lanes != 0; lanes &= lanes - 1) {
             const int lane = std::countr_zero(lanes);
@@ -119,6 +118,10 @@ std::size_t PoolIndex<Axes>::update_block(std::size_t block, const Measure& meas
 
 template <int Axes>
 void PoolIndex<Axes>::move(Slot slot, const Box<Axes>& box) {
+    const bool first_move = places_.empty();
+    places_.resize(by_slot_.size());
+    if (first_move)
+        find_places(settled);
     Place& place = places_[slot];
     if (place.tier != nowhere) {
         if (!box.empty() && tiers_[place.tier].replace(place.position, box))
@@ -128,11 +131,8 @@ void PoolIndex<Axes>::move(Slot slot, const Box<Axes>& box) {
     }
     if (box.empty())
         return;
-    BoxTree<Axes>& list = tiers_[waiting];
-    place = {static_cast<std::uint32_t>(list.size()), waiting};
-    list.resize(list.size() + 1);
-    list.replace(place.position, box);
-    list.slots().back() = slot;
+    place = {static_cast<std::uint32_t>(tiers_[waiting].size()), waiting};
+    tiers_[waiting].append(box, slot);
 }
 
 template <int Axes>
@@ -155,55 +155,44 @@ void PoolIndex<Axes>::expect(std::size_t queries) {
 
 template <int Axes>
 void PoolIndex<Axes>::sort_all() {
-    spots_.resize(std::max(spots_.size(), by_slot_.size()));
-    Spot<Axes>* spot = spots_.data();
-    Slot slot = 0;
-    for (const Octet<Axes>& octet : boxes()) {
-        const unsigned occupied = octet.occupied();
-#pragma GCC unroll 8
-        for (unsigned lane = 0; lane < 8; ++lane) {
-            *spot = {octet.box(lane).centre(), slot++};
-            spot += occupied >> lane & 1;
-        }
-    }
-    std::ranges::fill(places_, Place{});
+    places_.clear();
     tiers_[recent].resize(0);
-    fill(settled, spot - spots_.data());
+    fill(settled, by_slot_);
 }
 
 template <int Axes>
 void PoolIndex<Axes>::sort_recent() {
-    spots_.resize(std::max(spots_.size(), tiers_[recent].size() + tiers_[waiting].size()));
-    std::size_t count = 0;
+    unsettled_.resize(0);
     for (const Tier tier : {recent, waiting}) {
-        for (std::uint32_t position = 0; position < tiers_[tier].size(); ++position) {
-            if (const Box<Axes> box = tiers_[tier].box(position); !box.empty())
-                spots_[count++] = {box.centre(), tiers_[tier].slot(position)};
-        }
+        for (std::uint32_t position = 0; position < tiers_[tier].size(); ++position)
+            unsettled_.append(tiers_[tier].box(position), tiers_[tier].slot(position));
     }
-    fill(recent, count);
+    fill(recent, unsettled_);
+    find_places(recent);
 }
 
-/// Makes a tier's tree from the first `count` of `spots_`.
 template <int Axes>
-void PoolIndex<Axes>::fill(Tier tier, std::size_t count) {
+void PoolIndex<Axes>::fill(Tier tier, const BoxTree<Axes>& source) {
+    const std::span<const std::uint32_t> order = order_.sort(source.leaves());
     BoxTree<Axes>& tree = tiers_[tier];
-    tree.resize(count);
-    const Octet<Axes>* const known = boxes().data();
-    Octet<Axes>* const leaves = tree.leaves().data();
-    Slot* const slots = tree.slots().data();
-    Place* const places = places_.data();
-    std::uint32_t position = 0;
-    for (const Spot<Axes>& spot : order_.sort({spots_.data(), count})) {
-        const Slot slot = spot.id;
-        leaves[position / 8].set(position % 8, known[slot / 8].box(slot % 8));
-        slots[position] = slot;
-        places[slot] = {position++, tier};
+    tree.resize(order.size());
+    gather_boxes(source.leaves(), order, tree.leaves());
+    if (&source == &by_slot_) {
+        std::ranges::copy(order, tree.slots().begin());
+    } else {
+        std::ranges::transform(order, tree.slots().begin(),
+                               [&](std::uint32_t position) { return source.slot(position); });
     }
     tree.grow();
     tiers_[waiting].resize(0);
     sorted_ = true;
     scanned_ = 0;
+}
+
+template <int Axes>
+void PoolIndex<Axes>::find_places(Tier tier) {
+    for (std::uint32_t position = 0; position < tiers_[tier].size(); ++position)
+        places_[tiers_[tier].slot(position)] = {position, tier};
 }
 
 template <int Axes>
@@ -232,6 +221,17 @@ void PoolIndex<Axes>::find_closest(const Point<Axes>& point, Closest& closest) c
         return by_slot_.find_closest(point, closest);
     for (const BoxTree<Axes>& tier : tiers_)
         tier.find_closest(point, closest);
+}
+
+template <int Axes>
+void PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
+                              SlotList& found) const {
+    if (!sorted_)
+        return by_slot_.collect(point, squared_distance, found, visits_);
+    for (const BoxTree<Axes>& tier : tiers_) {
+        if (tier.size() > 0)
+            tier.collect(point, squared_distance, found, visits_);
+    }
 }
 
 template <int Axes>

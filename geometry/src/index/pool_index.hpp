@@ -25,10 +25,13 @@ public:
     /// Holds every box.
     Box<Axes> bounds() const;
 
-    /// Says how many queries are coming, before `search` or `find_closest`.
+    bool sorted() const { return sorted_; }
+
+    /// Says how many queries are coming. Call before those below.
     void expect(std::size_t queries);
     void search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
     void find_closest(const Point<Axes>& point, Closest& closest) const;
+    void collect(const Point<Axes>& point, float squared_distance, SlotList& found) const;
     void search_pairs(const OverlapSink& sink);
 
 private:
@@ -40,15 +43,17 @@ private:
 
     void resize(std::size_t slots);
     std::size_t update_block(std::size_t block, const Measure& measure, std::size_t changes);
+    void find_places(Tier tier);
     void move(Slot slot, const Box<Axes>& box);
     void sort_all();
     void sort_recent();
-    void fill(Tier tier, std::size_t count);
+    void fill(Tier tier, const BoxTree<Axes>& source);
 
     BoxTree<Axes> by_slot_;
     std::array<BoxTree<Axes>, 3> tiers_; ///< In use only while `sorted_`.
-    std::vector<Place> places_;          ///< By slot.
+    std::vector<Place> places_;          ///< By slot. Empty until an item moves in a sorted pool.
     bool sorted_ = false;
+    bool busy_ = false;       ///< When it last changed, much of it did.
     std::size_t scanned_ = 0; ///< Octets scanned since the last sort.
 
     const State* state_ = nullptr;
@@ -57,7 +62,8 @@ private:
     std::vector<std::uint32_t> travelled_blocks_;
     std::vector<bool> travelled_; ///< Whether each block is in that list.
 
-    std::vector<Spot<Axes>> spots_;
+    BoxTree<Axes> unsettled_;
+    mutable SlotList visits_;
     HilbertOrder<Axes> order_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "afterglow/geometry/world.hpp"
+#include "index/footprint.hpp"
 #include "index/pool_index.hpp"
 
 namespace afterglow::geometry {
@@ -19,10 +20,9 @@ struct World::Caches {
     std::vector<std::unique_ptr<PoolCache>> pools; ///< Each made on first use.
 
     // Kept so that queries do not allocate.
-    std::vector<std::uint64_t> pairs;
-    std::vector<std::uint64_t> spare_pairs;
-    std::vector<Slot> slots;
-    std::vector<Slot> spare_slots;
+    KeyList<std::uint64_t> pairs;
+    SlotList slots;
+    Footprint footprint;
     std::vector<Neighbour> neighbours;
     std::vector<Hit> hits;
 };
