@@ -8,6 +8,7 @@ option(AFTERGLOW_UNITY "Compile each source folder as one unit, for a quicker fi
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/licenses.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -19,6 +20,7 @@ foreach(library core vm geometry render render-gl render-vk audio app)
 endforeach()
 
 include(cmake/install.cmake)
+include(cmake/packages.cmake)
 
 if(AFTERGLOW_TESTS)
     enable_testing()

@@ -17,3 +17,16 @@ add_executable(afterglow)
 afterglow_sources(afterglow ${CMAKE_CURRENT_SOURCE_DIR}/program)
 target_link_libraries(afterglow PRIVATE afterglow::app)
 add_dependencies(afterglow afterglow_render_gl afterglow_render_vk)
+afterglow_embed(afterglow_app compiled_in_licenses ${licenses_file})
+
+# What `afterglow ship` copies. Its search path is an RPATH and not a RUNPATH, so that it also holds
+# for what the plugins and the libraries themselves need.
+add_executable(afterglow-player)
+afterglow_sources(afterglow-player ${CMAKE_CURRENT_SOURCE_DIR}/player)
+target_link_libraries(afterglow-player PRIVATE afterglow::app)
+set(player_search_path $ORIGIN/afterglow-files/lib
+    /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib $ORIGIN/afterglow-files/lib/fallback)
+list(JOIN player_search_path : player_search_path)
+set_target_properties(afterglow-player PROPERTIES SKIP_BUILD_RPATH ON)
+target_link_options(afterglow-player PRIVATE $<$<CONFIG:Release>:-s>
+    LINKER:--disable-new-dtags "LINKER:-rpath,${player_search_path}")

@@ -3,8 +3,17 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS afterglow RUNTIME COMPONENT runtime)
-install(TARGETS afterglow_render_gl afterglow_render_vk
+install(TARGETS afterglow-player afterglow_render_gl afterglow_render_vk
+    RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/afterglow COMPONENT runtime
     LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/afterglow COMPONENT runtime)
+install(DIRECTORY games DESTINATION ${CMAKE_INSTALL_DATADIR}/afterglow COMPONENT runtime)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/afterglow
+    COMPONENT runtime OPTIONAL)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/afterglow COMPONENT runtime)
+install(FILES ${licenses_file} RENAME copyright
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/afterglow COMPONENT runtime)
+install(FILES tools/completion.bash RENAME afterglow
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT runtime)
 
 install(TARGETS afterglow_renderer_interface EXPORT Afterglow)
 foreach(library core vm geometry render audio app)

@@ -22,16 +22,7 @@ std::optional<std::string> describe_asset(const std::filesystem::path& path) {
 
 } // namespace
 
-int check_path(const std::filesystem::path& path, const CheckOptions& options) {
-    std::error_code missing;
-    if (std::filesystem::is_regular_file(path, missing)) {
-        if (const auto description = describe_asset(std::filesystem::canonical(path))) {
-            fmt::print("{}: {}\n", path.string(), *description);
-            return 0;
-        }
-    }
-
-    const GameSource source = find_game(path);
+std::shared_ptr<const Game> check_game(const GameSource& source) {
     Diagnostics diagnostics;
     const std::shared_ptr<const Game> game = load_parts(source, diagnostics);
     // One renderer runs the shader as a fragment shader, and the other as a compute shader.
@@ -45,9 +36,25 @@ int check_path(const std::filesystem::path& path, const CheckOptions& options) {
     }
     report(diagnostics);
     if (const std::size_t errors = diagnostics.error_count(); errors > 0) {
-        notify(fmt::format("{} error{} in {}", errors, errors == 1 ? "" : "s", path.string()));
-        return 1;
+        notify(fmt::format("{} error{} in {}", errors, errors == 1 ? "" : "s", source.name));
+        return nullptr;
     }
+    return game;
+}
+
+int check_path(const std::filesystem::path& path, const CheckOptions& options) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(path, missing)) {
+        if (const auto description = describe_asset(std::filesystem::canonical(path))) {
+            fmt::print("{}: {}\n", path.string(), *description);
+            return 0;
+        }
+    }
+
+    const GameSource source = find_game(path);
+    const std::shared_ptr<const Game> game = check_game(source);
+    if (!game)
+        return 1;
 
     if (options.loops) {
         for (const Diagnostic& note : vm::explain_loops(*game->program, engine_host()))

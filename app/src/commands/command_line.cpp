@@ -1,7 +1,9 @@
 // The command line's grammar and help. This is the only file that knows CLI11.
 #include "afterglow/app/commands/commands.hpp"
 
+#include "afterglow/app/live/live_tools.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/app/shipping/manifest.hpp"
 #include "afterglow/core/game_files.hpp"
 
 #include <CLI/App.hpp>
@@ -114,9 +116,14 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
               });
 }
 
+std::unique_ptr<Director> make_live_tools(Stage& stage, Reloader& reloader, const Build& first) {
+    return std::make_unique<LiveTools>(stage, reloader, first);
+}
+
 /// What the commands' arguments are parsed into.
 struct Arguments {
     std::string path;
+    std::string output;
     RunOptions run;
     CheckOptions check;
     int status = 0;
@@ -135,7 +142,7 @@ void add_commands(CLI::App& program, Arguments& given) {
     run.footer("Keys: F1 inspector, F2 pause, F3 and F4 step (with Shift, a second), F5 restart,\n"
                "F6 slow motion, F7 mark and loop, F8 loop the last five seconds, F11 fullscreen,\n"
                "F12 screenshot.");
-    run.callback([&] { given.status = run_game(given.path, given.run); });
+    run.callback([&] { given.status = run_game(find_game(given.path), given.run, make_live_tools); });
 
     CLI::App& create = *program.add_subcommand("new", "Write a small playable game to start from");
     add_path(create, "DIR", "The folder to write it in");
@@ -149,6 +156,11 @@ void add_commands(CLI::App& program, Arguments& given) {
                    "Say which loops run eight wide, and why others do not");
     check.callback([&] { given.status = check_path(given.path, given.check); });
 
+    CLI::App& ship = *program.add_subcommand("ship", "Write a folder that plays on a machine without Afterglow");
+    add_path(ship, "GAME", game_help);
+    ship.add_option("-o,--output", given.output, "The folder to write; its program is named after it")->type_name("DIR")->required();
+    ship.callback([&] { given.status = ship_game(given.path, given.output); });
+
     CLI::App& renderers = *program.add_subcommand(
         "renderers", "List the renderer plugins, their devices, and why one cannot start");
     const CLI::Option* tested =
@@ -157,6 +169,28 @@ void add_commands(CLI::App& program, Arguments& given) {
     renderers.footer("Plugins are found on AFTERGLOW_RENDERER_PATH, and beside the program.");
     renderers.callback(
         [&, tested] { given.status = *tested ? test_renderer(given.path) : list_renderers(); });
+}
+
+int parse_and_run(CLI::App& program, const Arguments& given, int argument_count, const char* const* arguments) {
+    program.get_formatter()->column_width(32);
+    try {
+        program.parse(argument_count, arguments);
+        return given.status;
+    } catch (const CLI::Success& request) {
+        return program.exit(request);
+    } catch (const CLI::ParseError& mistake) {
+        const auto commands = program.get_subcommands();
+        const std::string command = commands.empty() ? "" : commands[0]->get_name() + " ";
+        report(Diagnostic{{}, mistake.what(), "`" + program.get_name() + " " + command + "--help` shows the usage"});
+        return 2;
+    } catch (const Error& error) {
+        report(error.diagnostic());
+    } catch (const std::bad_alloc&) {
+        report(Diagnostic{{}, "out of memory"});
+    } catch (const std::exception& failure) {
+        report(Diagnostic{{}, failure.what()});
+    }
+    return 1;
 }
 
 } // namespace
@@ -168,29 +202,20 @@ int run_command_line(int argument_count, const char* const* arguments) {
     program.require_subcommand(0, 1);
     program.footer(
         "`afterglow COMMAND --help` says more. Exit status: 0, 1 for a failure, 2 for bad usage.");
-    program.get_formatter()->column_width(32);
     add_commands(program, given);
-    try {
-        program.parse(argument_count, arguments);
-        if (!program.get_subcommands().empty())
-            return given.status;
-        std::cerr << program.help();
-        return 2;
-    } catch (const CLI::Success& request) {
-        return program.exit(request);
-    } catch (const CLI::ParseError& mistake) {
-        const auto commands = program.get_subcommands();
-        const std::string command = commands.empty() ? "" : commands[0]->get_name() + " ";
-        report(Diagnostic{{}, mistake.what(), "`afterglow " + command + "--help` shows the usage"});
-        return 2;
-    } catch (const Error& error) {
-        report(error.diagnostic());
-    } catch (const std::bad_alloc&) {
-        report(Diagnostic{{}, "out of memory"});
-    } catch (const std::exception& failure) {
-        report(Diagnostic{{}, failure.what()});
-    }
-    return 1;
+    if (argument_count > 1)
+        return parse_and_run(program, given, argument_count, arguments);
+    std::cerr << program.help();
+    return 2;
+}
+
+int run_player_command_line(int argument_count, const char* const* arguments) {
+    Arguments given;
+    CLI::App program("A game made with Afterglow.", std::filesystem::path(arguments[0]).filename());
+    add_run_flags(program, given.run);
+    program.footer("Keys: F11 fullscreen, F12 screenshot.");
+    program.callback([&] { given.status = run_game(shipped_game(), given.run, nullptr); });
+    return parse_and_run(program, given, argument_count, arguments);
 }
 
 } // namespace afterglow::app

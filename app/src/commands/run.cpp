@@ -1,7 +1,5 @@
 #include "afterglow/app/commands/commands.hpp"
 
-#include "afterglow/app/window/stage.hpp"
-
 #include <fmt/core.h>
 
 namespace afterglow::app {
@@ -23,13 +21,12 @@ void check_outputs(const RunOptions& options) {
 
 } // namespace
 
-int run_game(const std::filesystem::path& game, const RunOptions& options) {
+int run_game(const GameSource& source, const RunOptions& options, MakeDirector make_live) {
     if (options.backend == vm::Backend::native && !vm::native_available())
         throw Error("this CPU cannot run native code", "use `--vm interp`");
     check_outputs(options);
-    const GameSource source = find_game(game);
     catch_signals();
-    return options.headless ? run_headless(source, options) : run_in_window(source, options);
+    return options.headless ? run_headless(source, options) : run_in_window(source, options, make_live);
 }
 
 } // namespace afterglow::app

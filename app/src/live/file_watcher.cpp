@@ -18,6 +18,8 @@ FileWatcher::Stamp FileWatcher::stamp_of(const std::filesystem::path& path) {
 void FileWatcher::watch_new_files(Clock::time_point reading_began) {
     // A file's time comes from a coarser clock, which lags by up to a tick of the kernel's.
     constexpr std::chrono::milliseconds lag(10);
+    if (files_->folder().empty())
+        return;
     for (const std::string& name : files_->requested()) {
         if (watched_.contains(name))
             continue;

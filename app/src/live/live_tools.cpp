@@ -11,9 +11,12 @@
 namespace afterglow::app {
 
 LiveTools::LiveTools(Stage& stage, Reloader& reloader, const Build& first)
-    : stage_(stage), reloader_(reloader), time_machine_(stage.simulation()) {
+    : Director(stage), reloader_(reloader), time_machine_(stage.simulation()) {
     if (first.diagnostics.has_errors())
         build_errors_ = describe(first.diagnostics);
+    watching_ = std::jthread([this](const std::stop_token& stop) {
+        reloader_.watch(stop, stage_.renderer(), [this] { stage_.window().wake(); });
+    });
 }
 
 std::uint64_t LiveTools::ticks_in(double seconds) const {
@@ -146,7 +149,7 @@ void LiveTools::go_to(std::uint64_t tick, bool whole_trails) {
         go_to(tick, false);
 }
 
-void LiveTools::tick() {
+bool LiveTools::tick() {
     if (time_machine_->loop_ticks() > 0 && !time_machine_->loop_input()) {
         time_machine_->begin_lap();
         stage_.painter().forget_trails();
@@ -156,11 +159,12 @@ void LiveTools::tick() {
         // The tick was left half done: go back to its start.
         time_machine_->seek(now, 1);
         pause_at(std::move(fault));
-        return;
+        return true;
     }
     fault_.clear();
     since_short_trails_.reset();
     time_machine_->record();
+    return true;
 }
 
 void LiveTools::carry_over(const Build& build) {

@@ -3,6 +3,7 @@
 #include "afterglow/core/diagnostics.hpp"
 
 #include <fcntl.h>
+#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,13 +60,27 @@ bool error_stream_is_terminal() {
     return isatty(STDERR_FILENO) == 1;
 }
 
-ChildProgram::ChildProgram(std::vector<std::string> arguments) {
+std::vector<std::filesystem::path> loaded_libraries() {
+    std::vector<std::filesystem::path> files;
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+            if (library->dlpi_name[0] == '/')
+                static_cast<decltype(files)*>(found)->emplace_back(library->dlpi_name);
+            return 0;
+        },
+        &files);
+    return files;
+}
+
+ChildProgram::ChildProgram(std::vector<std::string> arguments, const std::filesystem::path& output) {
     std::array<int, 2> pipe_ends{};
     if (pipe2(pipe_ends.data(), O_CLOEXEC) != 0)
         throw std::system_error(errno, std::generic_category());
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[0], STDIN_FILENO);
+    if (!output.empty())
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     // In a process group of its own it outlives Ctrl+C, and can finish what it was given.
     posix_spawnattr_t attributes;

@@ -1,5 +1,5 @@
 // The loop of a run in a window: events, then the ticks that are due, then at most one picture.
-#include "afterglow/app/live/live_tools.hpp"
+#include "afterglow/app/window/director.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/core/pacer.hpp"
 
@@ -8,8 +8,8 @@
 namespace afterglow::app {
 namespace {
 
-/// `live` is null for a shipped game. Returns false if a fault ended the run.
-bool play(Stage& stage, LiveTools* live) {
+/// Returns false if a fault ended the run.
+bool play(Stage& stage, Director& director) {
     constexpr double longest_wait = 1.0 / 60;
     Pacer pacer;
     Stopwatch clock;
@@ -22,33 +22,27 @@ bool play(Stage& stage, LiveTools* live) {
         events.clear();
         events.swap(stage.window().events());
         for (const WindowEvent& event : events) {
-            const bool taken = live != nullptr && live->handle(event);
+            const bool taken = director.handle(event);
             if (!taken)
                 stage.handle(event);
             changed = changed || taken || std::holds_alternative<DamageEvent>(event);
         }
-        if (live != nullptr)
-            live->update();
+        director.update();
 
-        const float speed = live != nullptr ? live->speed() : 1;
+        const float speed = director.speed();
         const double rate = stage.simulation().state().layout().rate * speed;
         const double passed = clock.lap();
         stage.set_speed(speed);
         for (int due = speed > 0 ? pacer.advance(passed, rate) : 0; due > 0 && !stage.is_over();
              --due) {
             changed = true;
-            if (live != nullptr)
-                live->tick();
-            else if (stage.tick())
+            if (!director.tick())
                 return false;
             // Ticks that take longer than they last must not keep the picture from the screen.
-            if ((live != nullptr && live->speed() == 0) || clock.seconds() > 0.1)
+            if (director.speed() == 0 || clock.seconds() > 0.1)
                 break;
         }
-        if (live != nullptr)
-            live->present(changed);
-        else if (changed)
-            stage.present({});
+        director.present(changed);
         wait =
             std::min(longest_wait, speed > 0 ? pacer.seconds_to_next(rate) - clock.seconds() : 1);
     }
@@ -57,13 +51,13 @@ bool play(Stage& stage, LiveTools* live) {
 
 } // namespace
 
-int run_in_window(const GameSource& source, const RunOptions& options) {
+int run_in_window(const GameSource& source, const RunOptions& options, MakeDirector make_live) {
     Statistics statistics(options);
     const auto warming = std::async(std::launch::async, render::warm_up_shader_compiler);
     Reloader reloader(source);
     const std::shared_ptr<const Game> first =
         reloader.first_game() ? reloader.first_game() : empty_game();
-    const bool can_be_mended = options.live && !source.program;
+    const bool can_be_mended = make_live != nullptr && !source.program;
     const std::size_t reported = reloader.first_diagnostics().all().size();
     report(reloader.first_diagnostics());
     if (!reloader.first_game() && !can_be_mended)
@@ -85,17 +79,9 @@ int run_in_window(const GameSource& source, const RunOptions& options) {
         return 1;
 
     Stage stage(source, options, statistics, window, renderer, build);
-    std::optional<LiveTools> live;
-    std::jthread watching;
-    if (options.live)
-        live.emplace(stage, reloader, build);
-    if (can_be_mended) {
-        watching = std::jthread([&](const std::stop_token& stop) {
-            reloader.watch(stop, renderer, [&] { window.wake(); });
-        });
-    }
+    const std::unique_ptr<Director> director = make_live != nullptr ? make_live(stage, reloader, build) : std::make_unique<Director>(stage);
     build = {};
-    const bool ran = play(stage, live ? &*live : nullptr);
+    const bool ran = play(stage, *director);
     return stage.finish() && ran && stage.has_game() ? 0 : 1;
 }
 

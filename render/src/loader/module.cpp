@@ -1,6 +1,7 @@
 #include "loader/module.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/render/plugin_catalog.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>

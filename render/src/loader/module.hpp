@@ -5,8 +5,6 @@
 
 namespace afterglow::render {
 
-std::filesystem::path program_folder();
-
 /// The address of `symbol` in the shared module `file`. Throws an Error that says why not.
 void* load_symbol(const std::filesystem::path& file, const char* symbol);
 

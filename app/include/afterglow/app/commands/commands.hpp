@@ -1,14 +1,20 @@
 // The commands of the `afterglow` program. Each returns its exit status, or throws an Error.
 #pragma once
 
-#include "afterglow/app/runtime/run_options.hpp"
+#include "afterglow/app/window/director.hpp"
 
 namespace afterglow::app {
 
 /// Parses the arguments, runs the command that they name, and reports what it throws.
 int run_command_line(int argument_count, const char* const* arguments);
 
-int run_game(const std::filesystem::path& game, const RunOptions& options);
+/// Likewise for a shipped game's program, which takes the flags of `run`.
+int run_player_command_line(int argument_count, const char* const* arguments);
+
+int run_game(const GameSource& source, const RunOptions& options, MakeDirector make_live);
+
+/// Loads a game and its shader, and reports what is wrong. Returns null if that includes errors.
+std::shared_ptr<const Game> check_game(const GameSource& source);
 
 struct CheckOptions {
     bool bytecode = false;
@@ -17,6 +23,8 @@ struct CheckOptions {
 int check_path(const std::filesystem::path& path, const CheckOptions& options);
 
 int write_new_game(const std::filesystem::path& folder);
+
+int ship_game(const std::filesystem::path& game, const std::filesystem::path& folder);
 
 int list_renderers();
 /// Runs the conformance suite on the plugin so named.

@@ -4,23 +4,22 @@
 
 #include "afterglow/app/live/inspector.hpp"
 #include "afterglow/app/live/messages.hpp"
-#include "afterglow/app/window/stage.hpp"
+#include "afterglow/app/window/director.hpp"
 
 namespace afterglow::app {
 
-class LiveTools {
+class LiveTools : public Director {
 public:
     LiveTools(Stage& stage, Reloader& reloader, const Build& first);
 
-    /// Returns whether the event was meant for the tools and not for the game.
-    bool handle(const WindowEvent& event);
+    bool handle(const WindowEvent& event) override;
     /// Takes up a finished build, and carries out a seek that was asked for.
-    void update();
-    /// Ticks are due at this share of the game's rate.
-    float speed() const;
-    void tick();
-    /// Shows the game with the tools above it, if anything has changed.
-    void present(bool changed);
+    void update() override;
+    float speed() const override;
+    /// A fault only pauses.
+    bool tick() override;
+    /// Shows the game with the tools above it.
+    void present(bool changed) override;
 
 private:
     /// Where the game stood before a reload that dropped some of its state.
@@ -39,7 +38,6 @@ private:
     std::string status() const;
     std::uint64_t ticks_in(double seconds) const;
 
-    Stage& stage_;
     Reloader& reloader_;
     std::optional<TimeMachine> time_machine_; ///< Made anew by a restart.
     std::optional<Inspector> inspector_;      ///< Made when it is first shown.
@@ -54,6 +52,7 @@ private:
     std::string build_errors_;
     std::string fault_;
     Messages messages_;
+    std::jthread watching_;
 };
 
 } // namespace afterglow::app

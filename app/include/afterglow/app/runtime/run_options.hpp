@@ -16,7 +16,6 @@ struct RunOptions {
     bool fullscreen = false;
     std::optional<float> scale; ///< Unset is `auto`.
     bool headless = false;
-    bool live = true; ///< Reloading, rewinding and the inspector. A shipped game has none.
     std::optional<std::uint64_t> ticks;
     std::optional<std::uint64_t> seed;
     std::filesystem::path record;

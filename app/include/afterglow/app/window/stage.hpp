@@ -17,6 +17,7 @@ public:
           Window& window, render::Renderer& renderer, const Build& build);
 
     Window& window() { return window_; }
+    render::Renderer& renderer() { return renderer_; }
     Session& session() { return session_; }
     Simulation& simulation() { return session_.simulation(); }
     Painter& painter() { return painter_; }
@@ -75,8 +76,5 @@ private:
     bool fullscreen_wish_ = false;
     bool ended_ = false;
 };
-
-/// `afterglow run` in a window. Returns the exit status.
-int run_in_window(const GameSource& source, const RunOptions& options);
 
 } // namespace afterglow::app
