@@ -66,7 +66,7 @@ Expectations read_expectations(std::string_view script) {
     return expected;
 }
 
-void check_outcome(const Expectations& expected, const Outcome& outcome) {
+void check_outcome(const Expectations& expected, const ScriptOutcome& outcome) {
     CHECK(outcome.output == expected.output);
     check_messages(expected.errors, outcome.errors);
     check_messages(expected.warnings, outcome.warnings);

@@ -38,7 +38,7 @@ struct Expectations {
 Expectations read_expectations(std::string_view script);
 
 /// What compiling and running a script gave.
-struct Outcome {
+struct ScriptOutcome {
     std::string output;
     std::vector<Diagnostic> errors;
     std::vector<Diagnostic> warnings;
@@ -46,7 +46,7 @@ struct Outcome {
 };
 
 /// Asserts that they agree.
-void check_outcome(const Expectations& expected, const Outcome& outcome);
+void check_outcome(const Expectations& expected, const ScriptOutcome& outcome);
 
 /// The `.glow` and `.source` files under `folder`, in order, but for those in a folder `imports`.
 std::vector<std::filesystem::path> find_scripts(const std::filesystem::path& folder);
