@@ -25,28 +25,6 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
     return std::ranges::find(names, name) != names.end();
 }
 
-} // namespace
-
-std::vector<Array> host_arrays(const Host& host) {
-    std::vector<Array> arrays;
-    arrays.reserve(host.cells.size());
-    for (const Cell& cell : host.cells) {
-        arrays.push_back({.name = cell.name,
-                          .lifetime = cell.lifetime,
-                          .initial = {cell.initial},
-                          .hidden = true});
-    }
-    return arrays;
-}
-
-Array string_values_array(std::uint32_t cells) {
-    return {.name = "string.values",
-            .rank = 1,
-            .width = cells,
-            .lifetime = Lifetime::keep,
-            .hidden = true};
-}
-
 void add_traces(Layout& layout, const Code& code, const Host& host) {
     std::vector<bool> traced(layout.pools.size());
     for (const Function& function : code.functions) {
@@ -66,6 +44,42 @@ void add_traces(Layout& layout, const Code& code, const Host& host) {
             }
         }
     }
+}
+
+void add_string_values(Layout& layout, Code& code) {
+    std::uint32_t cells = 0;
+    for (Text& text : code.strings) {
+        text.first_cell = cells;
+        cells += text.values;
+    }
+    if (cells > 0) {
+        code.string_values = layout.arrays.size();
+        layout.arrays.push_back({.name = "string.values",
+                                 .rank = 1,
+                                 .width = cells,
+                                 .lifetime = Lifetime::keep,
+                                 .hidden = true});
+    }
+}
+
+} // namespace
+
+std::vector<Array> host_arrays(const Host& host) {
+    std::vector<Array> arrays;
+    arrays.reserve(host.cells.size());
+    for (const Cell& cell : host.cells) {
+        arrays.push_back({.name = cell.name,
+                          .lifetime = cell.lifetime,
+                          .initial = {cell.initial},
+                          .hidden = true});
+    }
+    return arrays;
+}
+
+void complete_layout(Layout& layout, Code& code, const Host& host) {
+    add_string_values(layout, code);
+    add_traces(layout, code, host);
+    layout.place();
 }
 
 std::size_t stored_field_count(const Pool& pool) {

@@ -10,11 +10,9 @@ namespace afterglow::vm::bytecode {
 /// The first of Layout::arrays: one for each of Host::cells.
 std::vector<Array> host_arrays(const Host& host);
 
-/// What Code::string_values names.
-Array string_values_array(std::uint32_t cells);
-
-/// Sets Field::watched, and appends the traces. `code` must have been verified.
-void add_traces(Layout& layout, const Code& code, const Host& host);
+/// Appends Code::string_values as the last array, sets Field::watched and appends the traces, and
+/// places the layout. `code` must have been verified.
+void complete_layout(Layout& layout, Code& code, const Host& host);
 
 /// The fields before the first trace.
 std::size_t stored_field_count(const Pool& pool);

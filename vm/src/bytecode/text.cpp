@@ -96,6 +96,13 @@ private:
 
 } // namespace
 
+Text make_text(std::vector<Piece> pieces) {
+    std::erase(pieces, Piece{});
+    const auto values = std::ranges::count_if(
+        pieces, [](const Piece& piece) { return piece.insertion != Insertion::none; });
+    return {std::move(pieces), static_cast<std::uint32_t>(values)};
+}
+
 std::string number_text(float value) {
     if (std::isnan(value)) {
         return "nan";

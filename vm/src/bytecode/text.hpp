@@ -12,6 +12,14 @@ namespace afterglow::vm::bytecode {
 /// length of the result, which is thus what to count against the budget.
 inline constexpr std::size_t max_text_bytes = 65'536;
 
+/// Drops an empty piece, and counts the values.
+Text make_text(std::vector<Piece> pieces);
+
+/// The first of Code::messages.
+inline Text failed_assertion() {
+    return {{{"assertion failed"}}};
+}
+
 /// The shortest form that reads back as `value`.
 std::string number_text(float value);
 

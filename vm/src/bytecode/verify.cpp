@@ -114,15 +114,7 @@ void check_tables(const Code& code, const Layout& layout) {
     }
     require(!code.strings.empty() && !code.messages.empty(), "it has no strings");
     std::ranges::for_each(code.messages, check_text);
-    for (const Text& text : code.strings) {
-        check_text(text);
-        if (text.values > 0) {
-            const Array& cells = entry_at(layout.arrays, code.string_values.value_or(UINT32_MAX));
-            require(!cells.refers_to &&
-                        std::uint64_t{text.first_cell} + text.values <= cells.size(),
-                    "a string has no room for its values");
-        }
-    }
+    std::ranges::for_each(code.strings, check_text);
     require(code.scenes.size() == layout.scenes.size(), "a scene has no code");
     const auto check_entry = [&](const Entry& entry) {
         for (const std::optional<std::uint32_t>& function : {entry.start, entry.tick}) {

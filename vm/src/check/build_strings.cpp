@@ -1,5 +1,7 @@
 #include "check/builder.hpp"
 
+#include "bytecode/text.hpp"
+
 #include <fmt/core.h>
 
 namespace afterglow::vm::check {
@@ -69,7 +71,7 @@ Expression Builder::message(Op op, std::string opening, std::span<const Source> 
         append_text(part, pieces, code.operands);
     }
     code.index = static_cast<std::uint32_t>(compilation_.code.messages.size());
-    compilation_.code.messages.push_back(make_text(std::move(pieces)));
+    compilation_.code.messages.push_back(bytecode::make_text(std::move(pieces)));
     return code;
 }
 

@@ -1,7 +1,7 @@
 #include "check/clear_guards.hpp"
 
 #include "bytecode/emit.hpp"
-#include "check/string_table.hpp"
+#include "bytecode/text.hpp"
 
 #include <fmt/core.h>
 
@@ -284,7 +284,7 @@ private:
     void precede_clear(std::uint32_t pool, Place place, Block& into) {
         if (looping_.contains(pool)) {
             const auto message = static_cast<std::uint32_t>(code_.messages.size());
-            code_.messages.push_back(make_text({{fmt::format(
+            code_.messages.push_back(bytecode::make_text({{fmt::format(
                 "`{}` is cleared inside a loop over it", layout_.pools[pool].name)}}));
             into.push_back(
                 emit::when(looping(pool), emit::call(emit::node(Op::fail, message, place))));

@@ -1,7 +1,7 @@
 #include "check/compilation.hpp"
 
 #include "bytecode/emit.hpp"
-#include "bytecode/implied_state.hpp"
+#include "bytecode/text.hpp"
 #include "check/builder.hpp"
 #include "syntax/limits.hpp"
 
@@ -41,7 +41,7 @@ Compilation::Compilation(const Job& job)
         hosts_[host.constants[index].name] = {What::host_constant, index};
     }
     program.classic = tree.classic;
-    code.messages.push_back(make_text({{.text = "assertion failed"}}));
+    code.messages.push_back(bytecode::failed_assertion());
 }
 
 void Compilation::run() {
@@ -60,10 +60,6 @@ void Compilation::run() {
     }
     build_waiting();
     code.strings = strings.strings();
-    if (strings.cell_count() > 0) {
-        code.string_values = layout.arrays.size();
-        layout.arrays.push_back(bytecode::string_values_array(strings.cell_count()));
-    }
     check_unused();
 }
 

@@ -19,8 +19,7 @@ std::shared_ptr<const Program> finish(check::Compilation& pass) {
     if (check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter)) {
         bytecode::verify(pass.code, pass.layout, pass.host);
     }
-    bytecode::add_traces(pass.layout, pass.code, pass.host);
-    pass.layout.place();
+    bytecode::complete_layout(pass.layout, pass.code, pass.host);
     pass.program.layout = std::make_shared<const Layout>(std::move(pass.layout));
     pass.program.code = std::make_shared<const bytecode::Code>(std::move(pass.code));
     return std::make_shared<const Program>(std::move(pass.program));

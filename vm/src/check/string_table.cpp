@@ -1,28 +1,20 @@
 #include "check/string_table.hpp"
 
-#include <algorithm>
+#include "bytecode/text.hpp"
 
 namespace afterglow::vm::check {
 
 using bytecode::Piece;
 
-bytecode::Text make_text(std::vector<Piece> pieces) {
-    std::erase(pieces, Piece{});
-    const auto values = std::ranges::count_if(
-        pieces, [](const Piece& piece) { return piece.insertion != bytecode::Insertion::none; });
-    return {std::move(pieces), static_cast<std::uint32_t>(values)};
-}
-
 StringTable::StringTable(const bytecode::Code* previous)
     : strings_(previous != nullptr ? previous->strings : std::vector<bytecode::Text>(1)) {
     for (std::uint32_t number = 0; number < strings_.size(); ++number) {
         reusable_.emplace(strings_[number].pieces, number);
-        cell_count_ += strings_[number].values;
     }
 }
 
 std::uint32_t StringTable::add(std::vector<Piece> pieces) {
-    bytecode::Text text = make_text(std::move(pieces));
+    bytecode::Text text = bytecode::make_text(std::move(pieces));
     auto number = static_cast<std::uint32_t>(strings_.size());
     const auto found = reusable_.lower_bound(text.pieces);
     if (found != reusable_.end() && found->first == text.pieces) {
@@ -35,8 +27,6 @@ std::uint32_t StringTable::add(std::vector<Piece> pieces) {
     if (text.values == 0) {
         reusable_.emplace(text.pieces, number);
     }
-    text.first_cell = cell_count_;
-    cell_count_ += text.values;
     strings_.push_back(std::move(text));
     return number;
 }

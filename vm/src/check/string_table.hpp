@@ -17,14 +17,10 @@ public:
     std::string plain_text(std::uint32_t number) const;
 
     const std::vector<bytecode::Text>& strings() const { return strings_; }
-    std::uint32_t cell_count() const { return cell_count_; }
 
 private:
     std::vector<bytecode::Text> strings_;
     std::multimap<std::vector<bytecode::Piece>, std::uint32_t> reusable_;
-    std::uint32_t cell_count_ = 0;
 };
-
-bytecode::Text make_text(std::vector<bytecode::Piece> pieces);
 
 } // namespace afterglow::vm::check

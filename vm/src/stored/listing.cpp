@@ -7,7 +7,16 @@
 namespace afterglow::vm {
 namespace {
 
-using namespace bytecode;
+using bytecode::Block;
+using bytecode::Code;
+using bytecode::Expression;
+using bytecode::Insertion;
+using bytecode::number_text;
+using bytecode::Op;
+using bytecode::Piece;
+using bytecode::Statement;
+using bytecode::StatementKind;
+using bytecode::Text;
 
 std::string quoted(const Text& text) {
     std::string result = "\"";
@@ -158,7 +167,8 @@ private:
 } // namespace
 
 std::string list_bytecode(const Program& program, const Host& host) {
-    return Listing(program, host).run();
+    const std::size_t size = encode(program, host, {std::set<std::string>{}}).size();
+    return Listing(program, host).run() + fmt::format("bytecode: {} bytes\n", size);
 }
 
 } // namespace afterglow::vm

@@ -6,6 +6,8 @@
 
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 
 namespace afterglow::vm {
@@ -24,11 +26,18 @@ std::shared_ptr<const Program> compile(const GameFiles& files, std::string_view 
                                        const Host& host, Diagnostics& diagnostics,
                                        const CompileOptions& options = {});
 
+struct EncodeOptions {
+    /// If given, the only names that are stored, but for those of saved values and watched fields:
+    /// what the shader and the host look up. `decode` makes up others, which begin with `#`.
+    std::optional<std::set<std::string>> names;
+};
+
 /// The stored form: the layout, the declarations and the code, with no source places.
-std::string encode(const Program& program, const Host& host);
+std::string encode(const Program& program, const Host& host, const EncodeOptions& options = {});
 /// Reads and verifies the stored form. Throws an Error if it is not a sound program.
 std::shared_ptr<const Program> decode(std::string_view bytes, const Host& host);
-/// The bytecode as text, for people.
+/// The bytecode as text, for people. The last line, `bytecode: N bytes`, gives the size of the
+/// whole stored form with no names.
 std::string list_bytecode(const Program& program, const Host& host);
 
 } // namespace afterglow::vm
