@@ -39,13 +39,10 @@ Builder::Builder(Function& function, std::vector<BlockId>& order)
     : function_(function), order_(order) {}
 
 BlockId Builder::add_block() {
-    const BlockId block = function_.add_block();
-    work_.resize(function_.blocks.size());
-    return block;
+    return function_.add_block();
 }
 
 void Builder::begin(BlockId block) {
-    work_.resize(function_.blocks.size());
     block_ = block;
     if (!std::exchange(function_.blocks[block].begun, true)) {
         order_.push_back(block);
@@ -78,7 +75,7 @@ Value Builder::select(Condition condition, Value a, Value b, Value if_true, Valu
 }
 
 Value Builder::get(std::uint32_t local) {
-    return emit(Opcode::get_local, function_.locals[local], {}, local);
+    return emit(Opcode::get_local, function_.locals[local].type, {}, local);
 }
 
 void Builder::set(std::uint32_t local, Value value) {
@@ -97,12 +94,17 @@ void Builder::branch(Condition condition, Value a, Value b, Label& if_true, Labe
     if (folded.known) {
         return jump(*folded.known ? if_true : if_false);
     }
+    end_with_branch(std::move(test), folded.inverted ? if_false : if_true,
+                    folded.inverted ? if_true : if_false);
+}
+
+void Builder::end_with_branch(Instruction test, Label& if_true, Label& if_false) {
     emit(std::move(test));
     for (const bool outcome : {true, false}) {
         const BlockId edge = add_block();
         function_.link(block_, edge);
-        work_[edge] = work();
-        (outcome != folded.inverted ? if_true : if_false).push_back(edge);
+        function_.blocks[edge].work = work();
+        (outcome ? if_true : if_false).push_back(edge);
     }
     block_ = none;
 }
@@ -113,10 +115,22 @@ void Builder::require(Condition condition, Value a, Value b, Label& otherwise) {
     place(onward);
 }
 
+void Builder::require_at_run_time(Condition condition, Value a, Value b, Label& otherwise) {
+    Label onward;
+    end_with_branch({.opcode = Opcode::branch, .condition = condition, .operands = {a, b}}, onward,
+                    otherwise);
+    function_.blocks[otherwise.back()].rare = true;
+    place(onward);
+}
+
+BlockId Builder::detach() {
+    return std::exchange(block_, none);
+}
+
 void Builder::end_with_jump(BlockId from, BlockId to) {
     function_.append(from, {.opcode = Opcode::jump});
     function_.link(from, to);
-    work_[to] = std::max(work_[to], work_[from]);
+    function_.blocks[to].work = std::max(function_.blocks[to].work, function_.blocks[from].work);
 }
 
 void Builder::place(Label& label) {
@@ -139,6 +153,7 @@ void Builder::place(Label& label) {
 
 BlockId Builder::begin_loop() {
     const BlockId header = add_block();
+    function_.blocks[header].repeats = true;
     end_with_jump(block_, header);
     begin(header);
     return header;

@@ -30,6 +30,11 @@ public:
     void branch(Condition condition, Value a, Value b, Label& if_true, Label& if_false);
     /// Goes on if the condition holds.
     void require(Condition condition, Value a, Value b, Label& otherwise);
+    /// Likewise, but leaves the test to be folded later, so that there is always a block to go on
+    /// in.
+    void require_at_run_time(Condition condition, Value a, Value b, Label& otherwise);
+    /// Gives up the current block, for the caller to finish.
+    BlockId detach();
     /// Continues here from the current block, and from those that go to `label`, which is emptied.
     void place(Label& label);
     /// Returns the header of a new loop, for `repeat`.
@@ -38,17 +43,17 @@ public:
     void leave(Value result);
 
     /// The work on the longest path to here, in the budget's units, that is not yet paid for.
-    std::int32_t work() const { return work_[block_]; }
-    void add_work(std::int32_t units) { work_[block_] += units; }
+    std::int32_t work() const { return function_.blocks[block_].work; }
+    void add_work(std::int32_t units) { function_.blocks[block_].work += units; }
 
 private:
     BlockId add_block();
+    void end_with_branch(Instruction test, Label& if_true, Label& if_false);
     void end_with_jump(BlockId from, BlockId to);
 
     Function& function_;
     std::vector<BlockId>& order_;
     BlockId block_ = none;
-    std::vector<std::int32_t> work_;
 };
 
 } // namespace afterglow::vm::ir

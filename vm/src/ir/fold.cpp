@@ -98,6 +98,8 @@ std::optional<std::uint32_t> constant_integer(Opcode opcode, std::uint32_t a, st
         return a | b;
     case Opcode::bit_xor:
         return a ^ b;
+    case Opcode::count_bits:
+        return std::popcount(a);
     case Opcode::shift_right:
         return signed_a >> b;
     case Opcode::to_integer:
@@ -220,8 +222,13 @@ FoldedCondition fold_condition(const Function& function, Instruction& instructio
     if (a.is_constant() && b.is_constant()) {
         return {.known = holds_for(instruction.condition, a, b)};
     }
-    if (operands[0] == operands[1] && is_integer(a.type)) {
-        return {.known = holds(instruction.condition, 0, 0)};
+    if (is_integer(a.type) && instruction.condition < Condition::below) {
+        // An integer that is compared with its sign has not wrapped.
+        const Offset left = split_offset(function, operands[0]);
+        const Offset right = split_offset(function, operands[1]);
+        if (left.base == right.base) {
+            return {.known = holds(instruction.condition, left.offset, right.offset)};
+        }
     }
     // A test of the result of a test is one test.
     if (instruction.opcode != Opcode::check && a.opcode == Opcode::select && b.is_constant() &&

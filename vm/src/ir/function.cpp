@@ -37,8 +37,8 @@ BlockId Function::add_block() {
     return static_cast<BlockId>(blocks.size() - 1);
 }
 
-std::uint32_t Function::add_local(Type type) {
-    locals.push_back(type);
+std::uint32_t Function::add_local(Type type, std::string_view name) {
+    locals.push_back({type, name});
     return static_cast<std::uint32_t>(locals.size() - 1);
 }
 

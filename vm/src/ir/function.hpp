@@ -60,13 +60,21 @@ struct Block {
     std::vector<Value> code; ///< Phis first; a jump, branch or leave last.
     std::vector<BlockId> predecessors;
     std::vector<BlockId> successors;
-    bool begun = false;   ///< It has been given its place in the order.
-    bool rare = false;    ///< Hardly ever taken, of the two successors of its branch.
-    Place loop_place = 0; ///< For the header of a loop that `explain_loops` speaks of.
+    bool begun = false;    ///< It has been given its place in the order.
+    bool repeats = false;  ///< It was begun as the header of a loop.
+    bool rare = false;     ///< Hardly ever taken, of the two successors of its branch.
+    std::int32_t work = 0; ///< See Builder::work.
+    Place loop_place = 0;  ///< For the header of a loop that `explain_loops` speaks of.
 };
 
 /// Regions of the state, by their number modulo the size. Those that share a bit may be confused.
 using RegionSet = std::bitset<256>;
+
+/// What get_local and set_local name.
+struct Local {
+    Type type = Type::number;
+    std::string_view name;
+};
 
 struct Function {
     std::vector<Instruction> values;
@@ -74,7 +82,7 @@ struct Function {
     /// The reachable blocks. Each comes after its predecessors, but for the jump that repeats a
     /// loop, and a loop's blocks stand together.
     std::vector<BlockId> order;
-    std::vector<Type> locals; ///< For get_local and set_local.
+    std::vector<Local> locals;
     std::vector<Type> parameters;
     Type result = Type::number;
     std::uint32_t source = 0;       ///< Its bytecode::Function.
@@ -98,7 +106,7 @@ struct Function {
         return constant(Type::integer, static_cast<std::uint32_t>(value));
     }
     BlockId add_block();
-    std::uint32_t add_local(Type type);
+    std::uint32_t add_local(Type type, std::string_view name = {});
 
     void link(BlockId from, BlockId to);
     /// Also drops that edge's operand from the phis of `to`.

@@ -76,6 +76,7 @@ struct Module {
     std::vector<Site> sites;
     std::vector<Request> requests;
     std::vector<RegionSet> request_writes; ///< For each request.
+    std::vector<Place> unrolled_loops;
     Entry top;
     std::vector<Entry> scenes;
 

@@ -27,7 +27,7 @@ enum class Behaviour : std::uint8_t {
     X(subtract, pure)                                                                              \
     X(multiply, pure)                                                                              \
     X(divide, pure)  /* Of integers: a >= 0 by a constant b > 0, rounded down */                   \
-    X(modulo, pure)  /* Of integers: likewise */                                                   \
+    X(modulo, pure)  /* Of integers: likewise. Of wide numbers: in the lanes of mask c */          \
     X(min, pure)     /* a < b ? a : b */                                                           \
     X(max, pure)     /* a > b ? a : b */                                                           \
     X(confine, pure) /* min, unsigned */                                                           \
@@ -37,7 +37,7 @@ enum class Behaviour : std::uint8_t {
     X(floor, pure)                                                                                 \
     X(ceil, pure)                                                                                  \
     X(trunc, pure)                                                                                 \
-    X(maths, pure) /* bytecode::Op `immediate`. If wide, the last operand masks it */              \
+    X(maths, pure) /* bytecode::Op `immediate`. If wide, lane_bits of its mask come last */        \
     X(bit_and, pure)                                                                               \
     X(bit_or, pure)                                                                                \
     X(bit_xor, pure)                                                                               \
@@ -69,7 +69,7 @@ enum class Behaviour : std::uint8_t {
     X(and_not, pure)     /* ~a & b */                                                              \
     X(lane_bits, pure)   /* A bit for each lane of mask a */                                       \
     X(count_bits, pure)                                                                            \
-    X(gather, reads)     /* Cells a of region `immediate`, in the lanes of mask b */               \
+    X(gather, reads)     /* Cells a of the region in mask b. They are in a row if c is a cell */   \
     X(ordered_sum, pure) /* a, plus for each lane in turn each operand after b; a if b is 0 */     \
     X(budget, effect)    /* What is left of it, up to 2^30 */                                      \
     X(charge, effect)    /* Takes a from the budget, which has that much */

@@ -59,7 +59,7 @@ void place_phis(Function& function, const Flow& flow) {
                 block.code.insert(
                     block.code.begin(),
                     function.add({.opcode = Opcode::phi,
-                                  .type = function.locals[local],
+                                  .type = function.locals[local].type,
                                   .immediate = local,
                                   .block = join,
                                   .operands = std::vector(block.predecessors.size(), none)}));
@@ -117,8 +117,8 @@ void build_ssa(Function& function) {
 
     std::vector<Value> current;
     current.reserve(function.locals.size());
-    for (const Type type : function.locals) {
-        current.push_back(function.constant(type, 0));
+    for (const Local& local : function.locals) {
+        current.push_back(function.constant(local.type, 0));
     }
     std::vector<std::pair<std::uint32_t, Value>> undo;
     std::vector<std::size_t> marks;

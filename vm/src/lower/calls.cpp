@@ -6,7 +6,7 @@
 
 namespace afterglow::vm::lower {
 
-Value FunctionLowering::call(const Expression& expression) {
+Value FunctionLowering::call(const Expression& expression, std::optional<Outcomes> outcomes) {
     const bytecode::Function& callee = program_.code.functions[expression.index];
     const FunctionFacts& facts = program_.facts[expression.index];
     std::vector<Value> arguments;
@@ -44,11 +44,17 @@ Value FunctionLowering::call(const Expression& expression) {
                           .nesting = active_->nesting + 1,
                           .depth = depth,
                           .witnesses = active_->witnesses,
-                          .result = function_.add_local(type_of(callee.result))};
+                          .result = function_.add_local(type_of(callee.result)),
+                          .outcomes = outcomes};
     activate(activation, arguments);
-    if (activation.exit.empty()) {
+    if (outcomes ? outcomes->if_true->empty() && outcomes->if_false->empty()
+                 : activation.exit.empty()) {
         // It never returns, but the expression around the call still needs somewhere to be.
         builder_.begin(function_.add_block());
+        return function_.constant(type_of(callee.result), 0);
+    }
+    if (outcomes) {
+        return none;
     }
     const bool has_one_exit = activation.exit.size() == 1;
     builder_.place(activation.exit);
@@ -78,7 +84,7 @@ void FunctionLowering::activate(Activation& activation, const std::vector<Value>
     activation.bound.assign(source.locals.size(), none);
     for (std::uint32_t index = 0; index < source.locals.size(); ++index) {
         const Type type = type_of(source.locals[index].type);
-        const std::uint32_t variable = function_.add_local(type);
+        const std::uint32_t variable = function_.add_local(type, source.locals[index].name);
         if (index >= arguments.size()) {
             if (loop_depth_ > 0) {
                 builder_.set(variable, function_.constant(type, 0));

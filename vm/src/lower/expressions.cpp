@@ -110,9 +110,12 @@ void FunctionLowering::condition(const Expression& expression, Label& if_true, L
         return condition(expression.operands[0], if_false, if_true);
     }
     if (expression.op != Op::logical_and && expression.op != Op::logical_or) {
-        const Value result = value(expression);
-        return builder_.branch(Condition::not_equal, result,
-                               function_.constant(function_[result].type, 0), if_true, if_false);
+        const Value result = expression.op == Op::call ? call(expression, {{&if_true, &if_false}})
+                                                       : value(expression);
+        if (result != none) {
+            test(result, if_true, if_false);
+        }
+        return;
     }
     Label undecided;
     const bool is_and = expression.op == Op::logical_and;
@@ -121,6 +124,11 @@ void FunctionLowering::condition(const Expression& expression, Label& if_true, L
     if (builder_.reachable()) {
         condition(expression.operands[1], if_true, if_false);
     }
+}
+
+void FunctionLowering::test(Value result, Label& if_true, Label& if_false) {
+    builder_.branch(Condition::not_equal, result, function_.constant(function_[result].type, 0),
+                    if_true, if_false);
 }
 
 Value FunctionLowering::choice(const Expression& expression) {

@@ -121,6 +121,7 @@ void FunctionLowering::range_loop(const Statement& statement) {
 
     active_->targets.emplace_back();
     if (const std::uint32_t turns = turns_to_unroll(statement); turns > 0) {
+        program_.module.unrolled_loops.push_back(statement.place);
         for (std::uint32_t turn = 0; turn <= turns && builder_.reachable(); ++turn) {
             Label done;
             test(done);

@@ -69,6 +69,11 @@ private:
         Value first_row = none; ///< For a host loop, whose rows must be dropped on the way out.
     };
 
+    struct Outcomes {
+        Label* if_true = nullptr;
+        Label* if_false = nullptr;
+    };
+
     /// The function being lowered, or one inlined into it.
     struct Activation {
         std::uint32_t source = 0;
@@ -82,6 +87,7 @@ private:
         Label exit;
         std::uint32_t result = none; ///< The local that an inlined function returns in.
         Value returned = none;
+        std::optional<Outcomes> outcomes; ///< If its result is only tested, where it returns to.
     };
 
     struct Cell {
@@ -95,6 +101,7 @@ private:
     void store(const Statement& statement);
     void branch(const Statement& statement);
     void jump(const Statement& statement);
+    void leave(const Statement& statement);
     void leave(Value result);
     void drop_rows(std::size_t from_target);
     void pay(Place place, std::int32_t rate = 1);
@@ -114,6 +121,7 @@ private:
     Value number(const Expression& expression) { return value(expression, Type::number); }
     std::vector<Value> numbers(const std::vector<Expression>& expressions);
     void condition(const Expression& expression, Label& if_true, Label& if_false);
+    void test(Value result, Label& if_true, Label& if_false);
     Value choice(const Expression& expression);
     Value maths(Op op, Value a, Value b, Value c);
     Value random_between(const Expression& expression);
@@ -136,7 +144,8 @@ private:
     void remove(const Expression& expression);
 
     // calls.cpp
-    Value call(const Expression& expression);
+    /// Returns `none` if it has gone to the outcomes instead.
+    Value call(const Expression& expression, std::optional<Outcomes> outcomes = {});
     /// Whether the code here is likely to run many times in a tick.
     bool is_hot() const { return loop_depth_ > 0 || program_.facts[function_.source].repeated; }
     bool inlines(std::uint32_t callee);

@@ -1,5 +1,6 @@
 #include "lower/lowering.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace afterglow::vm::lower {
@@ -50,9 +51,7 @@ void FunctionLowering::statement(const Statement& statement) {
     case StatementKind::jump_next:
         return jump(statement);
     case StatementKind::leave:
-        const Type type = type_of(program_.code.functions[active_->source].result);
-        return leave(statement.operands.empty() ? function_.constant(type, 0)
-                                                : value(statement.operands[0], type));
+        return leave(statement);
     }
 }
 
@@ -112,8 +111,23 @@ void FunctionLowering::jump(const Statement& statement) {
     builder_.jump(statement.kind == StatementKind::jump_out ? target.out : target.next);
 }
 
+void FunctionLowering::leave(const Statement& statement) {
+    const Type type = type_of(program_.code.functions[active_->source].result);
+    const auto has_rows = [](const Target& target) { return target.first_row != none; };
+    if (statement.operands.empty()) {
+        leave(function_.constant(type, 0));
+    } else if (active_->outcomes && std::ranges::none_of(active_->targets, has_rows)) {
+        condition(statement.operands[0], *active_->outcomes->if_true, *active_->outcomes->if_false);
+    } else {
+        leave(value(statement.operands[0], type));
+    }
+}
+
 void FunctionLowering::leave(Value result) {
     drop_rows(0);
+    if (active_->outcomes) {
+        return test(result, *active_->outcomes->if_true, *active_->outcomes->if_false);
+    }
     if (active_->caller != none) {
         builder_.set(active_->result, result);
         active_->returned = result;

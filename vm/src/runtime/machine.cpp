@@ -3,12 +3,15 @@
 #include "afterglow/core/float_mode.hpp"
 #include "interpreter/interpreter.hpp"
 #include "lower/lower.hpp"
+#include "native/native.hpp"
+#include "optimize/optimize.hpp"
 #include "runtime/runtime.hpp"
+#include "widen/widen.hpp"
 
 namespace afterglow::vm {
 
 bool native_available() {
-    return false;
+    return native::supported();
 }
 
 struct Machine::Parts {
@@ -20,11 +23,21 @@ struct Machine::Parts {
 
 Machine::Machine(std::shared_ptr<const Program> program, const Host& host, MachineOptions options) {
     const TickFloatMode mode;
+    const bool is_native = options.backend == Backend::native && native_available();
     ir::Module module = lower::lower_program(*program, host);
+    for (ir::Function& function : module.functions) {
+        if (options.optimize) {
+            optimize::optimize_function(module, function);
+        }
+        if (options.optimize && options.wide && is_native && native::wide_supported()) {
+            widen::widen_loops(module, function);
+        }
+    }
     parts_.reset(new Parts{.runtime = {std::move(program), host, std::move(options), module},
                            .top = module.top,
                            .scenes = module.scenes});
-    parts_->executable = interpreter::translate(module, parts_->runtime);
+    parts_->executable = is_native ? native::generate(module, parts_->runtime)
+                                   : interpreter::translate(module, parts_->runtime);
 }
 
 Machine::~Machine() = default;
@@ -49,8 +62,13 @@ TickResult Machine::tick(State& state) {
     return result;
 }
 
-std::vector<Diagnostic> explain_loops(const Program&, const Host&) {
-    return {};
+std::vector<Diagnostic> explain_loops(const Program& program, const Host& host) {
+    const TickFloatMode mode;
+    ir::Module module = lower::lower_program(program, host);
+    for (ir::Function& function : module.functions) {
+        optimize::optimize_function(module, function);
+    }
+    return widen::explain(module, program, host);
 }
 
 } // namespace afterglow::vm

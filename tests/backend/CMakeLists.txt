@@ -1,0 +1,1 @@
+afterglow_tests(backend afterglow::vm)

@@ -1,0 +1,111 @@
+#include "native/native.hpp"
+
+#include "native/emitter.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace afterglow::vm::native {
+namespace {
+
+namespace memory = asmjit::VirtMem;
+
+class AssemblyErrors final : public asmjit::ErrorHandler {
+public:
+    void handleError(asmjit::Error, const char* message, asmjit::BaseEmitter*) override {
+        first = first.empty() ? message : first;
+    }
+
+    std::string first;
+};
+
+bool has_wide_code(const ir::Function& function) {
+    return std::ranges::any_of(function.values, ir::is_wide, &Instruction::type);
+}
+
+class NativeCode final : public runtime::Executable {
+public:
+    NativeCode(const ir::Module& module, runtime::Runtime& runtime)
+        : workspace_(runtime.workspace()) {
+        asmjit::CodeHolder code;
+        AssemblyErrors errors;
+        code.init(asmjit::Environment::host());
+        code.setErrorHandler(&errors);
+        x86::Assembler assembler(&code);
+        ModuleEmission emission{.assembler = assembler,
+                                .module = module,
+                                .runtime = runtime,
+                                .routines = emit_routines(assembler, runtime),
+                                .has_fma = wide_supported(),
+                                .has_wide_code =
+                                    std::ranges::any_of(module.functions, has_wide_code)};
+        emission.functions.resize(module.functions.size());
+        std::ranges::generate(emission.functions, [&] { return assembler.newLabel(); });
+        for (std::size_t index = 0; index < module.functions.size(); ++index) {
+            assembler.align(asmjit::AlignMode::kCode, 16);
+            assembler.bind(emission.functions[index]);
+            entries_.push_back(assembler.offset());
+            FunctionEmitter(emission, module.functions[index]).run();
+        }
+        if (!errors.first.empty()) {
+            throw std::logic_error("cannot assemble native code: " + errors.first);
+        }
+        enter_ = code.labelOffset(emission.routines.enter);
+        install({assembler.bufferData(), assembler.offset()});
+    }
+
+    ~NativeCode() override {
+        if (pages_ != nullptr) {
+            memory::release(pages_, size_);
+        }
+    }
+
+    bool is_installed() const { return installed_; }
+
+    bool run(std::uint32_t function, State& state) override {
+        using Enter = bool (*)(void*, float*, runtime::Cell*, runtime::Cell*);
+        auto* const bytes = static_cast<std::uint8_t*>(pages_);
+        return reinterpret_cast<Enter>(bytes + enter_)(bytes + entries_[function], state.cells(),
+                                                       workspace_.cells(), workspace_.stack());
+    }
+
+private:
+    /// The pages are writable, and then executable, but never both.
+    void install(std::span<const std::uint8_t> bytes) {
+        size_ = asmjit::Support::alignUp(bytes.size(), memory::info().pageSize);
+        if (memory::alloc(&pages_, size_, memory::MemoryFlags::kAccessRW) == asmjit::kErrorOk) {
+            std::ranges::copy(bytes, static_cast<std::uint8_t*>(pages_));
+            installed_ =
+                memory::protect(pages_, size_, memory::MemoryFlags::kAccessRX) == asmjit::kErrorOk;
+        }
+    }
+
+    runtime::Workspace& workspace_;
+    void* pages_ = nullptr;
+    std::size_t size_ = 0;
+    bool installed_ = false;
+    std::size_t enter_ = 0;
+    std::vector<std::size_t> entries_;
+};
+
+} // namespace
+
+bool supported() {
+    const asmjit::CpuInfo& processor = asmjit::CpuInfo::host();
+    return processor.arch() == asmjit::Arch::kX64 && processor.features().x86().hasAVX();
+}
+
+bool wide_supported() {
+    const auto& features = asmjit::CpuInfo::host().features().x86();
+    return supported() && features.hasAVX2() && features.hasFMA() && features.hasPOPCNT();
+}
+
+std::unique_ptr<runtime::Executable> generate(const ir::Module& module, runtime::Runtime& runtime) {
+    auto code = std::make_unique<NativeCode>(module, runtime);
+    if (!code->is_installed()) {
+        throw Error("this system does not allow generated code to run", "use `--vm interp`");
+    }
+    return code;
+}
+
+} // namespace afterglow::vm::native

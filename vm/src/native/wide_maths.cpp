@@ -1,0 +1,62 @@
+#include "native/wide_maths.hpp"
+
+#include "bytecode/noise.hpp"
+#include "bytecode/transcendentals.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+// sleef.h declares these only if the whole file is compiled for AVX, which would let AVX leak into
+// inline functions that other processors run.
+extern "C" {
+#define AFTERGLOW_UNARY(name, accuracy) __m256 Sleef_cinz_##name##f8_##accuracy##avx(__m256);
+#define AFTERGLOW_BINARY(name, accuracy)                                                           \
+    __m256 Sleef_cinz_##name##f8_##accuracy##avx(__m256, __m256);
+AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_UNARY)
+AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_BINARY)
+#undef AFTERGLOW_UNARY
+#undef AFTERGLOW_BINARY
+}
+
+namespace afterglow::vm::native {
+namespace {
+
+[[gnu::target("avx2")]] __m256 wide_noise2(__m256 x, __m256 y) {
+    __m256 result{};
+    for (int lane = 0; lane < 8; ++lane) {
+        result[lane] = bytecode::noise(x[lane], y[lane]);
+    }
+    return result;
+}
+
+[[gnu::target("avx2")]] __m256 wide_noise3(__m256 x, __m256 y, __m256 z) {
+    __m256 result{};
+    for (int lane = 0; lane < 8; ++lane) {
+        result[lane] = bytecode::noise(x[lane], y[lane], z[lane]);
+    }
+    return result;
+}
+
+} // namespace
+
+std::uintptr_t wide_maths_function(bytecode::Op op) {
+    switch (op) {
+#define AFTERGLOW_CASE(name, accuracy)                                                             \
+    case bytecode::Op::name:                                                                       \
+        return reinterpret_cast<std::uintptr_t>(&Sleef_cinz_##name##f8_##accuracy##avx);
+        AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_CASE)
+        AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_CASE)
+#undef AFTERGLOW_CASE
+    case bytecode::Op::noise2:
+        return reinterpret_cast<std::uintptr_t>(&wide_noise2);
+    default:
+        return reinterpret_cast<std::uintptr_t>(&wide_noise3);
+    }
+}
+
+} // namespace afterglow::vm::native
+#else
+std::uintptr_t afterglow::vm::native::wide_maths_function(bytecode::Op) {
+    return 0;
+}
+#endif

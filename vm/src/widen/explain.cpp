@@ -1,0 +1,132 @@
+#include "bytecode/code.hpp"
+#include "widen/plan.hpp"
+#include "widen/widen.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace afterglow::vm::widen {
+namespace {
+
+std::string effect_text(const ir::Module& module, const ir::Instruction& effect,
+                        const Program& program, const Host& host) {
+    if (effect.opcode == Opcode::call) {
+        return fmt::format("calls `{}`, which is recursive or too long to inline",
+                           program.code->functions[module.functions[effect.immediate].source].name);
+    }
+    if (effect.opcode == Opcode::random) {
+        return "draws a random number";
+    }
+    if (effect.opcode == Opcode::load_row) {
+        return "holds another loop";
+    }
+    const ir::Request& request = module.requests[effect.immediate];
+    switch (request.service) {
+    case ir::Service::host_call:
+        return fmt::format("calls `{}`", host.functions[request.index].name);
+    case ir::Service::every:
+        return "calls `every`";
+    case ir::Service::spawn:
+        return "spawns an item";
+    case ir::Service::clear:
+        return "clears a pool";
+    case ir::Service::print:
+        return "prints";
+    case ir::Service::fail:
+        return "faults";
+    case ir::Service::enter:
+    case ir::Service::quit:
+        return "ends the tick";
+    default:
+        return "holds another loop";
+    }
+}
+
+/// What a turn does, in the third person.
+std::string obstacle_text(const ir::Module& module, const ir::Function& function, Obstacle obstacle,
+                          const Program& program, const Host& host) {
+    using Kind = Obstacle::Kind;
+    const auto region = [&] { return module.regions[function[obstacle.culprit].immediate].name; };
+    switch (obstacle.kind) {
+    case Kind::uncounted:
+        return "does not count by 1 or -1 to a limit that stays the same";
+    case Kind::too_short:
+        return "has fewer than eight turns";
+    case Kind::too_large:
+        return "is too long";
+    case Kind::inner_loop:
+        return "holds another loop";
+    case Kind::leaves:
+        return "leaves the loop";
+    case Kind::effect:
+        return effect_text(module, function[obstacle.culprit], program, host);
+    case Kind::scatter:
+        return fmt::format("writes cells of `{}` that are not in a row", region());
+    case Kind::dependent:
+        return fmt::format("writes cells of `{}` that other turns use", region());
+    case Kind::carried:
+        break;
+    }
+    const std::string_view name = function.locals[function[obstacle.culprit].immediate].name;
+    return fmt::format("needs {} from the turn before",
+                       name.empty() ? "a value" : fmt::format("`{}`", name));
+}
+
+void list_loops(const bytecode::Block& block, std::map<Place, std::string>& notes) {
+    for (const bytecode::Statement& statement : block) {
+        if (statement.kind == bytecode::StatementKind::range_loop ||
+            statement.kind == bytecode::StatementKind::pool_loop) {
+            notes[statement.place] = "this loop is not wide: it never runs twice";
+        }
+        for (const bytecode::Block& inner : statement.blocks) {
+            list_loops(inner, notes);
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Diagnostic> explain(const ir::Module& module, const Program& program,
+                                const Host& host) {
+    // A loop may have been compiled several times. It gets the note of its last copy that is
+    // scalar.
+    std::map<Place, std::string> notes;
+    std::map<Place, std::string> scalar_notes;
+    for (const bytecode::Function& function : program.code->functions) {
+        list_loops(function.body, notes);
+    }
+    for (const ir::Function& function : module.functions) {
+        const ir::Flow flow(function);
+        for (const ir::Loop& loop : flow.loops()) {
+            const Place place = function.blocks[loop.header].loop_place;
+            const Plan plan = plan_loop(function, flow, loop);
+            const auto text = [&](Obstacle obstacle) {
+                return obstacle_text(module, function, obstacle, program, host);
+            };
+            if (plan.obstacle) {
+                scalar_notes[place] = "this loop is not wide: it " + text(*plan.obstacle);
+            } else {
+                notes[place] =
+                    "this loop runs eight wide" +
+                    (plan.detour ? ", except around a turn that " + text(*plan.detour) : "");
+            }
+        }
+    }
+    for (const Place place : module.unrolled_loops) {
+        scalar_notes[place] = "this loop is not wide: it is short enough to unroll";
+    }
+
+    scalar_notes.merge(notes);
+    scalar_notes.erase(0);
+    std::vector<Diagnostic> diagnostics;
+    diagnostics.reserve(scalar_notes.size());
+    for (auto& [place, note] : scalar_notes) {
+        diagnostics.push_back({.location = program.code->sources.locate(place),
+                               .message = std::move(note),
+                               .severity = Severity::note});
+    }
+    return diagnostics;
+}
+
+} // namespace afterglow::vm::widen

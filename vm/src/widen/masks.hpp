@@ -1,0 +1,39 @@
+// Emits the masks of a wide loop, and remembers which lie within which, so as to emit few.
+#pragma once
+
+#include "ir/builder.hpp"
+
+namespace afterglow::vm::widen {
+
+/// The lanes in which a condition holds, or with `inverted`, those in which it does not.
+struct LaneTest {
+    ir::Value mask = ir::none;
+    bool inverted = false;
+
+    LaneTest operator!() const { return {mask, !inverted}; }
+};
+
+class Masks {
+public:
+    Masks(ir::Function& function, ir::Builder& builder);
+
+    ir::Value all() const { return all_; }
+    /// `a` and `b` are wide.
+    LaneTest compare(ir::Condition condition, ir::Value a, ir::Value b);
+    ir::Value narrow(ir::Value mask, LaneTest test);
+    ir::Value unite(ir::Value a, ir::Value b);
+    ir::Value blend(LaneTest test, ir::Value if_true, ir::Value if_false);
+    ir::Value bits(ir::Value mask);
+    /// Goes to `label` if any lane is in `mask`.
+    void leave_if_any(ir::Value mask, ir::Label& label);
+
+private:
+    bool is_within(ir::Value inner, ir::Value outer) const;
+
+    ir::Function& function_;
+    ir::Builder& builder_;
+    ir::Value all_;
+    std::unordered_map<ir::Value, ir::Value> parents_;
+};
+
+} // namespace afterglow::vm::widen
