@@ -1,0 +1,72 @@
+#include "running.hpp"
+
+#include "afterglow/vm/reference.hpp"
+#include "support/catch.hpp"
+#include "support/folders.hpp"
+
+#include <fstream>
+#include <sstream>
+
+namespace afterglow::test {
+namespace {
+
+std::string text_of(const std::filesystem::path& file) {
+    std::ostringstream text;
+    text << std::ifstream(file).rdbuf();
+    return text.str();
+}
+
+} // namespace
+
+TEST_CASE("each script does what its comments say, on each backend and from its stored form") {
+    const std::vector<std::filesystem::path> scripts = language_scripts();
+    REQUIRE(scripts.size() > 50);
+    for (const std::filesystem::path& script : scripts) {
+        INFO(script.string());
+        const Expectations expected = read_expectations(text_of(script));
+        CHECK(expected.output.size() + expected.errors.size() + expected.faults.size() > 0);
+        const Compiled compiled = compile_file(script);
+        if (!compiled.program) {
+            const std::span<const Diagnostic> errors = compiled.diagnostics.all();
+            check_outcome(expected, {.errors = {errors.begin(), errors.end()}});
+            continue;
+        }
+        const std::string stored = vm::encode(*compiled.program, test_host());
+        const auto decoded = vm::decode(stored, test_host());
+        CHECK(vm::encode(*decoded, test_host()) == stored);
+        const Run from_stored = run_program(decoded, expected.ticks);
+        for (const vm::Backend backend : backends()) {
+            const Run run = run_program(compiled.program, expected.ticks, {.backend = backend});
+            check_outcome(expected, run);
+            CHECK(run.output == from_stored.output);
+            CHECK(run.faults.size() == from_stored.faults.size());
+            CHECK((!run.faults.empty() || run.hash == from_stored.hash));
+        }
+    }
+}
+
+TEST_CASE("the example of each of the VM's built-ins runs") {
+    const std::vector<vm::ReferenceEntry> entries = vm::reference_entries({});
+    REQUIRE(entries.size() > 30);
+    for (const vm::ReferenceEntry& entry : entries) {
+        INFO(entry.forms[0]);
+        CHECK(!entry.help.example.empty());
+        CHECK(run_program(program_of(entry.help.example), 3).faults.empty());
+    }
+    CHECK_THAT(vm::reference_page({}), ContainsSubstring("`atan(y, x)`"));
+}
+
+TEST_CASE("each example in the manual of the language runs") {
+    const std::string page = text_of(source_folder() / "docs/language.md");
+    int examples = 0;
+    for (std::size_t open = page.find("```c\n"); open != std::string::npos; ++examples) {
+        const std::size_t close = page.find("```", open + 3);
+        const std::string example = page.substr(open + 5, close - open - 5);
+        INFO(example);
+        CHECK(run_program(program_of(example), 10).faults.empty());
+        open = page.find("```c\n", close + 3);
+    }
+    CHECK(examples > 5);
+}
+
+} // namespace afterglow::test
