@@ -18,7 +18,7 @@ vec3 add_rings(vec3 c, vec2 on_globe, float covered, vec3 air) {
     float grooves = .3 + .45 * zigzag(out_from * 1.3) + .25 * zigzag(out_from * 5.7);
     float band = clamp((.75 - abs(out_from - 2.1)) * 14., 0., 1.);
     band *= clamp(abs(out_from - 2.35) * 25. - .7, 0., 1.) * (1. - covered * step(0., tilted.y));
-    return mix(c, air * grooves * (.42 + .09 * tilted.x), band * .85 * game.ring_strength);
+    return mix(c, air * grooves * (.58 + .12 * tilted.x), band * .85 * game.ring_strength);
 }
 
 // `nearness` is from 0 to 1. Peaks are zigzags, and towers are steps of random height.
@@ -35,9 +35,10 @@ vec3 add_hills(vec3 c, vec2 p, float nearness, vec3 haze, vec3 air) {
     vec2 window = vec2(x * 15., depth * (46. - 20. * nearness));
     float lit = step(.74, fract(floor(window.x) * .37 * (tower + 1.) + floor(window.y) * tower * 7.3));
     lit *= step(.45, fract(window.x)) * step(.55, fract(window.y));
-    float facet = step(.5, fract(x * 1.9)) * .07;
-    float gleam = mix(facet, lit * .3, game.hill_towers) + .3 * max(1. - depth * 70., 0.);
-    return mix(c, haze * (.8 - .68 * nearness) * (1. + depth) + air * gleam, fill(-depth));
+    float facet = .5 * step(.5, fract(x * 1.9 + depth)) + fract(x * .8 - depth * 2.5);
+    facet *= .2 * max(1. - depth * (2. + 2. * nearness), 0.);
+    float gleam = mix(facet, lit * .5, game.hill_towers) + .45 * max(1. - depth * 70., 0.);
+    return mix(c, haze * (.62 - .52 * nearness) * (1. + depth) + air * gleam, fill(-depth));
 }
 
 vec3 backdrop(vec2 p, vec3 air) {

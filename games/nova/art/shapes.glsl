@@ -9,12 +9,12 @@ struct Surface {
     vec2 slope;    // which way it faces, on the screen
 };
 
-// `size` is how far it reaches to the front, to the back and to each side. `bulge` blends the
-// distance of a diamond, which has four flat facets, into that of a disc, which is a dome.
-Surface kite(vec2 p, vec2 along, vec3 size, float bulge) {
+// `size` is half its length and width, and it is widest at `waist` from its middle. `bulge` blends
+// the distance of a diamond, which has four flat facets, into that of a disc, which is a dome.
+Surface kite(vec2 p, vec2 along, vec2 size, float waist, float bulge) {
     vec2 across = vec2(-along.y, along.x);
-    vec2 local = vec2(dot(p, along), dot(p, across));
-    vec2 scale = 1. / vec2(local.x > 0. ? size.x : size.y, size.z);
+    vec2 local = vec2(dot(p, along) - waist, dot(p, across));
+    vec2 scale = 1. / vec2(size.x + (local.x > 0. ? -waist : waist), size.y);
     vec2 unit = local * scale;
     vec2 facet = clamp(local * (2. / pixel), -1., 1.);
     float radius = length(unit) + 1e-5;
