@@ -1,0 +1,2 @@
+afterglow_tests(games afterglow::app)
+add_dependencies(games_tests afterglow)

@@ -1,0 +1,54 @@
+#include "playthrough.hpp"
+
+#include <algorithm>
+
+namespace afterglow::test {
+
+TEST_CASE("classic: the ship moves within the picture, and its gun needs time to cool") {
+    Playthrough game("classic");
+    game.run(20, {action_fire});
+    CHECK(game.field("shots", "x").size() == 2);
+    game.run(60, {action_left, action_up});
+    CHECK(game.value("x") == -1.7F);
+    CHECK(game.value("y") == 0.9F);
+}
+
+TEST_CASE("classic: an enemy joins every seven seconds, of the next kind") {
+    Playthrough game("classic");
+    game.run(2);
+    game.value("lives") = 1000;
+    game.run(7 * 60 - 4);
+    CHECK(game.field("foes", "kind") == std::vector<float>{1, 2, 3});
+    game.run(4);
+    CHECK(game.field("foes", "kind") == std::vector<float>{1, 2, 3, 0});
+    game.run(7 * 60);
+    CHECK(game.field("foes", "kind").size() == 5);
+}
+
+TEST_CASE("classic: a hit scores, and throws the enemy off screen, from where it comes back") {
+    Playthrough game("classic");
+    for (int tick = 0; tick < 600 && game.value("score") == 0; ++tick)
+        game.run(1, {action_fire});
+    REQUIRE(game.value("score") == 10);
+    const std::vector<float> thrown = game.field("foes", "thrown");
+    const auto hit = std::ranges::max_element(thrown) - thrown.begin();
+    game.run(30);
+    CHECK(game.field("foes", "x")[hit] > 1.9F);
+    game.run(120);
+    CHECK(game.field("foes", "x")[hit] < 1.7F);
+}
+
+TEST_CASE("classic: three crashes end the game, which shows the score and starts again") {
+    Playthrough game("classic");
+    game.run(1);
+    game.value("score") = 1230;
+    for (int tick = 0; tick < 3600 && game.value("lives") > 0; ++tick)
+        game.run(1);
+    game.run(60);
+    CHECK(game.shows("GAME OVER\n1230"));
+    game.run(150);
+    CHECK(game.value("lives") == 3);
+    CHECK(game.value("score") == 0);
+}
+
+} // namespace afterglow::test
