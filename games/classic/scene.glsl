@@ -35,11 +35,12 @@ void mainImage(out vec4 color, in vec2 fragCoord) {
         light += paint(d - .02, vec3(2)) + tint * glow(d, .2) * foe.thrown * 20.;
     }
 
-    // The ship is a flame, swept wings, a hull and a cockpit. One half is drawn, and mirrored.
+    // The ship is a flame, a shield, swept wings, a hull and a cockpit, mirrored about its axis.
     if (game.lives > 0.) {
         q = p - vec2(game.x, game.y);
         q.y = abs(q.y);
         light += heat(glow(length(q + vec2(.1, 0)), .1) * gust * 2.);
+        light += vec3(.2, .5, 2) * glow(abs(length(q) - .15), .02) * max(game.shield, 0.);
         paint(sd_diamond(rotate(q + vec2(.04, -.04), .9), vec2(.08, .03)), vec3(.2, .5, 2));
         paint(sd_diamond(q, vec2(.12, .04)), vec3(2));
         light += paint(sd_diamond(q, vec2(.05, .02)), vec3(.2, .5, 2));
@@ -57,6 +58,6 @@ void finish(inout vec4 color, in vec2 fragCoord) {
 
     // A planet, lit from behind, hides the stars.
     float d = length(p - vec2(1, -3)) - 2.6;
-    sky = sky * fill(-d) + vec3(.1, .3, .7) * (glow(abs(d), .05) + glow(abs(d), cloud) * fill(d));
+    sky = sky * fill(-d) + vec3(.1, .3, .7) * (glow(abs(d), .05) + glow(-d, cloud) * fill(d) * 2.);
     color.rgb = tone_map(over(color.rgb + sky, solid));
 }

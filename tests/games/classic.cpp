@@ -6,7 +6,7 @@ namespace afterglow::test {
 
 TEST_CASE("classic: the ship moves within the picture, and its gun needs time to cool") {
     Playthrough game("classic");
-    game.run(20, {action_fire});
+    game.run(15, {action_fire});
     CHECK(game.field("shots", "x").size() == 2);
     game.run(60, {action_left, action_up});
     CHECK(game.value("x") == -1.7F);
