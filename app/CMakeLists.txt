@@ -3,12 +3,13 @@ find_package(glfw3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(brotli REQUIRED IMPORTED_TARGET libbrotlienc libbrotlidec)
 
 afterglow_library(app)
 target_link_libraries(afterglow_app
     PUBLIC afterglow::core afterglow::vm afterglow::geometry afterglow::render afterglow::audio
     PRIVATE CLI11::CLI11 glfw nlohmann_json::nlohmann_json PkgConfig::imgui PkgConfig::xxhash
-            Threads::Threads)
+            PkgConfig::brotli Threads::Threads)
 target_compile_definitions(afterglow_app PRIVATE AFTERGLOW_VERSION="${PROJECT_VERSION}")
 afterglow_embed(afterglow_app starter_script starter/game.glow)
 afterglow_embed(afterglow_app starter_shader starter/scene.glsl)

@@ -1,6 +1,7 @@
 // Shadertoy's shaders as they are pasted. Each one in shadertoy/ shows one kind of habit, and is
 // green all over if that is handled.
 #include "afterglow/core/whole_file.hpp"
+#include "afterglow/render/minify.hpp"
 #include "studio.hpp"
 #include "support/folders.hpp"
 
@@ -24,16 +25,20 @@ std::string exported(std::string_view inputs_of_image) {
                        inputs_of_image);
 }
 
-TEST_CASE("each habit of Shadertoy's authors works on both renderers") {
+TEST_CASE("each habit of Shadertoy's authors works on both renderers, minified or not") {
     Studio studio(EACH_RENDERER);
     studio.input.scene = {37, 21};
     std::size_t count = 0;
     for (const auto& entry :
          std::filesystem::directory_iterator(source_folder() / "tests/scene/shadertoy")) {
         INFO(entry.path().filename());
-        studio.load({{"toy.glsl", read_file(entry.path(), 1 << 20)}}, "toy.glsl");
-        studio.draw();
-        CHECK(is_all(studio.draw(), green));
+        const Files pasted = {{"toy.glsl", read_file(entry.path(), 1 << 20)}};
+        for (const Files& files : {pasted, render::minify_shader(GameFiles(pasted), "toy.glsl", {})}) {
+            INFO(files.at("toy.glsl"));
+            studio.load(files, "toy.glsl");
+            studio.draw();
+            CHECK(is_all(studio.draw(), green));
+        }
         ++count;
     }
     CHECK(count > 10);

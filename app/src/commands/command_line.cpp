@@ -161,6 +161,16 @@ void add_commands(CLI::App& program, Arguments& given) {
     ship.add_option("-o,--output", given.output, "The folder to write; its program is named after it")->type_name("DIR")->required();
     ship.callback([&] { given.status = ship_game(given.path, given.output); });
 
+    CLI::App& pack = *program.add_subcommand("pack", "Write a game as one small file that run plays");
+    add_path(pack, "GAME", game_help);
+    add_value(pack, "-o,--output", "F.cart", "The cartridge to write", "a name that ends in .cart",
+              [&](const std::string& text) {
+                  given.output = text;
+                  return lower_extension(text) == ".cart";
+              });
+    pack.get_option("-o")->required();
+    pack.callback([&] { given.status = pack_game(given.path, given.output); });
+
     CLI::App& renderers = *program.add_subcommand(
         "renderers", "List the renderer plugins, their devices, and why one cannot start");
     const CLI::Option* tested =

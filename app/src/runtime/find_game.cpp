@@ -1,5 +1,7 @@
 #include "afterglow/app/runtime/game.hpp"
 
+#include "afterglow/app/cartridge/cartridge.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -62,6 +64,8 @@ GameSource find_game(const fs::path& path) {
     const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
     const std::string file = path.filename().string();
     const std::string extension = lower_extension(file);
+    if (extension == ".cart")
+        return open_cartridge(path);
     GameSource source{.files = std::make_shared<GameFiles>(folder), .name = path.stem().string()};
     if (extension == ".glow" || extension == ".source") {
         source.script = file;

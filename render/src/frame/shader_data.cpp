@@ -116,7 +116,8 @@ void ShaderData::fill(const FrameInput& input, const Needs& needs, const Wiring&
         add_uniform(read_value(source, input));
     for (std::size_t spare = wiring.values.size() % 4; spare < 4; ++spare)
         add_uniform(0.0F);
-    buffers_ = {bins_.tiles(), bins_.items(), cells};
+    buffers_ = {bins_.tiles(), bins_.items(), cells,
+ {TexelFormat::r32ui, std::as_bytes(std::span(needs.tables))}};
 }
 
 TexelBuffer ShaderData::add_arrays(const FrameInput& input, const Wiring& wiring) {

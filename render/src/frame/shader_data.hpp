@@ -24,7 +24,7 @@ private:
     GrowingBuffer<std::byte> uniforms_;
     GrowingBuffer<float> cells_;
     TileBins bins_;
-    std::array<TexelBuffer, 3> buffers_; ///< In the order of their bindings in afterglow.glsl.
+    std::array<TexelBuffer, 4> buffers_; ///< In the order of their bindings.
 };
 
 } // namespace afterglow::render

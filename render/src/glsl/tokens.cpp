@@ -107,6 +107,11 @@ void append(Tokens& tokens, TokenSpan more) {
     tokens.insert(tokens.end(), more.begin(), more.end());
 }
 
+bool would_join(std::string_view first, std::string_view second) {
+    const std::string joined = std::string(first).append(second);
+    return gap_length(joined) > 0 || first_token(joined).second != first.size();
+}
+
 Tokens Sources::read(std::string name, std::string text) {
     // A backslash joins two lines even within a token or a comment, so lines are joined first.
     constexpr std::string_view joint = "\\\n";

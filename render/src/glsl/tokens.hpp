@@ -48,6 +48,8 @@ using TokenSpan = std::span<const Token>;
 /// The token at `index`, or an end token if there is none: `index - 1` may wrap around.
 const Token& at(TokenSpan tokens, std::size_t index);
 void append(Tokens& tokens, TokenSpan more);
+/// Whether two tokens would be read otherwise with no space between them.
+bool would_join(std::string_view first, std::string_view second);
 
 /// Owns the text that tokens point into.
 class Sources {

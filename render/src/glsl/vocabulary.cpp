@@ -45,6 +45,14 @@ const Names& built_in_functions() {
     return functions;
 }
 
+const Names& shadertoy_names() {
+    static const Names names =
+        words_of("iResolution iTime iTimeDelta iFrameRate iFrame iMouse iDate iSampleRate "
+                 "iChannelTime iChannelResolution iChannel0 iChannel1 iChannel2 iChannel3 "
+                 "iGlobalTime iGlobalDelta iGlobalFrame");
+    return names;
+}
+
 bool is_swizzle(std::string_view word) {
     const auto only = [&](std::string_view letters) {
         return word.find_first_not_of(letters) == std::string_view::npos;

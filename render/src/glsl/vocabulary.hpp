@@ -13,6 +13,8 @@ bool is_type(std::string_view word);
 /// Types included.
 bool is_keyword(std::string_view word);
 const Names& built_in_functions();
+/// The uniforms and samplers that Shadertoy gives every shader, with their older names.
+const Names& shadertoy_names();
 /// Whether the word could select components of a vector, as `xy` and `rgb` do.
 bool is_swizzle(std::string_view word);
 /// `=`, `+=` and their kin.

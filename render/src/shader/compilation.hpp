@@ -16,6 +16,7 @@ struct Compilation {
     glsl::Sources sources;
     Diagnostics diagnostics;
     Needs needs;
+    std::vector<std::string> image_files; ///< Those that the shader names itself.
 
     void error(const glsl::Token& token, std::string message, std::string hint = {}) {
         constexpr std::size_t most_errors = 20;

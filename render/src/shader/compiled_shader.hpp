@@ -52,6 +52,7 @@ struct Needs {
     std::vector<NamedImage> images;
     /// Constants that had to be written into the code, since one sizes an array, say.
     std::vector<NamedNumber> baked;
+    std::vector<std::uint32_t> tables; ///< See constant_tables.hpp.
 };
 
 struct PassCode {

@@ -76,6 +76,7 @@ void connect_channels(PassSource& pass, const PassesByFile& passes, Compilation&
 
 Input image_input(const std::string& file, Compilation& compilation) {
     std::vector<NamedImage>& images = compilation.needs.images;
+    compilation.image_files.push_back(file);
     images.push_back({.image = load_image(compilation.files, file)});
     return {InputKind::texture, first_image_texture + static_cast<std::uint32_t>(images.size() - 1)};
 }

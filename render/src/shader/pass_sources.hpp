@@ -19,6 +19,10 @@ struct PassSource {
 /// and then `picture` itself.
 std::vector<PassSource> read_glsl_passes(glsl::Part picture, Compilation& compilation);
 
+inline bool is_export(std::string_view file) {
+    return lower_extension(file) == ".json";
+}
+
 /// The same of a shader as Shadertoy exports it.
 std::vector<PassSource> read_exported_passes(const std::string& file, Compilation& compilation);
 

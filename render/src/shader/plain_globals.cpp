@@ -86,12 +86,9 @@ private:
 
     /// Through a constructor, since `uniform vec2 iResolution;` is common too.
     void copy_shadertoy_uniform(const Declarator& declarator) {
-        static const Names uniforms =
-            words_of("iResolution iTime iTimeDelta iFrameRate iFrame iMouse iDate iSampleRate "
-                     "iChannelTime iChannelResolution iGlobalTime");
         const std::string_view name = tokens_[declarator.name].text;
         const bool array = declarator.after > declarator.name + 1;
-        if (uniforms.contains(name))
+        if (shadertoy_names().contains(name))
             edits_.insert(declarator.after,
                           fmt::format("= {}({})", array ? "" : tokens_[declarator.type].text, name));
     }

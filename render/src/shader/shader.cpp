@@ -19,7 +19,7 @@ std::vector<PassSource> read_passes(const std::string& file, Compilation& compil
         return read_glsl_passes(
             {sources.read("the default shader", default_shader_source(compilation.script))},
             compilation);
-    if (lower_extension(file) == ".json")
+    if (is_export(file))
         return read_exported_passes(file, compilation);
     return read_glsl_passes(read_part(sources, compilation.files, file), compilation);
 }

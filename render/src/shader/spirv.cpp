@@ -2,6 +2,7 @@
 
 #include "shader/compiler_errors.hpp"
 #include "shader/complexity.hpp"
+#include "shader/constant_tables.hpp"
 #include "shader/fixed_order.hpp"
 
 #include <shaderc/shaderc.hpp>
@@ -63,13 +64,14 @@ std::vector<std::uint32_t> compile_to_spirv(const LinkedPass& pass, Compilation&
         report_compiler_errors(result.GetErrorMessage(), pass, compilation);
         return {};
     }
-    SpirvModule module({result.begin(), result.end()});
-    check_memory(module, compilation.sources);
-    fix_order_of_arithmetic(module);
-    std::vector<std::uint32_t> spirv = module.words();
+    std::vector<std::uint32_t> spirv(result.begin(), result.end());
     if (!clamp_indices(spirv))
         throw compilation.sources.error({}, "the indices of this shader cannot be made safe");
-    return spirv;
+    SpirvModule module(spirv);
+    check_memory(module, compilation.sources);
+    move_tables_to_buffer(module, compilation.needs.tables);
+    fix_order_of_arithmetic(module);
+    return module.words();
 }
 
 } // namespace afterglow::render

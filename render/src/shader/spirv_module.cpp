@@ -62,4 +62,23 @@ void CodeWriter::define(const Instruction& replaced, Id value) {
     keep({spv::OpCopyObject, {replaced.operands[0], replaced.operands[1], value}});
 }
 
+Id CodeWriter::declare_type(spv::Op op, std::vector<std::uint32_t> operands) {
+    for (const Instruction& known : module_.instructions) {
+        if (known.op == op && std::ranges::equal(std::span(known.operands).subspan(1), operands))
+            return known.operands[0];
+    }
+    operands.insert(operands.begin(), module_.new_id());
+    return declared_.emplace_back(Instruction{op, std::move(operands)}).operands[0];
+}
+
+Id CodeWriter::declare(spv::Op op, Id type, std::uint32_t operand) {
+    return declared_.emplace_back(Instruction{op, {type, module_.new_id(), operand}}).operands[1];
+}
+
+void CodeWriter::finish() {
+    written_.insert(std::ranges::find(written_, spv::OpFunction, &Instruction::op),
+                    declared_.begin(), declared_.end());
+    module_.instructions = std::move(written_);
+}
+
 } // namespace afterglow::render

@@ -48,12 +48,17 @@ public:
     Id add(spv::Op op, Id type, const std::vector<std::uint32_t>& operands);
     /// Gives the result of an instruction that is not kept.
     void define(const Instruction& replaced, Id value);
-    void finish() { module_.instructions = std::move(written_); }
+    /// The type of these operands, which is new only if the module has none.
+    Id declare_type(spv::Op op, std::vector<std::uint32_t> operands);
+    /// A new constant or global variable.
+    Id declare(spv::Op op, Id type, std::uint32_t operand);
+    void finish();
 
 private:
     SpirvModule& module_;
     std::unordered_map<Id, const Instruction*> definitions_;
     std::unordered_map<Id, Id> types_;
+    std::vector<Instruction> declared_;
     std::vector<Instruction> written_;
 };
 

@@ -26,6 +26,9 @@ int write_new_game(const std::filesystem::path& folder);
 
 int ship_game(const std::filesystem::path& game, const std::filesystem::path& folder);
 
+/// Writes a cartridge, and prints where its bytes went.
+int pack_game(const std::filesystem::path& game, const std::filesystem::path& output);
+
 int list_renderers();
 /// Runs the conformance suite on the plugin so named.
 int test_renderer(const std::string& name);

@@ -1,0 +1,76 @@
+#include "afterglow/app/commands/commands.hpp"
+
+#include "afterglow/app/bindings/host.hpp"
+#include "afterglow/app/cartridge/cartridge.hpp"
+#include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/core/whole_file.hpp"
+#include "afterglow/render/minify.hpp"
+
+#include <fmt/core.h>
+
+namespace afterglow::app {
+namespace {
+
+/// Null if the game or its shader has errors.
+std::shared_ptr<const Game> load_whole(const GameSource& source, Diagnostics& diagnostics) {
+    const std::shared_ptr<const Game> game = load_game(source, diagnostics);
+    return game && load_shader(source, *game, {}, diagnostics) ? game : nullptr;
+}
+
+/// Loads the assets once more with no script to compile, and sees which files that asks for.
+std::map<std::string, std::string> asset_files(GameSource source, const Game& game) {
+    if (!source.files->folder().empty())
+        source.files = std::make_shared<GameFiles>(source.files->folder());
+    source.program = game.program;
+    Diagnostics reported_before;
+    load_game(source, reported_before);
+    std::map<std::string, std::string> files;
+    for (const std::string& name : source.files->requested()) {
+        if (source.files->exists(name))
+            files[name] = source.files->read(name, max_cartridge_bytes);
+    }
+    return files;
+}
+
+Cartridge gather_cartridge(const GameSource& source, const Game& game) {
+    Cartridge cartridge{.name = game.program->title.empty() ? source.name : ""};
+    if (!source.is_lone_shader())
+        cartridge.program = vm::encode(*game.program, engine_host());
+    if (!source.shader.empty() && source.files->exists(source.shader)) {
+        cartridge.shader = source.shader;
+        cartridge.files = render::minify_shader(*source.files, source.shader, game.names);
+    }
+    cartridge.files.merge(asset_files(source, game));
+    return cartridge;
+}
+
+void print_sizes(const PackedCartridge& packed, const std::filesystem::path& output) {
+    fmt::print("{:>10} {:>10}\n", "unpacked", "packed");
+    for (const SectionSize& section : packed.sections)
+        fmt::print("{:>10} {:>10}  {}\n", section.unpacked, section.packed, section.name);
+    fmt::print("{}: {} bytes, which leaves out the engine that plays it\n", output.string(),
+               packed.bytes.size());
+}
+
+} // namespace
+
+int pack_game(const std::filesystem::path& game_path, const std::filesystem::path& output) {
+    const GameSource source = find_game(game_path);
+    Diagnostics diagnostics;
+    const std::shared_ptr<const Game> game = load_whole(source, diagnostics);
+    report(diagnostics);
+    if (!game)
+        return 1;
+
+    const PackedCartridge packed = write_cartridge(gather_cartridge(source, *game));
+    Diagnostics of_cartridge;
+    if (!load_whole(source_of(read_cartridge(packed.bytes)), of_cartridge)) {
+        report(of_cartridge);
+        throw Error("the game does not load once it is packed, so no cartridge was written");
+    }
+    replace_file(output, packed.bytes);
+    print_sizes(packed, output);
+    return 0;
+}
+
+} // namespace afterglow::app
