@@ -134,8 +134,15 @@ PackedCartridge write_cartridge(const Cartridge& cartridge) {
     write_section(packed, "names", names);
     for (const auto& [name, bytes] : cartridge.files)
         write_section(packed, name, bytes);
-    packed.bytes.insert(0, std::string(magic) + format_version + checksum_of(packed.bytes));
+    packed.bytes.insert(0, std::string(magic) + format_version + std::string(checksum_bytes, 0));
+    seal_cartridge(packed.bytes);
     return packed;
+}
+
+void seal_cartridge(std::string& bytes) {
+    if (bytes.size() >= header_bytes)
+        bytes.replace(header_bytes - checksum_bytes, checksum_bytes,
+                      checksum_of(std::string_view(bytes).substr(header_bytes)));
 }
 
 Cartridge read_cartridge(std::string_view bytes) {

@@ -8,6 +8,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace afterglow::app {
 namespace {
 
@@ -32,14 +35,35 @@ std::map<std::string, std::string> asset_files(GameSource source, const Game& ga
     return files;
 }
 
+/// The engine looks up pools and their fields by name, and the shader anything that it mentions.
+std::set<std::string> names_to_keep(const Game& game,
+                                    const std::map<std::string, std::string>& shader_files) {
+    std::set<std::string> names;
+    for (const Pool& pool : game.program->layout->pools) {
+        names.insert(pool.name);
+        for (const Field& field : pool.fields)
+            names.insert(field.name);
+    }
+    const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+    for (const auto& [file, text] : shader_files) {
+        for (auto next = text.begin(); lower_extension(file) != ".png" && next != text.end();) {
+            const auto word = std::find_if(next, text.end(), is_in_word);
+            next = std::find_if_not(word, text.end(), is_in_word);
+            names.emplace(word, next);
+        }
+    }
+    return names;
+}
+
 Cartridge gather_cartridge(const GameSource& source, const Game& game) {
     Cartridge cartridge{.name = game.program->title.empty() ? source.name : ""};
-    if (!source.is_lone_shader())
-        cartridge.program = vm::encode(*game.program, engine_host());
     if (!source.shader.empty() && source.files->exists(source.shader)) {
         cartridge.shader = source.shader;
         cartridge.files = render::minify_shader(*source.files, source.shader, game.names);
     }
+    if (!source.is_lone_shader())
+        cartridge.program =
+            vm::encode(*game.program, engine_host(), {names_to_keep(game, cartridge.files)});
     cartridge.files.merge(asset_files(source, game));
     return cartridge;
 }

@@ -44,6 +44,9 @@ struct PackedCartridge {
 /// Throws an Error past a limit.
 PackedCartridge write_cartridge(const Cartridge& cartridge);
 
+/// Writes the checksum into the header, if there are bytes enough to have one.
+void seal_cartridge(std::string& bytes);
+
 /// Throws an Error that says what is wrong with the bytes. The program is not yet verified.
 Cartridge read_cartridge(std::string_view bytes);
 
