@@ -5,11 +5,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# Gives `target` the project's flags and every .cpp file under `folder`.
-function(afterglow_sources target folder)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    target_sources(${target} PRIVATE ${sources})
-    target_include_directories(${target} PRIVATE ${folder})
+function(afterglow_flags target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     # A run is the same on every machine only if no multiply and add are ever fused.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
@@ -17,6 +13,14 @@ function(afterglow_sources target folder)
         $<$<BOOL:${AFTERGLOW_WERROR}>:-Werror>
         # g++ 12 reports overlaps that cannot happen inside std::string (GCC bug 105329).
         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+endfunction()
+
+# Gives `target` the project's flags and every .cpp file under `folder`.
+function(afterglow_sources target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} PRIVATE ${folder})
+    afterglow_flags(${target})
     set_target_properties(${target} PROPERTIES
         UNITY_BUILD ${AFTERGLOW_UNITY} UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS sources)

@@ -15,30 +15,6 @@ std::size_t stored_size(const vm::Program& program) {
     return vm::encode(program, test_host(), {std::set<std::string>{}}).size();
 }
 
-std::string mutated(std::string bytes, std::mt19937& random) {
-    for (std::size_t edits = 1 + random() % 3; edits > 0; --edits) {
-        const std::size_t at = 1 + random() % (bytes.size() - 1);
-        const char other = bytes[random() % bytes.size()];
-        switch (random() % 5) {
-        case 0:
-            bytes[at] = static_cast<char>(random());
-            break;
-        case 1:
-            bytes[at] = static_cast<char>(bytes[at] + (random() % 2 == 0 ? 1 : -1));
-            break;
-        case 2:
-            bytes[at] = other;
-            break;
-        case 3:
-            bytes.insert(at, 1, other);
-            break;
-        default:
-            bytes.erase(at, 1);
-        }
-    }
-    return bytes;
-}
-
 } // namespace
 
 TEST_CASE("a constant takes one, two or four bytes after its code, and loses nothing") {
@@ -111,35 +87,16 @@ TEST_CASE("stored code runs the same when the host's table has grown") {
     CHECK(run.hash == run_program(program).hash);
 }
 
-TEST_CASE("damaged bytecode is refused, or else runs alike on each backend") {
-    constexpr std::uint32_t most_cells = 100'000;
-    std::mt19937 random(1);
-    int accepted = 0;
-    for (const std::filesystem::path& script : language_scripts()) {
-        const auto program = compile_file(script).program;
-        const std::string bytes =
-            program ? vm::encode(*program, test_host(), {std::set<std::string>{}}) : "";
-        for (int attempt = 0; program && attempt < 60; ++attempt) {
-            INFO(script.string() << ", attempt " << attempt);
-            CHECK_THROWS_AS(vm::decode(bytes.substr(0, random() % bytes.size()), test_host()),
-                            Error);
-            std::shared_ptr<const vm::Program> damaged;
-            try {
-                damaged = vm::decode(mutated(bytes, random), test_host());
-            } catch (const Error&) {
-                continue;
-            }
-            if (damaged->layout->total_cells < most_cells) {
-                ++accepted;
-                const Run first = run_program(damaged, 2, {.budget = 20'000});
-                const Run second =
-                    run_program(damaged, 2, {.backend = backends().back(), .budget = 20'000});
-                CHECK(first.output == second.output);
-                CHECK(first.hash == second.hash);
-            }
-        }
+TEST_CASE("bytecode that is cut short, or of another version, is refused") {
+    const auto program =
+        compile_file(source_folder() / "tests/scripts/scenes/fresh_state.glow").program;
+    REQUIRE(program != nullptr);
+    std::string bytes = vm::encode(*program, test_host());
+    for (std::size_t length = 0; length < bytes.size(); ++length) {
+        CHECK_THROWS_AS(vm::decode(bytes.substr(0, length), test_host()), Error);
     }
-    CHECK(accepted > 100);
+    bytes[0] = 2;
+    CHECK_THROWS_WITH(vm::decode(bytes, test_host()), ContainsSubstring("version 2"));
 }
 
 } // namespace afterglow::test

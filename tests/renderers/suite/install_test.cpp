@@ -46,6 +46,10 @@ TEST_CASE("the examples build against the installed package, and run") {
     CHECK(played.status == 0);
     CHECK_THAT(played.errors, ContainsSubstring("\33[24H"));
     CHECK(Process({program, "renderers", "--test", "term"}, with_term).wait().status == 0);
+
+    const Outcome embedded = Process({build_example("embed", folder) / "embed"}).wait();
+    CHECK(embedded.status == 0);
+    CHECK_THAT(embedded.output, ContainsSubstring("#\nlanded after 93 ticks"));
 }
 
 } // namespace

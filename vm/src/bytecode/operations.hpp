@@ -96,7 +96,8 @@ enum class OpKind : std::uint8_t {
     X(print, varies, effect) /* message_text of message `index` and the operands */                \
     X(fail, varies, effect)  /* A fault that says the same; message 0 is "assertion failed" */     \
     X(enter, 0, effect)      /* Requests scene `index`, and ends the tick */                       \
-    X(quit, 0, effect)       /* Ends the tick and the game */
+    X(quit, 0, effect)       /* Ends the tick and the game */                                      \
+    X(room, 0, value)        /* PoolHeader::room of pool `index` */
 
 enum class Op : std::uint8_t {
 #define AFTERGLOW_OPERATION(name, operands, kind) name,

@@ -317,6 +317,7 @@ Type check_node(const Expression& node, const Surroundings& around) {
         return operands[1].type == operands[2].type ? operands[1].type : Type{};
     case Op::spawn:
     case Op::count:
+    case Op::room:
     case Op::clear:
         entry_at(around.layout.pools, node.index);
         return node.op == Op::spawn ? Type::item_of(node.index) : Type{};

@@ -71,6 +71,8 @@ Expression Builder::builtin_maths(const Source& source, const Builtin& builtin) 
     }
     if (builtin.rule == Rule::line_noise || builtin.rule == Rule::scale) {
         operands.push_back(emit::constant(builtin.value));
+    } else if (builtin.rule == Rule::from_zero) {
+        operands.insert(operands.begin(), emit::constant(0));
     } else if (builtin.rule == Rule::distance) {
         const std::size_t axes = operands.size() / 2;
         for (std::size_t axis = 0; axis < axes; ++axis) {

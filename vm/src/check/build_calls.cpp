@@ -70,12 +70,19 @@ Value Builder::wrong_count(const syntax::Name& name, std::span<const Source> giv
     return {};
 }
 
+Value Builder::default_value(const syntax::Storage& parameter) {
+    return parameter.initial ? compilation_.constant(*parameter.initial, "a default value")
+                             : Value{};
+}
+
 Value Builder::call_function(const Source& source, const syntax::Function& function) {
     const std::vector<syntax::Storage>& parameters = function.parameters;
-    if (parameters.size() != source.operands.size()) {
+    const std::size_t count = source.operands.size();
+    if (count > parameters.size() || (count < parameters.size() && !parameters[count].initial)) {
         std::string names;
         for (const syntax::Storage& parameter : parameters) {
-            names += fmt::format("{}{}", names.empty() ? "" : ", ", parameter.name.text);
+            names += fmt::format("{}{}{}", names.empty() ? "" : ", ", parameter.name.text,
+                                 parameter.initial ? "?" : "");
         }
         return wrong_count(source.name, source.operands,
                            fmt::format("`{}({})`", function.name.text, names));
@@ -86,9 +93,13 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
     Builder callee(compilation_);
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         const syntax::Storage& parameter = parameters[index];
-        const Source& given = source.operands[index];
+        const Source& given = index < count       ? source.operands[index]
+                              : parameter.initial ? *parameter.initial
+                                                  : source;
         const std::optional<Sort> sort = marked_sort(parameter);
-        Value argument = sort ? of_sort(given, *sort) : expression(given);
+        Value argument = index >= count ? default_value(parameter)
+                         : sort         ? of_sort(given, *sort)
+                                        : expression(given);
         if (!sort && !parameter.mark.text.empty()) {
             const Kind wanted = callee.marked_kind(parameter.mark);
             argument = {wanted, convert(std::move(argument), wanted, given)};

@@ -53,6 +53,7 @@ bytecode::Function Builder::function(Instance& instance) {
         if (kind.is(Sort::unknown) && !parameter.mark.text.empty() && !marked_sort(parameter)) {
             kind = marked_kind(parameter.mark);
         }
+        default_value(parameter); // Checked here in case no call leaves it out.
         if (scope_.find(parameter.name.text, scope_.size())) {
             reporter_.error(parameter.name.span(),
                             fmt::format("parameter `{}` is declared twice", parameter.name.text));

@@ -89,6 +89,7 @@ private:
     // Calls. With `into`, the call is a statement, and one that gives no value is added there.
     Value call(const Source& source, Block* into);
     Value call_function(const Source& source, const syntax::Function& function);
+    Value default_value(const syntax::Storage& parameter);
     Value call_host(const syntax::Name& name, std::span<const Source> given, std::uint32_t index);
     /// With the defaults filled in. Nothing, and no report, if their number is wrong.
     std::optional<std::vector<Value>> host_arguments(std::span<const Source> given,

@@ -18,6 +18,7 @@ enum class Rule : std::uint8_t {
     operation,
     chain, ///< An operation of two operands, applied along any number.
     line_noise,
+    from_zero,
     distance,
     scale,
     length,

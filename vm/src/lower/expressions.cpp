@@ -63,6 +63,8 @@ Value FunctionLowering::value(const Expression& expression) {
         return spawn(expression);
     case Op::count:
         return load({regions.pools[expression.index].count});
+    case Op::room:
+        return load({regions.pools[expression.index].room});
     case Op::alive: {
         const Value status =
             load({regions.pools[operands[0].type.pool()].status, value(operands[0])});

@@ -123,7 +123,7 @@ static_assert(bytecode::operations.size() <= end && leave_with < whole &&
 constexpr bool has_index(bytecode::Op op) {
     using bytecode::Op;
     return (op >= Op::local && op <= Op::string) || op == Op::spawn || op == Op::count ||
-           (op >= Op::clear && op <= Op::enter);
+           op == Op::room || (op >= Op::clear && op <= Op::enter);
 }
 
 } // namespace afterglow::vm::stored

@@ -78,6 +78,7 @@ private:
             return quoted(code_.messages[node.index]);
         case Op::spawn:
         case Op::count:
+        case Op::room:
         case Op::clear:
             return layout_.pools[node.index].name;
         case Op::enter:

@@ -163,8 +163,11 @@ void Parser::function() {
             expect("]", "after `[`: the array brings its own size");
         }
         parameter.mark = optional_mark();
-        if (at("=")) {
-            fail_expecting("`,` or `)`", "a parameter has no default value");
+        if (accept("=")) {
+            parameter.initial = expression();
+        } else if (!function.parameters.empty() && function.parameters.back().initial) {
+            reporter_.error(parameter.name.span(), "this parameter needs a default value",
+                            "those that have one come last");
         }
         function.parameters.push_back(std::move(parameter));
     });

@@ -1,0 +1,24 @@
+# The program fuzz_NAME, from NAME.cpp (see target.hpp) and the libraries that follow. tools/fuzz
+# builds it with libFuzzer. In any other build it is a short, seeded test.
+function(afterglow_fuzzer name)
+    add_executable(fuzz_${name} ${name}.cpp)
+    afterglow_flags(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${ARGN})
+    if(NOT AFTERGLOW_LIBFUZZER)
+        add_test(NAME fuzz_${name} COMMAND fuzz_${name})
+        set_tests_properties(fuzz_${name} PROPERTIES TIMEOUT 300)
+    endif()
+endfunction()
+
+option(AFTERGLOW_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
+# It takes two files of test_support and not the whole, which brings Catch2's main().
+add_library(fuzz_driver OBJECT driver/$<IF:$<BOOL:${AFTERGLOW_LIBFUZZER}>,libfuzzer,seeded>.cpp
+    ../support/expectations.cpp ../support/folders.cpp)
+afterglow_flags(fuzz_driver)
+target_include_directories(fuzz_driver PUBLIC ..)
+target_compile_definitions(fuzz_driver PRIVATE $<TARGET_PROPERTY:test_support,COMPILE_DEFINITIONS>)
+target_link_libraries(fuzz_driver PUBLIC afterglow::core fmt::fmt)
+target_link_options(fuzz_driver INTERFACE $<$<BOOL:${AFTERGLOW_LIBFUZZER}>:-fsanitize=fuzzer>)
+
+afterglow_fuzzer(bytecode afterglow::vm)
+afterglow_fuzzer(script afterglow::vm)
