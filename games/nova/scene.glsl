@@ -23,10 +23,13 @@ void find_bullet(vec2 p) {
     bullet_color = rgb(color);
 }
 
-vec3 gather_light(vec2 p) {
+vec3 gather_light(vec2 p, float gust) {
     vec3 sum = vec3(0);
     each(lights, light, p) {
-        float away = squeezed(p - light.xy, vec2(light.across_x, light.across_y)) / light.radius;
+        vec2 across = vec2(light.across_x, light.across_y);
+        float away = squeezed(p - light.xy, across) / light.radius;
+        // The wind tears at a ball of fire, but not at a streak or a ring.
+        away *= across == vec2(0) && light.hollow == 0. ? 1. + 1.3 * gust * gust : 1.;
         float strength = max(1. - abs(away - light.hollow) / (1. - light.hollow), 0.);
         sum += rgb(light.color) * (strength * strength * light.power);
     }
@@ -44,7 +47,7 @@ void mainImage(out vec4 color, in vec2 fragCoord) {
     float peak = max(max(trail.r, trail.g), max(trail.b, 1e-3));
     trail *= fade(.04 + .09 * gust) * (.86 + .12 * trail / peak);
 
-    vec3 shine = gather_light(p) * (.75 + .5 * gust);
+    vec3 shine = gather_light(p, gust) * (.75 + .5 * gust);
     color = vec4(max(trail, shine + .55 * bullet_color * min(4. - 4. * bullet_away, 1.)), 1);
 }
 
@@ -55,7 +58,7 @@ vec3 add_plates(vec3 c, vec2 p, vec3 air, vec3 shine) {
         Surface surface = kite(p - plate.xy, along, size, plate.waist, plate.bulge);
         vec3 paint = shade(surface, rgb(plate.color), plate.glow, air) + plate.flash;
         c *= 1. - .7 * fill(surface.edge - .003, .008);
-        c = mix(c, paint + .4 * shine, fill(surface.edge));
+        c = mix(c, paint + shine * (.2 + .7 * shine), fill(surface.edge));
     }
     return c;
 }
@@ -84,6 +87,6 @@ void finish(inout vec4 color, in vec2 fragCoord) {
     c = add_bullet(c);
     c = add_ship_core(c, p);
 
-    float curtain = min(game.scene_time * 3., 1.) * (1. - game.dimming);
-    color = vec4((c + game.flash) * curtain, 1);
+    float curtain = min(.25 + game.scene_time * 3., 1.) * (1. - game.dimming);
+    color = vec4((c + game.flash * (3. * c + .3 * air)) * curtain, 1);
 }

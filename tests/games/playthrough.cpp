@@ -1,6 +1,10 @@
 #include "playthrough.hpp"
 
+#include "afterglow/render/image.hpp"
+
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <utility>
 
 namespace afterglow::test {
@@ -78,6 +82,28 @@ Outcome replay_game(std::string_view name, Words arguments) {
     arguments.insert(arguments.begin(), {"run", source_folder() / "games" / name, "--headless",
                                          "--replay", recording});
     return run_afterglow(arguments);
+}
+
+double renderer_difference(std::string_view name, int ticks) {
+    const ScratchFolder folder;
+    const auto draw = [&](const std::string& renderer) {
+        const std::string file = renderer + ".png";
+        const Outcome outcome =
+            replay_game(name, {"--ticks", std::to_string(ticks), "--renderer", renderer, "--size",
+                               "160x90", "--screenshot", folder / file});
+        INFO(outcome.errors);
+        REQUIRE(outcome.status == 0);
+        return render::load_image(GameFiles(folder.path()), file)->pixels;
+    };
+    const std::vector<std::uint8_t> gl = draw("gl");
+    const std::vector<std::uint8_t> vk = draw("vk");
+    REQUIRE(gl.size() == vk.size());
+    REQUIRE(std::set(gl.begin(), gl.end()).size() > 50);
+    double sum = 0;
+    for (std::size_t index = 0; index < gl.size(); ++index)
+        sum += std::abs(gl[index] - vk[index]);
+    // Every fourth byte is alpha, which is always opaque.
+    return sum / (0.75 * static_cast<double>(gl.size()));
 }
 
 } // namespace afterglow::test

@@ -33,4 +33,8 @@ private:
 /// `afterglow run` of a game, headless, with its file of recordings/ and further arguments.
 Outcome replay_game(std::string_view name, Words arguments);
 
+/// The mean difference, from 0 to 255, between the two renderers' small pictures of that recording
+/// after `ticks`. Fails the test if they are nearly blank.
+double renderer_difference(std::string_view name, int ticks);
+
 } // namespace afterglow::test

@@ -33,7 +33,7 @@ vec3 add_hills(vec3 c, vec2 p, float nearness, vec3 haze, vec3 air) {
     float depth = height - 1. - mix(p.y, -abs(p.y), game.hill_ceiling);
 
     vec2 window = vec2(x * 15., depth * (46. - 20. * nearness));
-    float lit = step(.74, fract(floor(window.x) * .37 * (tower + 1.) + floor(window.y) * tower * 7.3));
+    float lit = step(.72, hash(floor(window)));
     lit *= step(.45, fract(window.x)) * step(.55, fract(window.y));
     float facet = .5 * step(.5, fract(x * 1.9 + depth)) + fract(x * .8 - depth * 2.5);
     facet *= .2 * max(1. - depth * (2. + 2. * nearness), 0.);
@@ -53,7 +53,8 @@ vec3 backdrop(vec2 p, vec3 air) {
     float cloud = clouds((altitude < 0. ? ground : p * vec2(1, 1.5)) + vec2(game.scroll * .13, 9));
 
     vec3 haze = rgb(game.cloud_color);
-    vec3 c = rgb(game.sky_color) + haze * (2.2 * cloud * cloud * cloud) + air * .25 * pow(cloud, 8.);
+    float thick = cloud * cloud * cloud;
+    vec3 c = rgb(game.sky_color) + thick * (2.1 * haze + .3 * air * thick);
     c += stars(p + vec2(game.scroll * .03, 0), 11.) * vec3(.7, .75, .9);
 
     float daylight = mix(smoothstep(-.15, .95, dot(normal, SUN)), 1., game.globe_fire);
