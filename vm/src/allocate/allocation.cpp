@@ -84,6 +84,9 @@ public:
                 home.index =
                     workspace.add_cells(ir::is_wide(function_[value].type) ? ir::lanes : 1);
             }
+            if (!home.is_register() && function_[value].opcode == Opcode::hold) {
+                continue;
+            }
             note_dangers(value, home.is_register() ? calls_ : recursions_);
         }
         for (Value value = 0; value < function_.values.size(); ++value) {

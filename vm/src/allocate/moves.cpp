@@ -89,7 +89,9 @@ Home Placement::home(ir::Value value) const {
     if (definition.is_constant()) {
         return {.index = workspace_.constant(definition.immediate, ir::is_wide(definition.type))};
     }
-    return allocation_.homes[value];
+    const bool is_unheld =
+        definition.opcode == ir::Opcode::hold && !allocation_.homes[value].is_register();
+    return is_unheld ? home(definition.operands[0]) : allocation_.homes[value];
 }
 
 bool Placement::only_branches(ir::BlockId block) const {

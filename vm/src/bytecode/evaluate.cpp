@@ -49,6 +49,11 @@ MathsFunction maths_function(Op op) {
         AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_BINARY)
 #undef AFTERGLOW_UNARY
 #undef AFTERGLOW_BINARY
+    case Op::pow:
+        return [](float a, float b, float) {
+            const double exponent = b * Sleef_cinz_log2d1_u35purec(std::abs(a));
+            return signed_power(a, b, static_cast<float>(Sleef_cinz_exp2d1_u35purec(exponent)));
+        };
     case Op::modulo:
         return [](float a, float b, float) { return modulo(a, b); };
     case Op::noise2:

@@ -6,82 +6,124 @@
 
 namespace afterglow::vm::interpreter {
 
-// X(name, value): cell a becomes the value, in which A to E stand for the cells that a to e name.
+// X(name, value): cell a becomes the number, where B and C are the numbers in cells b and c.
 #define AFTERGLOW_NUMBER_STEPS(X)                                                                  \
-    X(add, B.number + C.number)                                                                    \
-    X(subtract, B.number - C.number)                                                               \
-    X(multiply, B.number* C.number)                                                                \
-    X(divide, B.number / C.number)                                                                 \
-    X(modulo, quick_modulo(B.number, C.number))                                                    \
-    X(min, B.number < C.number ? B.number : C.number)                                              \
-    X(max, B.number > C.number ? B.number : C.number)                                              \
-    X(negate, -B.number)                                                                           \
-    X(abs, std::abs(B.number))                                                                     \
-    X(sqrt, std::sqrt(B.number))                                                                   \
-    X(floor, std::floor(B.number))                                                                 \
-    X(ceil, std::ceil(B.number))                                                                   \
-    X(trunc, std::trunc(B.number))                                                                 \
-    X(to_number, static_cast<float>(B.integer))                                                    \
-    X(maths, code.maths[step->e](B.number, C.number, D.number))                                    \
+    X(add, B + C)                                                                                  \
+    X(subtract, B - C)                                                                             \
+    X(multiply, (B) * (C))                                                                         \
+    X(divide, B / C)                                                                               \
+    X(modulo, quick_modulo(B, C))                                                                  \
+    X(min, B < C ? B : C)                                                                          \
+    X(max, B > C ? B : C)                                                                          \
+    X(negate, -B)                                                                                  \
+    X(abs, std::abs(B))                                                                            \
+    X(sqrt, std::sqrt(B))                                                                          \
+    X(floor, quick_floor(B))
+
+#define AFTERGLOW_RARER_NUMBER_STEPS(X)                                                            \
+    X(ceil, std::ceil(B))                                                                          \
+    X(trunc, std::trunc(B))                                                                        \
+    X(maths, code.maths[step->e](B, C, cells[step->d].number))                                     \
+    X(to_number, static_cast<float>(I))                                                            \
     X(random, next_random(generator))                                                              \
-    X(load_row, exchange.rows[B.bits])
+    X(load_row, exchange.rows[I])
 
+// Likewise for integers, where I and J are those in cells b and c, and U and V the same unsigned.
 #define AFTERGLOW_INTEGER_STEPS(X)                                                                 \
-    X(move, B.bits)                                                                                \
-    X(add_integers, B.bits + C.bits)                                                               \
-    X(subtract_integers, B.bits - C.bits)                                                          \
-    X(multiply_integers, B.bits* C.bits)                                                           \
-    X(divide_integers, B.bits / C.bits)                                                            \
-    X(modulo_integers, B.bits % C.bits)                                                            \
-    X(min_integers, std::min(B.integer, C.integer))                                                \
-    X(max_integers, std::max(B.integer, C.integer))                                                \
-    X(confine, std::min(B.bits, C.bits))                                                           \
-    X(bit_and, B.bits& C.bits)                                                                     \
-    X(bit_or, B.bits | C.bits)                                                                     \
-    X(bit_xor, B.bits ^ C.bits)                                                                    \
-    X(shift_right, B.integer >> C.bits)                                                            \
-    X(to_integer, bytecode::truncate_to_integer(B.number))                                         \
-    X(to_index, bytecode::floor_to_integer(B.number))                                              \
-    X(load, state[step->c + B.bits].bits)
+    X(move, U)                                                                                     \
+    X(add_integers, U + V)                                                                         \
+    X(subtract_integers, U - V)                                                                    \
+    X(multiply_integers, (U) * (V))                                                                \
+    X(divide_integers, U / V)                                                                      \
+    X(modulo_integers, U % V)                                                                      \
+    X(min_integers, std::min(I, J))                                                                \
+    X(max_integers, std::max(I, J))                                                                \
+    X(confine, std::min(U, V))                                                                     \
+    X(bit_and, (U) & (V))                                                                          \
+    X(bit_or, U | V)                                                                               \
+    X(bit_xor, U ^ V)                                                                              \
+    X(shift_right, I >> V)                                                                         \
+    X(load_integer, state[step->c + U].bits)
 
-// X(name, test): of cells b and c, in the order of ir::Condition, for numbers and then integers.
-// select_NAME sets a to d or e. branch_NAME goes to step d or e. check_NAME may leave by exit f.
-#define AFTERGLOW_TESTS(X)                                                                         \
-    X(less, B.number < C.number)                                                                   \
-    X(less_equal, B.number <= C.number)                                                            \
-    X(equal, B.number == C.number)                                                                 \
-    X(not_equal, B.number != C.number)                                                             \
-    X(less_integers, B.integer < C.integer)                                                        \
-    X(less_equal_integers, B.integer <= C.integer)                                                 \
-    X(equal_integers, B.bits == C.bits)                                                            \
-    X(not_equal_integers, B.bits != C.bits)                                                        \
-    X(below, B.bits < C.bits)                                                                      \
-    X(below_equal, B.bits <= C.bits)
+#define AFTERGLOW_CONVERSION_STEPS(X)                                                              \
+    X(to_integer, bytecode::truncate_to_integer(B))                                                \
+    X(to_index, bytecode::floor_to_integer(B))
+
+// X(name, test), in the order of ir::Condition. Each makes three actions: select_NAME sets a to
+// cell d or e, branch_NAME goes to step d or e, and check_NAME may fail.
+#define AFTERGLOW_NUMBER_TESTS(X)                                                                  \
+    X(less, B < C)                                                                                 \
+    X(less_equal, B <= C)                                                                          \
+    X(equal, B == C)                                                                               \
+    X(not_equal, B != C)
+
+#define AFTERGLOW_INTEGER_TESTS(X)                                                                 \
+    X(less_integers, I < J)                                                                        \
+    X(less_equal_integers, I <= J)                                                                 \
+    X(equal_integers, I == J)                                                                      \
+    X(not_equal_integers, I != J)                                                                  \
+    X(below, U < V)                                                                                \
+    X(below_equal, U <= V)
 
 #define AFTERGLOW_OTHER_STEPS(X)                                                                   \
-    X(store) /* Cell b of the state's from c on becomes a */                                       \
-    X(touch) /* Slot b, in the bytes at the state's cell c */                                      \
+    X(load)  /* Cell a becomes the number in the state's cell c + U */                             \
+    X(touch) /* Slot U, in the bytes at the state's cell c */                                      \
     X(spend) /* The amount a */                                                                    \
     X(jump)  /* To step d */                                                                       \
     X(serve) /* Request b, with its result to a */                                                 \
     X(call)  /* Step d, with its result to a. Code::lists has from b the c cells to save, */       \
              /* then e pairs of an argument's cell and its parameter's */                          \
-    X(leave) /* Returns a */                                                                       \
-    /* These do the work of the steps after them too, and skip them. */                            \
-    X(load_checked)  /* check_below, load */                                                       \
-    X(store_checked) /* check_below, store */                                                      \
-    X(load_at)       /* to_index, check_below, load */                                             \
-    X(store_at)      /* to_index, check_below, store */                                            \
-    X(count_on)      /* add_integers, spend, branch_less_integers */
+    X(leave) /* Returns cell a */                                                                  \
+    X(store_integer) /* The state's cell d + U becomes cell c */
 
-enum class Action : std::uint32_t {
+// X(name, steps): the first of such a run of steps does the work of them all.
+#define AFTERGLOW_CONVERTING_RUNS(X)                                                               \
+    X(load_at, Action::to_index, Action::check_below, Action::load)                                \
+    X(load_at_whole, Action::to_integer, Action::check_below, Action::load)                        \
+    X(store_at, Action::to_index, Action::check_below, Action::store)
+
+#define AFTERGLOW_RUNS(X)                                                                          \
+    X(load_checked, Action::check_below, Action::load)                                             \
+    X(store_checked, Action::check_below, Action::store)                                           \
+    X(load_offset, Action::add_integers, Action::load)                                             \
+    X(count_on, Action::add_integers, Action::spend, Action::branch_less_integers)                 \
+    X(test_alive, Action::load_integer, Action::branch_less_integers)                              \
+    X(descend, Action::add_integers, Action::check_less_equal_integers)                            \
+    X(go_round, Action::spend, Action::jump)                                                       \
+    X(finish, Action::spend, Action::leave)
+
+/// The actions that come in every Form, and then those that come only in the plain one.
+#define AFTERGLOW_FORWARDING_ACTIONS(X, TEST)                                                      \
+    AFTERGLOW_NUMBER_STEPS(X)                                                                      \
+    AFTERGLOW_CONVERSION_STEPS(X)                                                                  \
+    AFTERGLOW_CONVERTING_RUNS(X)                                                                   \
+    X(store) /* The state's cell d + U becomes C */                                                \
+    AFTERGLOW_NUMBER_TESTS(TEST)
+
+#define AFTERGLOW_PLAIN_ACTIONS(X, TEST)                                                           \
+    AFTERGLOW_INTEGER_TESTS(TEST)                                                                  \
+    AFTERGLOW_RARER_NUMBER_STEPS(X)                                                                \
+    AFTERGLOW_INTEGER_STEPS(X)                                                                     \
+    AFTERGLOW_OTHER_STEPS(X)                                                                       \
+    AFTERGLOW_RUNS(X)
+
+enum class Action : std::uint16_t {
 #define AFTERGLOW_NAME(name, ...) name,
 #define AFTERGLOW_TEST_NAMES(name, test) select_##name, branch_##name, check_##name,
-    AFTERGLOW_NUMBER_STEPS(AFTERGLOW_NAME) AFTERGLOW_INTEGER_STEPS(AFTERGLOW_NAME)
-        AFTERGLOW_TESTS(AFTERGLOW_TEST_NAMES) AFTERGLOW_OTHER_STEPS(AFTERGLOW_NAME)
+    // clang-format off
+    AFTERGLOW_FORWARDING_ACTIONS(AFTERGLOW_NAME, AFTERGLOW_TEST_NAMES)
+    AFTERGLOW_PLAIN_ACTIONS(AFTERGLOW_NAME, AFTERGLOW_TEST_NAMES)
+// clang-format on
 #undef AFTERGLOW_NAME
 #undef AFTERGLOW_TEST_NAMES
 };
+
+/// A number takes about as long to pass through a cell as a whole step does, so the latest one
+/// computed is also kept in a register. These bits say which operands of a step to take from there.
+using Form = std::uint16_t;
+inline constexpr Form latest_b = 1;
+inline constexpr Form latest_c = 2;
+inline constexpr Form forms = 4;
 
 struct alignas(32) Step {
     Action action = Action::move;
@@ -90,7 +132,8 @@ struct alignas(32) Step {
     std::uint32_t c = 0;
     std::uint32_t d = 0;
     std::uint32_t e = 0;
-    std::uint32_t f = 0; ///< If it may fail, its exit in the Runtime.
+    std::uint32_t f = 0;       ///< If it may fail, its exit in the Runtime.
+    std::uint32_t handler = 0; ///< Its action times `forms`, plus its Form.
 };
 
 struct Code {
@@ -99,5 +142,8 @@ struct Code {
     std::vector<std::uint32_t> lists;
     std::vector<float (*)(float, float, float)> maths;
 };
+
+/// Finishes steps whose `handler` is so far only their Form, and fuses the runs among them.
+void choose_handlers(std::vector<Step>& steps);
 
 } // namespace afterglow::vm::interpreter

@@ -32,34 +32,16 @@ Action plain_action(Opcode opcode, bool integers) {
     case Opcode::name:                                                                             \
         return Action::name;
         AFTERGLOW_SAME(confine)
-        AFTERGLOW_SAME(negate) AFTERGLOW_SAME(abs) AFTERGLOW_SAME(sqrt) AFTERGLOW_SAME(floor)
-            AFTERGLOW_SAME(ceil) AFTERGLOW_SAME(trunc) AFTERGLOW_SAME(bit_and)
-                AFTERGLOW_SAME(bit_or) AFTERGLOW_SAME(bit_xor) AFTERGLOW_SAME(shift_right)
-                    AFTERGLOW_SAME(to_number) AFTERGLOW_SAME(to_integer) AFTERGLOW_SAME(to_index)
-                        AFTERGLOW_SAME(load_row) AFTERGLOW_SAME(random)
+        AFTERGLOW_SAME(negate)
+        AFTERGLOW_SAME(abs) AFTERGLOW_SAME(sqrt) AFTERGLOW_SAME(floor) AFTERGLOW_SAME(ceil)
+            AFTERGLOW_SAME(trunc) AFTERGLOW_SAME(bit_and) AFTERGLOW_SAME(bit_or)
+                AFTERGLOW_SAME(bit_xor) AFTERGLOW_SAME(shift_right) AFTERGLOW_SAME(to_number)
+                    AFTERGLOW_SAME(to_integer) AFTERGLOW_SAME(to_index) AFTERGLOW_SAME(load_row)
+                        AFTERGLOW_SAME(random)
 #undef AFTERGLOW_SAME
                             default
             : assert(false && "the interpreter has no step for this instruction");
         return Action::move;
-    }
-}
-
-void fuse_steps(std::vector<Step>& steps) {
-    for (std::size_t index = steps.size() - 1; index-- > 0;) {
-        Step& step = steps[index];
-        const Step& next = steps[index + 1];
-        if (step.action == Action::check_below && next.b == step.b) {
-            step.action = next.action == Action::load    ? Action::load_checked
-                          : next.action == Action::store ? Action::store_checked
-                                                         : step.action;
-        } else if (step.action == Action::to_index) {
-            step.action = next.action == Action::load_checked    ? Action::load_at
-                          : next.action == Action::store_checked ? Action::store_at
-                                                                 : step.action;
-        } else if (step.action == Action::add_integers && next.action == Action::spend &&
-                   steps[index + 2].action == Action::branch_less_integers) {
-            step.action = Action::count_on;
-        }
     }
 }
 
@@ -82,6 +64,7 @@ public:
         const std::vector<BlockId>& order = placement_.order();
         std::vector<std::uint32_t> starts(function_.blocks.size());
         for (std::size_t index = 0; index < order.size(); ++index) {
+            latest_ = ir::none;
             starts[order[index]] = static_cast<std::uint32_t>(code_.steps.size());
             for (const Value value : function_.blocks[order[index]].code) {
                 if (function_[value].opcode == Opcode::jump) {
@@ -155,12 +138,14 @@ private:
             jumps_.push_back(code_.steps.size());
             break;
         case Opcode::load:
-            step = {Action::load, step.a, step.b, module_.regions[instruction.immediate].cell};
+            step = {ir::is_integer(instruction.type) ? Action::load_integer : Action::load, step.a,
+                    step.b, module_.regions[instruction.immediate].cell};
             break;
         case Opcode::store:
-            code_.steps.push_back(
-                {Action::store, step.c, step.b, module_.regions[instruction.immediate].cell});
-            return;
+            step.action =
+                ir::is_integer(function_[inputs[1]].type) ? Action::store_integer : Action::store;
+            step.d = module_.regions[instruction.immediate].cell;
+            break;
         case Opcode::touch:
             step = {Action::touch, 0, step.b, module_.regions[instruction.immediate].cell};
             break;
@@ -181,8 +166,14 @@ private:
         default:
             step.action = plain_action(instruction.opcode, ir::is_integer(instruction.type));
         }
-        step.f = instruction.site == ir::none ? 0 : exit_of(instruction);
+        const bool may_fail = instruction.site != ir::none && instruction.opcode != Opcode::store;
+        step.f = may_fail ? exit_of(instruction) : 0;
+        step.handler = (!inputs.empty() && inputs[0] == latest_ ? latest_b : 0) |
+                       (inputs.size() > 1 && inputs[1] == latest_ ? latest_c : 0);
         code_.steps.push_back(step);
+        if (instruction.type == ir::Type::number && instruction.opcode != Opcode::select) {
+            latest_ = step.action == Action::serve ? ir::none : value;
+        }
     }
 
     void jump(BlockId from, BlockId next) {
@@ -194,6 +185,7 @@ private:
             return;
         }
         if (placement_.only_branches(to)) {
+            latest_ = ir::none;
             return translate(function_.blocks[to].code.back());
         }
         jumps_.push_back(code_.steps.size());
@@ -221,6 +213,7 @@ private:
         for (const allocate::Move& move : moves) {
             code_.lists.insert(code_.lists.end(), {move.from.index, move.to.index});
         }
+        latest_ = ir::none;
         runtime_.workspace().need_stack(saved.size() + 1);
     }
 
@@ -230,6 +223,7 @@ private:
     runtime::Runtime& runtime_;
     allocate::Placement placement_;
     std::vector<std::uint32_t> parameters_; ///< The cell of each one that is used.
+    Value latest_ = ir::none;               ///< The number that is in the interpreter's register.
     std::vector<std::size_t> jumps_;        ///< Steps that still name blocks.
 };
 
@@ -248,9 +242,7 @@ public:
         for (Step& step : code_.steps) {
             step.d = step.action == Action::call ? code_.entries[step.d] : step.d;
         }
-        if (!code_.steps.empty()) {
-            fuse_steps(code_.steps);
-        }
+        choose_handlers(code_.steps);
     }
 
     bool run(std::uint32_t function, State& state) override {

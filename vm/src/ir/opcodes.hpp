@@ -21,6 +21,7 @@ enum class Behaviour : std::uint8_t {
     X(parameter, leaf) /* Number `immediate` */                                                    \
     X(phi, leaf)       /* An operand for each predecessor, of what was local `immediate` */        \
     X(copy, leaf)      /* Was replaced by a. `sweep` removes it */                                 \
+    X(hold, leaf)      /* The constant a, which may thus be given a register */                    \
     X(get_local, leaf) /* Local `immediate`. `build_ssa` removes it, and the next */               \
     X(set_local, effect)                                                                           \
     X(add, pure)                                                                                   \

@@ -214,6 +214,9 @@ Value FunctionLowering::maths(Op op, Value a, Value b, Value c) {
     default:
         break;
     }
+    if (op == Op::pow && b == function_.number(2)) {
+        return builder_.emit(Opcode::multiply, a, a);
+    }
     const auto expanded = bytecode::apply_formula(
         op, a, b, c, [&](Op simpler, Value x, Value y, Value z) { return maths(simpler, x, y, z); },
         [&](float constant) { return function_.number(constant); });

@@ -59,6 +59,8 @@ void FunctionEmitter::instruction(Value value) {
     case Opcode::phi:
     case Opcode::parameter:
         return;
+    case Opcode::hold:
+        return finish(value, place(operands[0]));
     case Opcode::load:
         return finish(value, address(instruction.immediate, operands[0], instruction.type));
     case Opcode::store: {

@@ -32,6 +32,7 @@ public:
         code.init(asmjit::Environment::host());
         code.setErrorHandler(&errors);
         x86::Assembler assembler(&code);
+        assembler.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
         ModuleEmission emission{.assembler = assembler,
                                 .module = module,
                                 .runtime = runtime,

@@ -173,7 +173,17 @@ void FunctionEmitter::modulo(Value value) {
     if (emission_.has_fma) {
         const x86::Vec dividend = in_vector(a, 1);
         const x86::Vec divisor = in_vector(b, 2);
-        out_.emit(is_wide ? Inst::kIdVdivps : Inst::kIdVdivss, rest, dividend, divisor);
+        if (function_[b].is_constant()) {
+            // Rounded up, so that a whole quotient does not come out just under.
+            const double exact = 1.0 / function_[b].number();
+            const auto nearest = static_cast<float>(exact);
+            const std::uint32_t reciprocal =
+                std::bit_cast<std::uint32_t>(nearest) + (nearest < exact ? 1 : 0);
+            out_.emit(is_wide ? Inst::kIdVmulps : Inst::kIdVmulss, rest, dividend,
+                      all_lanes(reciprocal));
+        } else {
+            out_.emit(is_wide ? Inst::kIdVdivps : Inst::kIdVdivss, rest, dividend, divisor);
+        }
         round(rest, rest, Opcode::floor);
         out_.emit(is_wide ? Inst::kIdVfnmadd213ps : Inst::kIdVfnmadd213ss, rest, divisor, dividend);
         const x86::Vec fits = vector_register(1, type);

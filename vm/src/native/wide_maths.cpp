@@ -16,6 +16,10 @@ AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_UNARY)
 AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_BINARY)
 #undef AFTERGLOW_UNARY
 #undef AFTERGLOW_BINARY
+// NOLINTBEGIN(readability-identifier-naming)
+__m256d Sleef_cinz_log2d4_u35avx(__m256d);
+__m256d Sleef_cinz_exp2d4_u35avx(__m256d);
+// NOLINTEND(readability-identifier-naming)
 }
 
 namespace afterglow::vm::native {
@@ -37,6 +41,22 @@ namespace {
     return result;
 }
 
+[[gnu::target("avx2")]] __m128 power_sizes(__m128 a, __m128 b) {
+    const __m256d logarithm =
+        Sleef_cinz_log2d4_u35avx(_mm256_cvtps_pd(_mm_andnot_ps(_mm_set1_ps(-0.0F), a)));
+    return _mm256_cvtpd_ps(Sleef_cinz_exp2d4_u35avx(_mm256_cvtps_pd(b) * logarithm));
+}
+
+[[gnu::target("avx2")]] __m256 wide_pow(__m256 a, __m256 b) {
+    __m256 result =
+        _mm256_set_m128(power_sizes(_mm256_extractf128_ps(a, 1), _mm256_extractf128_ps(b, 1)),
+                        power_sizes(_mm256_castps256_ps128(a), _mm256_castps256_ps128(b)));
+    for (int lane = 0; lane < 8; ++lane) {
+        result[lane] = bytecode::signed_power(a[lane], b[lane], result[lane]);
+    }
+    return result;
+}
+
 } // namespace
 
 std::uintptr_t wide_maths_function(bytecode::Op op) {
@@ -47,6 +67,8 @@ std::uintptr_t wide_maths_function(bytecode::Op op) {
         AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_CASE)
         AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_CASE)
 #undef AFTERGLOW_CASE
+    case bytecode::Op::pow:
+        return reinterpret_cast<std::uintptr_t>(&wide_pow);
     case bytecode::Op::noise2:
         return reinterpret_cast<std::uintptr_t>(&wide_noise2);
     default:

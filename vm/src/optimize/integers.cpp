@@ -196,10 +196,11 @@ private:
         if (instruction.opcode != Opcode::phi) {
             twins_[value] = arithmetic_twin(value, instruction);
         } else if (wanted_[value]) {
-            twins_[value] = emit({.opcode = Opcode::phi,
-                                  .type = Type::integer,
-                                  .immediate = instruction.immediate,
-                                  .operands = instruction.operands});
+            twins_[value] =
+                emit({.opcode = Opcode::phi,
+                      .type = Type::integer,
+                      .immediate = range.may_be_negative_zero ? none : instruction.immediate,
+                      .operands = instruction.operands});
             twin_phis_.push_back(twins_[value]);
         }
         // These are cheaper to convert from their twins than to compute a second time.

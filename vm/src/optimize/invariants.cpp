@@ -58,4 +58,40 @@ void hoist_invariants(const Module& module, Function& function) {
     }
 }
 
+void hold_constants(Function& function) {
+    const Flow flow(function);
+    const auto is_arithmetic = [](const Instruction& user) {
+        return (behaviour(user.opcode) == Behaviour::pure || user.opcode == Opcode::branch) &&
+               user.opcode != Opcode::maths && user.opcode != Opcode::ask &&
+               user.opcode != Opcode::modulo;
+    };
+    for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
+        if (index + 1 < flow.loops().size() && flow.loops()[index + 1].parent == index) {
+            continue;
+        }
+        std::unordered_map<Value, Value> held;
+        for (const BlockId block : blocks_of(function, flow.loops()[index])) {
+            for (const Value user : function.blocks[block].code) {
+                for (std::size_t at = 0;
+                     is_arithmetic(function[user]) && at < function[user].operands.size(); ++at) {
+                    const Value constant = function[user].operands[at];
+                    const Type type = function[constant].type;
+                    if (function[constant].block != none || type == Type::integer ||
+                        (function[user].opcode == Opcode::select && at >= 2 &&
+                         function[constant].immediate == 0)) {
+                        continue;
+                    }
+                    Value& holder = held.try_emplace(constant, none).first->second;
+                    if (holder == none) {
+                        holder = function.insert_last(
+                            flow.loops()[index].preheader,
+                            {.opcode = Opcode::hold, .type = type, .operands = {constant}});
+                    }
+                    function[user].operands[at] = holder;
+                }
+            }
+        }
+    }
+}
+
 } // namespace afterglow::vm::optimize

@@ -10,6 +10,7 @@ void optimize_function(const ir::Module& module, ir::Function& function) {
     if (has_loops) {
         hoist_invariants(module, function);
         promote_cells(module, function);
+        speculate_on_indexes(function);
     }
     // Code that runs once in a tick is not worth the time that the rest would add to a reload.
     if (has_loops || function.component != ir::none) {

@@ -14,9 +14,14 @@ void remove_redundancy(const ir::Module& module, ir::Function& function);
 void promote_cells(const ir::Module& module, ir::Function& function);
 /// Moves ahead of a loop what it would compute or load alike on every turn.
 void hoist_invariants(const ir::Module& module, ir::Function& function);
+/// Copies each loop whose indexes start from unknown numbers, for when those are small and whole.
+void speculate_on_indexes(ir::Function& function);
 /// Computes with integers where floats would be exact, and drops the checks that cannot fail.
 void narrow_to_integers(const ir::Module& module, ir::Function& function);
 /// Turns branches that only choose between cheap values into selects.
 void flatten_branches(ir::Function& function);
+
+/// For native code, after all else: lets innermost loops keep their float constants in registers.
+void hold_constants(ir::Function& function);
 
 } // namespace afterglow::vm::optimize

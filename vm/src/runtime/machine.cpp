@@ -32,6 +32,9 @@ Machine::Machine(std::shared_ptr<const Program> program, const Host& host, Machi
         if (options.optimize && options.wide && is_native && native::wide_supported()) {
             widen::widen_loops(module, function);
         }
+        if (options.optimize && is_native) {
+            optimize::hold_constants(function);
+        }
     }
     parts_.reset(new Parts{.runtime = {std::move(program), host, std::move(options), module},
                            .top = module.top,

@@ -68,7 +68,8 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
     case Kind::carried:
         break;
     }
-    const std::string_view name = function.locals[function[obstacle.culprit].immediate].name;
+    const std::uint32_t local = function[obstacle.culprit].immediate;
+    const std::string_view name = local == none ? "" : function.locals[local].name;
     return fmt::format("needs {} from the turn before",
                        name.empty() ? "a value" : fmt::format("`{}`", name));
 }

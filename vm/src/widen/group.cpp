@@ -52,6 +52,9 @@ void GroupEmitter::enter(BlockId block) {
         block_masks_[block] = mask;
     }
     mask_ = block_masks_[block];
+    if (plan_.blocks.at(block).usual) {
+        usual_masks_.insert(mask_);
+    }
 }
 
 void GroupEmitter::translate(Value value) {
@@ -134,7 +137,8 @@ Value GroupEmitter::merge(Value phi) {
             merged = first(input);
         } else {
             merged = merged == none ? lanes(input)
-                                    : masks_.blend({block_masks_[from]}, lanes(input), merged);
+                                    : masks_.blend(masks_.test_within(block_masks_[from], mask_),
+                                                   lanes(input), merged);
         }
     });
     return merged;

@@ -5,6 +5,7 @@
 #include "widen/plan.hpp"
 
 #include <map>
+#include <set>
 
 namespace afterglow::vm::widen {
 
@@ -68,6 +69,7 @@ private:
     BlockId block_ = none;
     Value mask_ = none; ///< Of that block.
     std::unordered_map<BlockId, Value> block_masks_;
+    std::set<Value> usual_masks_; ///< Of the blocks that nearly every turn comes to.
     std::unordered_map<Value, Value> firsts_;
     std::unordered_map<Value, Value> lanes_;
     std::unordered_map<Value, LaneTest> tests_;       ///< Of the selects in sums.

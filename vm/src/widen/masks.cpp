@@ -38,25 +38,61 @@ Value Masks::narrow(Value mask, LaneTest test) {
     }
     const Value result =
         builder_.emit(test.inverted ? Opcode::and_not : Opcode::bit_and, test.mask, mask);
-    if (result != mask && mask != all_ && !function_[result].is_constant() && result != test.mask) {
-        parents_[result] = mask;
+    if (result != mask && !function_[result].is_constant()) {
+        origins_.try_emplace(result, Origin{mask, test});
     }
     return result;
 }
 
 bool Masks::is_within(Value inner, Value outer) const {
-    for (auto parent = parents_.find(inner); inner != outer && parent != parents_.end();
-         parent = parents_.find(inner)) {
-        inner = parent->second;
+    for (auto origin = origins_.find(inner); inner != outer && origin != origins_.end();
+         origin = origins_.find(inner)) {
+        inner = origin->second.parent;
     }
     return inner == outer || outer == all_;
+}
+
+LaneTest Masks::either(LaneTest a, LaneTest b) {
+    if (a.inverted == b.inverted) {
+        return {builder_.emit(a.inverted ? Opcode::bit_and : Opcode::bit_or, a.mask, b.mask),
+                a.inverted};
+    }
+    return {
+        builder_.emit(Opcode::and_not, a.inverted ? b.mask : a.mask, a.inverted ? a.mask : b.mask),
+        true};
 }
 
 Value Masks::unite(Value a, Value b) {
     if (a == ir::none || is_within(a, b)) {
         return b;
     }
-    return is_within(b, a) ? a : builder_.emit(Opcode::bit_or, a, b);
+    if (is_within(b, a)) {
+        return a;
+    }
+    for (const auto& [near, far] : {std::pair{a, b}, std::pair{b, a}}) {
+        if (!origins_.contains(near) || !origins_.contains(far)) {
+            break;
+        }
+        const Origin first = origins_[near];
+        const Origin second = origins_[far];
+        if (second.parent == first.parent && second.test == !first.test) {
+            return first.parent;
+        }
+        // As after `if (x) … else if (y)`, where the second need not rule out the first.
+        const auto above = origins_.find(second.parent);
+        if (second.parent == first.parent ||
+            (above != origins_.end() && above->second.parent == first.parent &&
+             above->second.test == !first.test)) {
+            return narrow(first.parent, either(first.test, second.test));
+        }
+    }
+    return builder_.emit(Opcode::bit_or, a, b);
+}
+
+LaneTest Masks::test_within(Value mask, Value where) const {
+    const auto origin = origins_.find(mask);
+    return origin != origins_.end() && is_within(where, origin->second.parent) ? origin->second.test
+                                                                               : LaneTest{mask};
 }
 
 Value Masks::blend(LaneTest test, Value if_true, Value if_false) {

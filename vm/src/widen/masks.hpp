@@ -11,6 +11,7 @@ struct LaneTest {
     bool inverted = false;
 
     LaneTest operator!() const { return {mask, !inverted}; }
+    bool operator==(const LaneTest&) const = default;
 };
 
 class Masks {
@@ -23,17 +24,26 @@ public:
     ir::Value narrow(ir::Value mask, LaneTest test);
     ir::Value unite(ir::Value a, ir::Value b);
     ir::Value blend(LaneTest test, ir::Value if_true, ir::Value if_false);
+    /// A test that agrees with `mask` in the lanes of `where`, and may be cheaper.
+    LaneTest test_within(ir::Value mask, ir::Value where) const;
     ir::Value bits(ir::Value mask);
     /// Goes to `label` if any lane is in `mask`.
     void leave_if_any(ir::Value mask, ir::Label& label);
 
 private:
+    /// What `narrow` made a mask of.
+    struct Origin {
+        ir::Value parent = ir::none;
+        LaneTest test;
+    };
+
+    LaneTest either(LaneTest a, LaneTest b);
     bool is_within(ir::Value inner, ir::Value outer) const;
 
     ir::Function& function_;
     ir::Builder& builder_;
     ir::Value all_;
-    std::unordered_map<ir::Value, ir::Value> parents_;
+    std::unordered_map<ir::Value, Origin> origins_;
 };
 
 } // namespace afterglow::vm::widen

@@ -20,12 +20,20 @@ void GroupEmitter::check(const ir::Instruction& instruction) {
     masks_.leave_if_any(masks_.narrow(mask_, !test(instruction)), abandon_);
 }
 
-// The first lane if the others follow it, or else -1.
+// The first lane if the others follow it, or else a number far outside any region.
 Value GroupEmitter::run_start(Value index) {
+    constexpr std::int32_t nowhere = -(1 << 30);
+    for (std::size_t side = 0; side < 2 && function_[index].opcode == Opcode::add; ++side) {
+        if (const Value shift = function_[index].operands[side];
+            plan_.shape(shift) == Shape::uniform) {
+            return builder_.emit(Opcode::add, run_start(function_[index].operands[1 - side]),
+                                 first(shift));
+        }
+    }
     const Value start = builder_.emit(Opcode::first_lane, Type::integer, {lanes(index)});
     const LaneTest in_line = masks_.compare(Condition::equal, lanes(index), row_from(start));
     return builder_.select(Condition::equal, masks_.bits(in_line.mask), masks_.bits(masks_.all()),
-                           start, function_.integer(-1));
+                           start, function_.integer(nowhere));
 }
 
 Value GroupEmitter::start_of(const ir::Instruction& access) {
@@ -68,9 +76,9 @@ Value GroupEmitter::load(Value value) {
         result = loaded_[cells] = builder_.emit(Opcode::load, type, {start}, access.immediate);
     }
     const auto stored = stores_.find(cells);
-    return stored == stores_.end()
-               ? result
-               : masks_.blend({stored->second.mask}, stored->second.value, result);
+    return stored == stores_.end() ? result
+                                   : masks_.blend(masks_.test_within(stored->second.mask, mask_),
+                                                  stored->second.value, result);
 }
 
 void GroupEmitter::store(Value value) {
@@ -85,9 +93,11 @@ void GroupEmitter::store(Value value) {
     }
     Pending& pending = stores_[{access.immediate, access.operands[0]}];
     const Value stored = lanes(access.operands[1]);
-    pending = {.mask = masks_.unite(pending.mask, mask_),
-               .value =
-                   pending.value == none ? stored : masks_.blend({mask_}, stored, pending.value),
+    const Value mask = masks_.unite(pending.mask, mask_);
+    pending = {.mask = mask,
+               .value = pending.value == none
+                            ? stored
+                            : masks_.blend(masks_.test_within(mask_, mask), stored, pending.value),
                .start = start};
 }
 
@@ -114,9 +124,14 @@ void GroupEmitter::commit() {
         const auto [region, index] = cells;
         const Type type = module_.regions[region].type;
         const bool is_one_cell = plan_.shape(index) == Shape::uniform;
-        // Loaded afresh, since lanes past the end of a region lie in the next.
-        const Value old = builder_.emit(Opcode::load, is_one_cell ? type : ir::widened(type),
-                                        {pending.start}, region);
+        // Lanes past the end of a region lie in the next, which may just have been stored to.
+        const auto proof = proven_.find(index);
+        const bool is_inside =
+            proof != proven_.end() && proof->second <= module_.regions[region].size;
+        const Value old = is_inside && loaded_.contains(cells)
+                              ? loaded_[cells]
+                              : builder_.emit(Opcode::load, is_one_cell ? type : ir::widened(type),
+                                              {pending.start}, region);
         const Value value = is_one_cell ? builder_.emit(Opcode::last_active, type,
                                                         {pending.mask, pending.value, old})
                                         : masks_.blend({pending.mask}, pending.value, old);
@@ -125,8 +140,11 @@ void GroupEmitter::commit() {
     // A group of items never straddles two touched bytes.
     for (const auto& [cells, mask] : touches_) {
         const Value nowhere = function_.integer(0);
-        const Value slot = builder_.select(Condition::equal, masks_.bits(mask), nowhere, nowhere,
-                                           first(cells.second));
+        const bool is_usual =
+            plan_.shape(cells.second) == Shape::linear && usual_masks_.contains(mask);
+        const Value slot = is_usual ? first(cells.second)
+                                    : builder_.select(Condition::equal, masks_.bits(mask), nowhere,
+                                                      nowhere, first(cells.second));
         builder_.emit(Opcode::touch, Type::nothing, {slot}, cells.first);
     }
     for (const auto& [mask, amount] : spent_) {

@@ -39,15 +39,19 @@ public:
 
         ir::Label scalar;
         const Value turns = count_turns(scalar);
+        const Value origin = origins_[plan_.counter];
+        const std::uint32_t cursor = function_.add_local(Type::integer);
+        const Value end = ahead_of(origin, turns);
+        builder_.set(cursor, origin);
         const BlockId header = builder_.begin_loop();
         ir::Label stopped;
-        const Value done = builder_.get(done_);
-        builder_.require_at_run_time(Condition::less, done, turns, stopped);
-        emit_group(done, stopped);
-        builder_.set(done_, builder_.emit(Opcode::add, done, integer(ir::lanes)));
+        const Value now = builder_.get(cursor);
+        builder_.require_at_run_time(Condition::not_equal, now, end, stopped);
+        emit_group(now, stopped);
+        builder_.set(cursor, ahead_of(now, integer(ir::lanes)));
         builder_.repeat(header);
         builder_.place(stopped);
-        settle();
+        settle(distance(origin, now));
 
         builder_.place(scalar);
         const Value longer = builder_.emit(
@@ -82,6 +86,11 @@ public:
 
 private:
     Value integer(std::int32_t value) { return function_.integer(value); }
+
+    Value as_type(Value value, Type type) {
+        return function_[value].type == type ? value
+                                             : builder_.emit(Opcode::to_number, type, {value});
+    }
 
     std::vector<BlockId> take_blocks() { return {blocks_.begin() + 1, blocks_.end()}; }
 
@@ -129,8 +138,12 @@ private:
                                    : builder_.emit(Opcode::subtract, from, to);
     }
 
-    /// The turns, in whole groups, for which the loop goes on and its counters and tallies are
-    /// exact.
+    Value ahead_of(Value from, Value turns) {
+        return builder_.emit(plan_.direction > 0 ? Opcode::add : Opcode::subtract, from, turns);
+    }
+
+    /// The turns, in whole groups, for which the loop goes on, the budget lasts, and the counters
+    /// and tallies are exact.
     Value count_turns(ir::Label& scalar) {
         Value start = builder_.get(locals_[plan_.counter]);
         Value turns = distance(start, plan_.limit);
@@ -156,36 +169,40 @@ private:
             }
             turns = room == none ? turns : builder_.emit(Opcode::min, turns, room);
         }
+        const std::int32_t cost = std::max(spending([](BlockId) { return true; }), 1);
+        const Value budget = builder_.emit(Opcode::budget, Type::integer, {});
+        const Value affordable = builder_.emit(
+            Opcode::shift_right, budget, integer(std::bit_width(static_cast<std::uint32_t>(cost))));
+        turns = builder_.emit(Opcode::min, turns, affordable);
         return builder_.emit(Opcode::bit_and, turns, integer(-ir::lanes));
     }
 
-    Value counter_after(Value phi, Value turns) {
-        return builder_.emit(plan_.direction > 0 ? Opcode::add : Opcode::subtract, origins_[phi],
-                             turns);
-    }
-
-    void emit_group(Value done, ir::Label& stopped) {
-        std::int32_t most = 0;
-        std::int32_t always = 0;
+    /// What one turn spends in the wide blocks that `counts`.
+    template <typename Counts>
+    std::int32_t spending(Counts counts) const {
+        std::int32_t total = 0;
         for (const BlockId block : plan_.order) {
             for (const Value value : function_.blocks[block].code) {
-                const std::int32_t amount = function_[value].opcode == Opcode::spend
-                                                ? ir::lanes * function_[value].integer()
-                                                : 0;
-                most += amount;
-                always += block == plan_.loop.latch ? amount : 0;
+                total += function_[value].opcode == Opcode::spend && counts(block)
+                             ? function_[value].integer()
+                             : 0;
             }
         }
-        builder_.require_at_run_time(Condition::less_equal, integer(most),
-                                     builder_.emit(Opcode::budget, Type::integer, {}), stopped);
+        return total;
+    }
 
+    void emit_group(Value now, ir::Label& stopped) {
         std::unordered_map<Value, Value> starts;
         for (const Carried& carried : plan_.carried) {
-            starts[carried.phi] =
-                carried.kind != Carried::Kind::counter
-                    ? builder_.get(locals_[carried.phi])
-                    : builder_.emit(Opcode::subtract, counter_after(carried.phi, done),
-                                    integer(plan_.direction > 0 ? 0 : ir::lanes - 1));
+            Value start = builder_.get(locals_[carried.phi]);
+            if (carried.kind == Carried::Kind::counter) {
+                const Value lead =
+                    builder_.emit(Opcode::subtract, origins_[carried.phi], origins_[plan_.counter]);
+                start = carried.phi == plan_.counter ? now : builder_.emit(Opcode::add, now, lead);
+                start = builder_.emit(Opcode::subtract, start,
+                                      integer(plan_.direction > 0 ? 0 : ir::lanes - 1));
+            }
+            starts[carried.phi] = start;
         }
         GroupEmitter group(module_, function_, flow_, plan_, builder_, std::move(starts), stopped);
         ir::Label idle;
@@ -197,26 +214,28 @@ private:
             }
         }
         builder_.place(idle);
-        builder_.emit(Opcode::charge, Type::nothing, {integer(always)});
     }
 
-    /// Brings the counters, and the cells that mirror what is carried, up to date.
-    void settle() {
+    /// Brings the budget, the counters and the cells that mirror what is carried up to date.
+    void settle(Value done) {
+        const std::int32_t cost =
+            spending([&](BlockId block) { return block == plan_.loop.latch; });
+        builder_.emit(Opcode::charge, Type::nothing,
+                      {builder_.emit(Opcode::multiply, done, integer(cost))});
+        builder_.set(done_, done);
         for (const Carried& carried : plan_.carried) {
             if (carried.kind == Carried::Kind::counter) {
-                const Value now = counter_after(carried.phi, builder_.get(done_));
-                const Type type = function_[carried.phi].type;
-                builder_.set(locals_[carried.phi],
-                             type == Type::integer ? now
-                                                   : builder_.emit(Opcode::to_number, type, {now}));
+                const Value now = ahead_of(origins_[carried.phi], done);
+                builder_.set(locals_[carried.phi], as_type(now, function_[carried.phi].type));
             }
             if (carried.mirror != none && carried.kind != Carried::Kind::steady) {
                 const std::uint32_t region = function_[carried.mirror].immediate;
                 const Value index = builder_.emit(
                     Opcode::confine, function_[carried.mirror].operands[0],
                     function_.constant(Type::integer, module_.regions[region].size - 1));
-                builder_.emit(Opcode::store, Type::nothing,
-                              {index, builder_.get(locals_[carried.phi])}, region);
+                const Value now =
+                    as_type(builder_.get(locals_[carried.phi]), module_.regions[region].type);
+                builder_.emit(Opcode::store, Type::nothing, {index, now}, region);
             }
         }
     }
