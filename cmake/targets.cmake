@@ -61,3 +61,17 @@ function(afterglow_plugin name)
     set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME afterglow-render-${name}
         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
+
+# Compiles the files of shaders/ that follow with glslang's flag `api`, and embeds each as
+# NAME_EXTENSION.
+function(afterglow_embed_spirv target api)
+    find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
+    foreach(shader IN LISTS ARGN)
+        set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader})
+        set(spirv ${CMAKE_CURRENT_BINARY_DIR}/${shader}.spv)
+        add_custom_command(OUTPUT ${spirv} DEPENDS ${source}
+            COMMAND ${GLSLANG} ${api} --quiet -o ${spirv} ${source} VERBATIM)
+        string(REPLACE "." "_" name ${shader})
+        afterglow_embed(${target} ${name} ${spirv})
+    endforeach()
+endfunction()

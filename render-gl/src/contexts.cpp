@@ -130,6 +130,9 @@ Device describe_device() {
     device.software = std::ranges::any_of(software_names, [&](std::string_view part) {
         return name.find(part) != std::string::npos;
     });
+    // In a fragment shader llvmpipe gathers each float of a uniform block anew for every eight
+    // pixels, with 25 instructions. A flat input takes one.
+    device.flat_uniforms = device.software && version >= 45;
     set_text(device.name, name);
     return device;
 }

@@ -61,7 +61,7 @@ public:
         } else {
             worker.emplace(contexts_);
         }
-        return std::make_unique<Program>(passes);
+        return std::make_unique<Program>(passes, device_);
     }
 
     void release(std::unique_ptr<Program> program) {

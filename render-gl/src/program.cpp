@@ -9,6 +9,7 @@
 
 namespace afterglow::embedded {
 std::string_view whole_scene_glsl();
+std::string_view flat_uniforms_glsl();
 } // namespace afterglow::embedded
 
 namespace afterglow::render::gl {
@@ -88,12 +89,15 @@ void set_bindings(GLuint shader) {
 
 } // namespace
 
-CompiledProgram::CompiledProgram(List<Pass> source) : plan(source) {
+CompiledProgram::CompiledProgram(List<Pass> source, const Device& device)
+    // OpenGL 4.5 lets a fragment read the texel that it writes.
+    : plan(source, device.software && epoxy_gl_version() >= 45) {
     // From OpenGL 3.3 on, GLSL has the same version.
     const unsigned version = std::min(epoxy_gl_version(), 45) * 10;
-    const std::string vertex(embedded::whole_scene_glsl());
+    const std::string vertex(device.flat_uniforms ? embedded::flat_uniforms_glsl()
+                                                  : embedded::whole_scene_glsl());
     for (const Pass& pass : source) {
-        if (auto linked = link_spirv(pass.spirv)) {
+        if (auto linked = link_spirv(pass.spirv, device.flat_uniforms)) {
             shaders.push_back(std::move(*linked));
             continue;
         }

@@ -4,11 +4,13 @@
 
 #include "objects.hpp"
 
+#include "afterglow/render/plugin.hpp"
+
 namespace afterglow::render::gl {
 
 /// Buffers and inputs are on the texture unit of their binding's number. Unit 0 is for set-up.
 struct CompiledProgram {
-    explicit CompiledProgram(List<Pass> source);
+    CompiledProgram(List<Pass> source, const Device& device);
 
     ProgramPlan plan;
     std::vector<Object<Kind::program>> shaders; ///< One for each pass.

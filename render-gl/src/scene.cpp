@@ -107,6 +107,9 @@ void Scene::run_pass(const PassPlan& pass, const Textures& textures) {
         attachments[index] = outputs[index] != 0 ? GL_COLOR_ATTACHMENT0 + index : GL_NONE;
     }
     glDrawBuffers(2, attachments);
+    if (pass.in_place) {
+        glTextureBarrier();
+    }
     glDrawArrays(GL_TRIANGLES, 0, 3);
     if (written != nullptr) {
         written->update_mipmaps();

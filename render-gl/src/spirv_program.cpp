@@ -7,7 +7,8 @@
 #include <vector>
 
 namespace afterglow::embedded {
-std::string_view whole_scene_spirv();
+std::string_view whole_scene_vert();
+std::string_view flat_uniforms_vert();
 } // namespace afterglow::embedded
 
 namespace afterglow::render::gl {
@@ -39,12 +40,13 @@ void attach_spirv(GLuint program, GLenum stage, std::span<const std::byte> spirv
 
 } // namespace
 
-std::optional<Object<Kind::program>> link_spirv(List<std::uint32_t> fragment) {
+std::optional<Object<Kind::program>> link_spirv(List<std::uint32_t> fragment, bool flat_uniforms) {
     if (!epoxy_has_gl_extension("GL_ARB_gl_spirv")) {
         return std::nullopt;
     }
     Object<Kind::program> program;
-    const std::string_view vertex = embedded::whole_scene_spirv();
+    const std::string_view vertex =
+        flat_uniforms ? embedded::flat_uniforms_vert() : embedded::whole_scene_vert();
     const std::vector<std::uint32_t> words = in_opengl_dialect(fragment);
     attach_spirv(program, GL_VERTEX_SHADER, std::as_bytes(std::span(vertex)));
     attach_spirv(program, GL_FRAGMENT_SHADER, std::as_bytes(std::span(words)));

@@ -9,6 +9,6 @@
 namespace afterglow::render::gl {
 
 /// Empty if the driver lacks ARB_gl_spirv or refuses the shader.
-std::optional<Object<Kind::program>> link_spirv(List<std::uint32_t> fragment);
+std::optional<Object<Kind::program>> link_spirv(List<std::uint32_t> fragment, bool flat_uniforms);
 
 } // namespace afterglow::render::gl

@@ -54,7 +54,8 @@ CompiledPass::CompiledPass(const Gpu& gpu, const Pass& pass)
       pipeline(make_compute_pipeline(gpu, layout.handle, code_for(gpu, pass))),
       descriptors(gpu, layout, bindings, flight_count) {}
 
-CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source) : plan(source) {
+CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source)
+    : plan(source, gpu.adapter.description.software) {
     for (const Pass& pass : source) {
         passes.emplace_back(gpu, pass);
     }

@@ -41,6 +41,7 @@ void check_data(Trial& trial) {
         seen = color / 255.;)",
                                             .inputs = {own_target},
                                             .target = 0,
+                                            .in_place = true,
                                             .declarations = R"(
         layout(binding = 1) uniform samplerBuffer floats;
         layout(binding = 2) uniform samplerBuffer vectors;

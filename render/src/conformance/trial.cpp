@@ -68,7 +68,12 @@ Program Trial::prepare(const std::vector<TrialPass>& passes) const {
     std::vector<Pass> compiled;
     for (const TrialPass& pass : passes) {
         code.push_back(compile_plain_glsl(trial_source(pass, stage), stage));
-        compiled.push_back({code.back(), pass.inputs, pass.target, pass.precision, pass.shows});
+        compiled.push_back({.spirv = code.back(),
+                            .inputs = pass.inputs,
+                            .target = pass.target,
+                            .precision = pass.precision,
+                            .shows = pass.shows,
+                            .in_place = pass.in_place});
     }
     return renderer.prepare(compiled);
 }

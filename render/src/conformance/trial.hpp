@@ -16,6 +16,7 @@ struct TrialPass {
     std::uint32_t target = no_target;
     Precision precision = Precision::half;
     bool shows = true;
+    bool in_place = false;
     std::string declarations;
 };
 

@@ -41,7 +41,7 @@ struct FrameBuilder::Parts {
 };
 
 FrameBuilder::FrameBuilder(const Device& device)
-    : parts_(std::make_unique<Parts>(Parts{ShaderData(device.max_buffer_texels)})) {}
+    : parts_(std::make_unique<Parts>(Parts{ShaderData(device)})) {}
 
 FrameBuilder::~FrameBuilder() = default;
 

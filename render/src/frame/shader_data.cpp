@@ -1,5 +1,7 @@
 #include "frame/shader_data.hpp"
 
+#include "shader/uniforms.hpp"
+
 #include <cmath>
 #include <cstring>
 
@@ -10,7 +12,7 @@ using Floats2 = std::array<float, 2>;
 using Floats3 = std::array<float, 3>;
 using Floats4 = std::array<float, 4>;
 
-/// The beginning of the block `Engine` in pass.glsl.
+/// `ag_fixed` in pass.glsl.
 struct FixedUniforms {
     Floats2 resolution;
     float time;
@@ -32,6 +34,7 @@ struct FixedUniforms {
     float frame_rate;
     std::uint32_t frame;
 };
+static_assert(sizeof(FixedUniforms) == fixed_uniform_vectors * 16);
 
 PixelSpace pixel_space(const FrameInput& input) {
     const auto finite = [](float value) { return std::isfinite(value) ? value : 0; };
@@ -81,7 +84,8 @@ float read_value(const ValueSource& source, const FrameInput& input) {
     case ValueSource::Kind::cell:
         return input.state->cells()[source.index];
     case ValueSource::Kind::count:
-        return static_cast<float>(input.state->header(input.state->layout().pools[source.index]).count);
+        return static_cast<float>(
+            input.state->header(input.state->layout().pools[source.index]).count);
     case ValueSource::Kind::engine:
         return source.index < input.engine_values.size() ? input.engine_values[source.index] : 0;
     case ValueSource::Kind::constant:
@@ -97,27 +101,24 @@ void ShaderData::add_uniform(const Value& value) {
     std::memcpy(uniforms_.extend(sizeof value), &value, sizeof value);
 }
 
-// Each of the block's arrays has a spare element, since GLSL has no empty ones.
 void ShaderData::fill(const FrameInput& input, const Needs& needs, const Wiring& wiring) {
     const PixelSpace space = pixel_space(input);
     uniforms_.clear();
     add_uniform(fixed_uniforms(input, space));
 
     const TexelBuffer cells = add_arrays(input, wiring);
-    add_uniform(ListShape{});
 
-    bins_.begin(space, texel_limit_);
+    bins_.begin(space);
     for (std::size_t index = 0; index < needs.pools.size(); ++index)
         add_uniform(bins_.add(*input.state, needs.pools[index], wiring.pools[index]));
     bins_.end();
-    add_uniform(ListShape{});
 
     for (const ValueSource& source : wiring.values)
         add_uniform(read_value(source, input));
-    for (std::size_t spare = wiring.values.size() % 4; spare < 4; ++spare)
-        add_uniform(0.0F);
-    buffers_ = {bins_.tiles(), bins_.items(), cells,
- {TexelFormat::r32ui, std::as_bytes(std::span(needs.tables))}};
+    buffers_ = {bins_.tiles(),
+                bins_.items(),
+                cells,
+                {TexelFormat::r32ui, std::as_bytes(std::span(needs.tables))}};
 }
 
 TexelBuffer ShaderData::add_arrays(const FrameInput& input, const Wiring& wiring) {

@@ -8,7 +8,7 @@ namespace afterglow::render {
 
 class ShaderData {
 public:
-    explicit ShaderData(std::size_t texel_limit) : texel_limit_(texel_limit) {}
+    explicit ShaderData(const Device& device) : bins_(device) {}
 
     void fill(const FrameInput& input, const Needs& needs, const Wiring& wiring);
 
@@ -20,7 +20,6 @@ private:
     void add_uniform(const Value& value);
     TexelBuffer add_arrays(const FrameInput& input, const Wiring& wiring);
 
-    std::size_t texel_limit_;
     GrowingBuffer<std::byte> uniforms_;
     GrowingBuffer<float> cells_;
     TileBins bins_;

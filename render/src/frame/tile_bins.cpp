@@ -1,77 +1,35 @@
 #include "frame/tile_bins.hpp"
 
 #include <cmath>
+#include <thread>
 #include <utility>
 
 namespace afterglow::render {
 namespace {
 
-constexpr int smallest_tile_shift = 3;
+constexpr int usual_tile_shift = 3;
+constexpr int fine_tile_shift = 2;
 /// Tiles grow once a pool's lists would take more than both of these.
-constexpr std::size_t free_texels = 1 << 20;
+constexpr std::size_t free_texels = 1 << 21;
 constexpr std::size_t copies_of_an_item = 8;
+
+/// At least as many as the lists would have. With a `stride`, an estimate from a sample.
+std::size_t count_entries(const TileGrid& grid, std::span<const PixelCircle> circles,
+                          std::size_t stride = 1) {
+    std::size_t entries = 0;
+    for (std::size_t index = 0; index < circles.size(); index += stride)
+        entries += grid.block_around(circles[index]).area();
+    return entries * stride;
+}
 
 } // namespace
 
-class TileBins::Grid {
-public:
-    Grid(Size size, int tile_shift)
-        : shift(tile_shift), columns(static_cast<int>((size.width - 1) >> shift) + 1),
-          rows(static_cast<int>((size.height - 1) >> shift) + 1),
-          per_pixel_(std::ldexp(1.0F, -shift)), last_column_(static_cast<float>(columns - 1)),
-          last_row_(static_cast<float>(rows - 1)) {}
+TileBins::TileBins(const Device& device)
+    : texel_limit_(device.max_buffer_texels),
+      shading_threads_(device.software ? std::thread::hardware_concurrency() : 0) {}
 
-    std::size_t tile_count() const { return static_cast<std::size_t>(columns) * rows; }
-
-    /// At least as many as `for_each_tile` visits.
-    std::size_t count_tiles(const Circle& circle) const {
-        return static_cast<std::size_t>(column_at(circle.x + circle.radius) -
-                                        column_at(circle.x - circle.radius) + 1) *
-               (row_at(circle.y + circle.radius) - row_at(circle.y - circle.radius) + 1);
-    }
-
-    template <typename Visit>
-    void for_each_tile(const Circle& circle, const Visit& visit) const {
-        // The corners of its square are worth cutting off only for a large circle.
-        const bool round = circle.radius * per_pixel_ > 1.5F && circle.radius < 1e6F;
-        int first = column_at(circle.x - circle.radius);
-        int last = column_at(circle.x + circle.radius);
-        const int top = row_at(circle.y + circle.radius);
-        for (int row = row_at(circle.y - circle.radius); row <= top; ++row) {
-            if (round) {
-                const auto bottom = static_cast<float>(row << shift);
-                const float gap = std::max({bottom - circle.y, circle.y - bottom - side(), 0.0F});
-                const float half =
-                    std::sqrt(std::max((circle.radius - gap) * (circle.radius + gap), 0.0F));
-                first = column_at(circle.x - half);
-                last = column_at(circle.x + half);
-            }
-            for (int tile = row * columns + first; tile <= row * columns + last; ++tile)
-                visit(tile);
-        }
-    }
-
-    int shift;
-    int columns;
-    int rows;
-
-private:
-    float side() const { return static_cast<float>(1 << shift); }
-    int column_at(float x) const {
-        return static_cast<int>(std::min(std::max(x * per_pixel_, 0.0F), last_column_));
-    }
-    int row_at(float y) const {
-        return static_cast<int>(std::min(std::max(y * per_pixel_, 0.0F), last_row_));
-    }
-
-    float per_pixel_;
-    float last_column_;
-    float last_row_;
-};
-
-void TileBins::begin(const PixelSpace& space, std::size_t texel_limit) {
+void TileBins::begin(const PixelSpace& space) {
     space_ = space;
-    texel_limit_ = texel_limit;
     widest_entry_ = 0;
     tiles_.clear();
     items_.clear();
@@ -83,34 +41,60 @@ ListShape TileBins::add(const State& state, const PoolNeed& need, const PoolSour
     if (!need.binned)
         return add_all(state, need, source);
     const std::span<const Circle> circles = find_visible(state, need, source);
-    const Grid grid = choose_grid(circles, texels);
-
-    // cursors[t] first counts the list of tile t, then runs from its beginning to its end, which
-    // is where the next list begins.
+    const TileGrid grid = choose_grid(circles, texels);
     const auto first_tile = static_cast<std::int32_t>(tiles_.size());
-    std::uint32_t* cursors = tiles_.extend(grid.tile_count() + 1) + 1;
-    std::fill_n(cursors, grid.tile_count(), 0);
-    for (const Circle& circle : circles)
-        grid.for_each_tile(circle, [&](int tile) { cursors[tile] += texels; });
-    auto end = static_cast<std::uint32_t>(items_.size());
-    cursors[-1] = end;
-    for (std::uint32_t& cursor : std::span(cursors, grid.tile_count()))
-        end += std::exchange(cursor, end);
 
-    items_.extend(end - items_.size());
+    // A cursor runs from the beginning of its list to its end, which is where the next begins.
+    std::uint32_t* cursors = lay_out_lists(grid, circles, texels);
     Texel* lists = items_.data();
     entry_.clear();
     Texel* entry = entry_.extend(texels);
     for (const Circle& circle : circles) {
         read_item(state, source, circle.slot, entry);
-        grid.for_each_tile(circle, [&, head = *entry](int tile) {
-            Texel* copy = lists + std::exchange(cursors[tile], cursors[tile] + texels);
-            *copy = head;
-            for (std::uint32_t texel = 1; texel < texels; ++texel)
-                copy[texel] = entry[texel];
+        grid.for_each_block(circle, [&, head = *entry](const TileBlock& block) {
+            for (int row = block.bottom; row <= block.top; ++row) {
+                std::uint32_t* cursor = cursors + row * grid.columns + block.left;
+                for (int column = block.left; column <= block.right; ++column, ++cursor) {
+                    Texel* copy = lists + std::exchange(*cursor, *cursor + texels);
+                    *copy = head;
+                    for (std::uint32_t texel = 1; texel < texels; ++texel)
+                        copy[texel] = entry[texel];
+                }
+            }
         });
     }
     return {first_tile, grid.columns, grid.rows, grid.shift};
+}
+
+std::uint32_t* TileBins::lay_out_lists(const TileGrid& grid, std::span<const Circle> circles,
+                                       std::uint32_t texels) {
+    // Each block marks only its corners; sums along rows and columns then give every list's length.
+    const int pitch = grid.columns + 1;
+    changes_.clear();
+    std::uint32_t* changes = changes_.extend(static_cast<std::size_t>(pitch) * (grid.rows + 1));
+    std::fill_n(changes, changes_.size(), 0);
+    for (const Circle& circle : circles) {
+        grid.for_each_block(circle, [&](const TileBlock& block) {
+            ++changes[block.bottom * pitch + block.left];
+            --changes[block.bottom * pitch + block.right + 1];
+            --changes[(block.top + 1) * pitch + block.left];
+            ++changes[(block.top + 1) * pitch + block.right + 1];
+        });
+    }
+    auto end = static_cast<std::uint32_t>(items_.size());
+    std::uint32_t* beginnings = tiles_.extend(grid.tile_count() + 1);
+    std::uint32_t* next = beginnings;
+    *next++ = end;
+    for (int row = 0; row < grid.rows; ++row, changes += pitch) {
+        std::uint32_t length = 0;
+        for (int column = 0; column < grid.columns; ++column) {
+            changes[pitch + column] += changes[column];
+            length += changes[column];
+            *next++ = std::exchange(end, end + length * texels);
+        }
+    }
+    items_.extend(end - items_.size());
+    return beginnings + 1;
 }
 
 void TileBins::end() {
@@ -159,14 +143,31 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
     return {circles, count};
 }
 
-TileBins::Grid TileBins::choose_grid(std::span<const Circle> circles, std::size_t texels) const {
+bool TileBins::gains_from_fine_tiles(std::span<const Circle> circles) const {
+    // Nanoseconds, as measured on llvmpipe. Only their proportions matter.
+    constexpr double to_shade_a_pixel = 1.5;
+    constexpr double to_list_an_entry = 8;
+    constexpr double to_keep_a_tile = 3;
+    const auto cost = [&](int shift) {
+        const TileGrid grid(space_.size, shift);
+        const auto entries =
+            static_cast<double>(count_entries(grid, circles, circles.size() / 256 + 1));
+        const auto tiles = static_cast<double>(grid.tile_count());
+        // A loop runs once even in an empty tile.
+        return std::ldexp(std::max(entries, tiles), 2 * shift) * to_shade_a_pixel /
+                   shading_threads_ +
+               entries * to_list_an_entry + tiles * to_keep_a_tile;
+    };
+    return shading_threads_ > 0 && cost(fine_tile_shift) < cost(usual_tile_shift);
+}
+
+TileGrid TileBins::choose_grid(std::span<const Circle> circles, std::size_t texels) const {
     const std::size_t wanted = std::max(free_texels / texels, copies_of_an_item * circles.size());
     const std::size_t room = (texel_limit_ - std::min(texel_limit_, items_.size())) / 2 / texels;
-    for (int shift = smallest_tile_shift;; ++shift) {
-        const Grid grid(space_.size, shift);
-        std::size_t entries = 0;
-        for (const Circle& circle : circles)
-            entries += grid.count_tiles(circle);
+    for (int shift = gains_from_fine_tiles(circles) ? fine_tile_shift : usual_tile_shift;;
+         ++shift) {
+        const TileGrid grid(space_.size, shift);
+        const std::size_t entries = count_entries(grid, circles);
         if (grid.tile_count() == 1 || (entries > 0 && entries <= std::min(wanted, room)))
             return grid;
     }

@@ -4,6 +4,7 @@
 
 #include "afterglow/core/state.hpp"
 #include "frame/growing_buffer.hpp"
+#include "frame/tile_grid.hpp"
 #include "shader/wiring.hpp"
 
 #include <array>
@@ -24,8 +25,10 @@ using ListShape = std::array<std::int32_t, 4>;
 
 class TileBins {
 public:
-    /// Forgets the last frame. Tiles grow where that keeps all lists within `texel_limit`.
-    void begin(const PixelSpace& space, std::size_t texel_limit);
+    explicit TileBins(const Device& device);
+
+    /// Forgets the last frame.
+    void begin(const PixelSpace& space);
     ListShape add(const State& state, const PoolNeed& need, const PoolSource& source);
     /// Call after the last pool.
     void end();
@@ -38,27 +41,26 @@ private:
     struct alignas(16) Texel {
         float values[4];
     };
-    /// In pixels.
-    struct Circle {
-        float x;
-        float y;
-        float radius;
-        Slot slot;
-    };
-    class Grid;
+    using Circle = PixelCircle;
 
     ListShape add_all(const State& state, const PoolNeed& need, const PoolSource& source);
     std::span<const Circle> find_visible(const State& state, const PoolNeed& need,
                                          const PoolSource& source);
-    Grid choose_grid(std::span<const Circle> circles, std::size_t texels) const;
+    TileGrid choose_grid(std::span<const Circle> circles, std::size_t texels) const;
+    bool gains_from_fine_tiles(std::span<const Circle> circles) const;
+    /// Makes room for every list. Returns where each begins, in an array that `tiles` refers to.
+    std::uint32_t* lay_out_lists(const TileGrid& grid, std::span<const Circle> circles,
+                                 std::uint32_t texels);
     void read_item(const State& state, const PoolSource& source, Slot slot, Texel* entry) const;
 
     PixelSpace space_;
-    std::size_t texel_limit_ = 0;
+    std::size_t texel_limit_;  ///< Tiles grow where that keeps all lists within it.
+    unsigned shading_threads_; ///< Of a software device, or 0.
     std::size_t widest_entry_ = 0;
     GrowingBuffer<std::uint32_t> tiles_;
     GrowingBuffer<Texel> items_;
     GrowingBuffer<Circle> circles_;
+    GrowingBuffer<std::uint32_t> changes_;
     GrowingBuffer<Texel> entry_;
 };
 

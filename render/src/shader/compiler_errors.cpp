@@ -112,8 +112,6 @@ Diagnostic explain(const Complaint& complaint, const Token& culprit, const Linke
                             ? ""
                             : fmt::format("is {} missing before it?", text.substr(expecting + 10))};
     }
-    if (text.find("can't modify a uniform") != std::string::npos)
-        return {.message = "a shader cannot change the script's values"};
     const bool named = !subject.empty() && !subject.starts_with("ag_");
     return {.message = named ? fmt::format("`{}`: {}", subject, text) : text};
 }

@@ -70,6 +70,9 @@ private:
     }
 
     void rewrite_value(std::size_t begin, std::size_t end, const ValueNeed& need) {
+        const Token& after = at(tokens_, end);
+        if (is_assignment(after.text) || after == "++" || after == "--")
+            compilation_.error(tokens_[begin], "a shader cannot change the script's values");
         Needs& needs = compilation_.needs;
         const ValueSource source = find_value(need, script_).value_or(ValueSource{});
         if (compilation_.bakes_constants && need.kind == ValueNeed::Kind::number &&
@@ -80,7 +83,7 @@ private:
         const std::uint32_t index = enlist(needs.values, need);
         if (index >= max_game_values)
             throw too_many(begin, max_game_values, "numbers");
-        edits_.replace(begin, end, fmt::format("ag.values[{}][{}]", index / 4, index % 4));
+        edits_.replace(begin, end, fmt::format("float(ag_values_{}[{}])", index / 4, index % 4));
     }
 
     void rewrite_array(std::size_t game, const Array& array, std::string_view member) {
@@ -123,12 +126,13 @@ private:
         const std::uint32_t index = enlist(compilation_.needs.arrays, {array.name, array.rank});
         if (index >= max_game_arrays)
             throw too_many(game, max_game_arrays, "arrays");
-        return fmt::format("ag.arrays[{}]", index);
+        return fmt::format("ag_array_{}", index);
     }
 
     Error too_many(std::size_t game, std::size_t limit, std::string_view what) const {
         return compilation_.sources.error(
-            tokens_[game], fmt::format("a shader may name at most {} {} of the script", limit, what));
+            tokens_[game],
+            fmt::format("a shader may name at most {} {} of the script", limit, what));
     }
 
     TokenSpan tokens_;

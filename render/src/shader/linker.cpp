@@ -3,6 +3,7 @@
 #include "glsl/outline.hpp"
 #include "shader/naming.hpp"
 #include "shader/pool_loops.hpp"
+#include "shader/uniforms.hpp"
 
 #include <fmt/core.h>
 
@@ -28,15 +29,16 @@ bool mentions(TokenSpan tokens, std::string_view name) {
 
 /// The name that a definition is known by. Empty for the uniform block and the like.
 std::string_view defined_name(TokenSpan tokens, const Definition& definition) {
-    const bool named = !definition.declarators.empty() && definition.declarators[0].role != Role::local;
+    const bool named =
+        !definition.declarators.empty() && definition.declarators[0].role != Role::local;
     return named ? tokens[definition.declarators[0].name].text : "";
 }
 
 class Linker {
 public:
     Linker(const PassSource& pass, const Names& samplers, Compilation& compilation)
-        : pass_(pass), samplers_(samplers), compilation_(compilation), sources_(compilation.sources),
-          user_(pass.unit.tokens), outline_(user_, sources_) {}
+        : pass_(pass), samplers_(samplers), compilation_(compilation),
+          sources_(compilation.sources), user_(pass.unit.tokens), outline_(user_, sources_) {}
 
     LinkedPass run(bool keeps) {
         require_main_image();
@@ -68,14 +70,26 @@ public:
             for (const std::string_view name : outline_.names(role))
                 note_known(name);
         }
+        linked_.in_place = reads_only_own_pixel();
         return std::move(linked_);
     }
 
 private:
+    /// The sampler is then named twice: where it is declared, and in ag_previous_here.
+    bool reads_only_own_pixel() const {
+        const auto is_own = [&](const Input& input) {
+            return input.kind == InputKind::target && input.index == pass_.target;
+        };
+        return mentions(linked_.tokens, "ag_previous_here") &&
+               std::ranges::count(linked_.tokens, "ag_previous", &Token::text) == 2 &&
+               std::ranges::count_if(linked_.inputs, is_own) == 1;
+    }
+
     bool defines(std::string_view name, std::string_view signature, bool with_body) const {
         return std::ranges::any_of(outline_.definitions(), [&](const Definition& definition) {
             return definition.is_function() && defined_name(user_, definition) == name &&
-                   (definition.body != 0 || !with_body) && outline_.signature(definition) == signature;
+                   (definition.body != 0 || !with_body) &&
+                   outline_.signature(definition) == signature;
         });
     }
 
@@ -89,7 +103,6 @@ private:
     }
 
     std::string settings(bool keeps) {
-        const Needs& needs = compilation_.needs;
         const bool shows = pass_.target == picture_target;
         const bool compute = compilation_.device.stage == Stage::compute;
         const bool mipmaps = std::ranges::count(pass_.channels, Filter::mipmap, &Input::filter) > 0;
@@ -100,9 +113,8 @@ private:
         const auto define = [&](std::string_view name, const auto& value) {
             text += fmt::format("#define AG_{} {}\n", name, value);
         };
-        define("ARRAYS", needs.arrays.size() + 1);
-        define("POOLS", needs.pools.size() + 1);
-        define("VALUES", needs.values.size() / 4 + 1);
+        define("UNIFORMS", uniform_vectors(compilation_.needs));
+        define("FLAT_UNIFORMS", compilation_.device.flat_uniforms ? flat_uniform_count : 0);
         define("COMPUTE", int{compute});
         define("QUADS", int{linked_.uses_quads});
         define("MIPMAPS", int{mipmaps});
@@ -145,10 +157,12 @@ private:
     Tokens read_library(bool keeps) {
         std::string text = settings(keeps);
         text.append(embedded::pass_glsl()).append(embedded::shadertoy_glsl());
+        text += uniform_definitions(compilation_.needs, compilation_.device);
         if (pass_.unit.includes_library)
             text.append(embedded::afterglow_glsl()).append(pool_loop_definitions(compilation_));
         text += sampler_definitions();
-        return preprocess(sources_, compilation_.files, {{sources_.read({}, std::move(text))}}).tokens;
+        return preprocess(sources_, compilation_.files, {{sources_.read({}, std::move(text))}})
+            .tokens;
     }
 
     /// A user's function hides only that one of ours which has the same parameters.
@@ -157,7 +171,8 @@ private:
         Tokens overloads;
         for (const Definition& definition : library_outline.definitions()) {
             const std::string_view name = defined_name(library, definition);
-            if (!definition.is_function() || !own.contains(name) || !library_names().contains(name) ||
+            if (!definition.is_function() || !own.contains(name) ||
+                !library_names().contains(name) ||
                 defines(name, library_outline.signature(definition), false))
                 continue;
             const std::size_t copy = overloads.size();
@@ -172,8 +187,11 @@ private:
         for (Token token : definition) {
             if (token == "ag_binding") {
                 if (linked_.inputs.size() == max_inputs)
-                    throw sources_.error(at(user_, 0), fmt::format("a pass may sample at most {} images", max_inputs));
-                token.text = sources_.keep(std::to_string(first_input_binding + linked_.inputs.size()));
+                    throw sources_.error(
+                        at(user_, 0),
+                        fmt::format("a pass may sample at most {} images", max_inputs));
+                token.text =
+                    sources_.keep(std::to_string(first_input_binding + linked_.inputs.size()));
                 linked_.inputs.push_back(input_named(name));
             }
             linked_.tokens.push_back(token);

@@ -2,8 +2,19 @@
 // A definition here, in shadertoy.glsl or in afterglow.glsl is compiled only if it is used.
 // Each `ag_binding` becomes the binding of the pass's next input.
 
-// Mirrored by FixedUniforms, after which come the three arrays.
-layout(binding = 0, std140) uniform Engine {
+// FixedUniforms, then a vector for each array, each pool loop and every four of the script's values.
+// They are all read into globals as a pixel begins, since llvmpipe is slow to read a uniform inside
+// a loop or a branch.
+layout(binding = 0, std140) uniform Engine { uvec4 ag_uniforms[AG_UNIFORMS]; };
+#if AG_FLAT_UNIFORMS
+layout(location = 0) flat in uvec4 ag_flat_uniforms[AG_FLAT_UNIFORMS];
+#define BITS(index) ag_flat_uniforms[index]
+#else
+#define BITS(index) ag_uniforms[index]
+#endif
+#define FLOATS(index) uintBitsToFloat(BITS(index))
+
+struct ag_fixed {
     vec2 resolution;
     float time;
     float time_delta;
@@ -23,23 +34,24 @@ layout(binding = 0, std140) uniform Engine {
     vec2 world_size;
     float frame_rate;
     int frame;
-    ivec4 arrays[AG_ARRAYS];
-    ivec4 pools[AG_POOLS];
-    vec4 values[AG_VALUES];
-} ag;
+};
+ag_fixed ag = ag_fixed(FLOATS(0).xy, FLOATS(0).z, FLOATS(0).w, FLOATS(1), FLOATS(2),
+                       FLOATS(3).xy, FLOATS(3).z, FLOATS(3).w, FLOATS(4).xyz, FLOATS(4).w,
+                       FLOATS(5).xyz, FLOATS(5).w, FLOATS(6).xyz, FLOATS(6).w,
+                       FLOATS(7).xyz, FLOATS(7).w, FLOATS(8).xy, FLOATS(8).z, int(BITS(8).w));
 
 layout(binding = ag_binding) uniform sampler2D ag_previous;
 
 #if AG_COMPUTE
 layout(local_size_x = 8, local_size_y = 8) in;
 #if AG_QUADS
-// Four lanes in a row make a square of pixels, as derivatives need.
 uint ag_lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+#else
+uint ag_lane = gl_LocalInvocationIndex;
+#endif
+// Four lanes in a row make a square of pixels, as derivatives need, and eight lie in one tile.
 ivec2 ag_pixel = ivec2(gl_WorkGroupID.xy * 8u + uvec2((ag_lane & 1u) | (ag_lane >> 1 & 6u),
                                                       (ag_lane >> 1 & 1u) | (ag_lane >> 3 & 6u)));
-#else
-ivec2 ag_pixel = ivec2(gl_GlobalInvocationID.xy);
-#endif
 layout(binding = 6, AG_TARGET_FORMAT) writeonly uniform image2D ag_target;
 layout(binding = 7, rgba8) writeonly uniform image2D ag_shown;
 #define STORE(image, color) \
@@ -74,9 +86,7 @@ void main() {
     // A buffer is left as it is, since shaders pack bits into those.
     color = clamp(ag_without_nan(color), -65504., 65504.);
 #endif
-#if AG_KEEPS
-    STORE(ag_target, color);
-#endif
+    vec4 kept = color;
 #if AG_FINISHES
     place = vec2(ag_pixel) + .5;
     user_finish(color, place);
@@ -84,5 +94,9 @@ void main() {
 #endif
 #if AG_SHOWS
     STORE(ag_shown, vec4(clamp(color.rgb, 0., 1.), 1));
+#endif
+#if AG_KEEPS
+    // This comes last, since the target may be the image that ag_previous_here reads.
+    STORE(ag_target, kept);
 #endif
 }

@@ -27,16 +27,33 @@ public:
 
     Tokens run() {
         const Names own = outline_.names(Role::function);
-        for (std::size_t index = 0; index + 1 < tokens_.size(); ++index) {
+        for (std::size_t index = 0; index < tokens_.size(); ++index) {
+            close_loops(index);
             const Token& word = tokens_[index];
-            if ((word == "each" || word == "all_of") && tokens_[index + 1] == "(" &&
+            if ((word == "each" || word == "all_of") && at(tokens_, index + 1) == "(" &&
                 !own.contains(word.text))
                 rewrite(index);
         }
+        close_loops(tokens_.size());
         return edits_.result();
     }
 
 private:
+    struct OpenLoop {
+        std::size_t item;
+        std::size_t end;
+    };
+
+    void close_loops(std::size_t index) {
+        for (; !open_.empty() && open_.back().end <= index; open_.pop_back()) {
+            const std::size_t item = open_.back().item;
+            edits_.insert(index, "while (");
+            edits_.copy(index, item, item + 1);
+            edits_.insert(index, ".ag_goes_on); }");
+        }
+    }
+
+    // The loop is tested at its end, since llvmpipe runs a body once more after a test before it.
     // The tokens are: each ( pool , item , p… [, margin] )  or  all_of ( pool , item )
     void rewrite(std::size_t word) {
         const bool binned = tokens_[word] == "each";
@@ -53,19 +70,14 @@ private:
         if (pool == nullptr)
             return;
         const std::size_t need = need_for(*pool, binned, *margin, tokens_[word]);
-        note_fields(item, outline_.statement_end(close + 1), *pool, compilation_.needs.pools[need]);
+        open_.push_back({item, outline_.statement_end(close + 1)});
+        note_fields(item, open_.back().end, *pool, compilation_.needs.pools[need]);
 
-        edits_.replace(word, item, fmt::format("for (ag_item_{}", need));
+        edits_.replace(word, item, fmt::format("{{ ag_item_{}", need));
         edits_.replace(item + 1, binned ? item + 2 : close, fmt::format("= ag_first_{}(", need));
-        edits_.replace(point_end, close + 1, fmt::format("); ag_next_{}(", need));
+        edits_.replace(point_end, close + 1, fmt::format("); do if (ag_next_{}(", need));
         edits_.copy(point_end, item, item + 1);
-        edits_.insert(point_end, ");)");
-        if (binned) {
-            // With its own `else`, this `if` cannot take one that belongs to the user's.
-            edits_.insert(point_end, "if (!");
-            edits_.copy(point_end, item, item + 1);
-            edits_.insert(point_end, ".ag_covered) {} else");
-        }
+        edits_.insert(point_end, "))");
     }
 
     std::optional<float> read_margin(std::size_t comma, std::size_t close) const {
@@ -83,7 +95,8 @@ private:
         const Pool* pool = find_script_pool(name.text, script);
         if (pool == nullptr) {
             std::vector<std::string> pools;
-            for (std::size_t index = 0; script.layout && index < script.layout->pools.size(); ++index)
+            for (std::size_t index = 0; script.layout && index < script.layout->pools.size();
+                 ++index)
                 pools.push_back(script.layout->pools[index].name);
             compilation_.error(name, fmt::format("the script has no pool `{}`", name.text),
                                did_you_mean(name.text, pools));
@@ -107,8 +120,8 @@ private:
             throw compilation_.sources.error(
                 cause, fmt::format("a shader may have at most {} kinds of loop over pools",
                                    max_pool_loops));
-        needs.push_back({pool.name, binned, margin,
-                         binned ? circle_fields(pool) : std::vector<std::string>()});
+        needs.push_back(
+            {pool.name, binned, margin, binned ? circle_fields(pool) : std::vector<std::string>()});
         return needs.size() - 1;
     }
 
@@ -160,11 +173,12 @@ private:
     Compilation& compilation_;
     Outline outline_;
     Edits edits_;
+    std::vector<OpenLoop> open_;
 };
 
-/// The buffer has room past its last list, so the fetch that ends a loop needs no branch.
+/// The buffer has room past its last list, so the fetch from an empty one needs no branch.
 constexpr std::string_view loop_pattern = R"(
-struct ag_item_{number} {{ {members} ivec2 ag_list; vec2 ag_point; bool ag_covered; }};
+struct ag_item_{number} {{ {members} ivec2 ag_list; vec2 ag_point; bool ag_goes_on; }};
 ag_item_{number} ag_first_{number}({parameter}) {{
     ag_item_{number} item = {{}};
     {start}
@@ -173,7 +187,8 @@ ag_item_{number} ag_first_{number}({parameter}) {{
 bool ag_next_{number}(inout ag_item_{number} item) {{
     {loads}
     item.ag_list.x += {texels};
-    return item.ag_list.x <= item.ag_list.y;
+    item.ag_goes_on = item.ag_list.x < item.ag_list.y;
+    return all(bvec2(item.ag_list.x <= item.ag_list.y, {covered}));
 }})";
 
 std::string loop_definition(std::size_t number, const PoolNeed& need, const Pool& pool) {
@@ -194,17 +209,19 @@ std::string loop_definition(std::size_t number, const PoolNeed& need, const Pool
         members += "vec2 xy;";
         loads += "item.xy = vec2(item.x, item.y);";
     }
-    std::string start = fmt::format("item.ag_list = ag.pools[{}].xy;", number);
+    std::string start = fmt::format("item.ag_list = ag_pool_{}.xy;", number);
+    std::string covered = "true";
     if (need.binned) {
-        start = fmt::format("item.ag_list = ag_list_at(ag.pools[{}], p); item.ag_point = p;", number);
+        start = fmt::format("item.ag_list = ag_list_at(ag_pool_{}, p); item.ag_point = p;", number);
         std::string radius = fmt::format("{:.9e}", need.margin);
         for (std::size_t index = 2; index < circle_fields(pool).size(); ++index)
             radius += fmt::format(" + texel0[{}]", index);
-        loads += fmt::format("item.ag_covered = ag_covers(item.ag_point - texel0.xy, {});", radius);
+        covered = fmt::format("ag_covers(item.ag_point - texel0.xy, {})", radius);
     }
     return fmt::format(loop_pattern, fmt::arg("number", number), fmt::arg("members", members),
                        fmt::arg("parameter", need.binned ? "vec2 p" : ""), fmt::arg("start", start),
-                       fmt::arg("loads", loads), fmt::arg("texels", need.texels()));
+                       fmt::arg("loads", loads), fmt::arg("covered", covered),
+                       fmt::arg("texels", need.texels()));
 }
 
 } // namespace

@@ -64,7 +64,8 @@ Shader compile_passes(const std::string& file, Compilation& compilation) {
                                   .inputs = code.inputs,
                                   .target = keeps ? pass.target : no_target,
                                   .precision = shows ? Precision::half : Precision::full,
-                                  .shows = shows});
+                                  .shows = shows,
+                                  .in_place = linked.in_place});
     }
     shader->needs = compilation.needs;
     if (file.empty())
@@ -121,7 +122,8 @@ List<Pass> passes_of(const Shader& shader) {
 }
 
 bool reads_world(const Shader& shader) {
-    return has_input(shader, [](const Input& input) { return input.kind == InputKind::world_color; });
+    return has_input(shader,
+                     [](const Input& input) { return input.kind == InputKind::world_color; });
 }
 
 bool reads_minimap(const Shader& shader) {

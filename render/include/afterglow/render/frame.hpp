@@ -52,7 +52,9 @@ struct Rectangle {
 //   layout(binding = 1 + i) uniform samplerBuffer b;       Frame::buffers[i], or usamplerBuffer
 //   layout(binding = 8 + i) uniform sampler2D s;           Pass::inputs[i]
 //
-//   As a fragment shader, which has no `in` variables and writes every pixel:
+//   As a fragment shader, which writes every pixel:
+//   layout(location = 0) flat in uvec4 first[30];          the first bytes of Frame::uniforms,
+//                                                          if Device::flat_uniforms is set
 //   layout(location = 0) out vec4 target;                  if Pass::target is set
 //   layout(location = 1) out vec4 shown;                   if Pass::shows
 //
@@ -68,6 +70,7 @@ constexpr std::uint32_t shown_binding = 7;
 constexpr std::uint32_t first_input_binding = 8;
 
 constexpr std::uint32_t max_uniform_bytes = 16384;
+constexpr std::uint32_t flat_uniform_count = 30;
 constexpr std::uint32_t max_buffers = 5;
 constexpr std::uint32_t max_inputs = 24;
 constexpr std::uint32_t max_targets = 8;
@@ -103,6 +106,8 @@ struct Pass {
     Precision precision = Precision::half;
     bool shows = false;  ///< Writes the 8-bit image that is presented. One pass does.
     Size group = {8, 8}; ///< Compute only: the pixels that one workgroup covers.
+    /// A promise that it reads its own target only at the pixel that it writes, and before it does.
+    bool in_place = false;
 };
 
 /// Each texel is one or four 32-bit values.

@@ -70,7 +70,6 @@ struct FrameInput {
 /// Allocates only when a frame needs more than any before it.
 class FrameBuilder {
 public:
-    /// Of `device`, only its limits matter.
     explicit FrameBuilder(const Device& device);
     ~FrameBuilder();
     FrameBuilder(const FrameBuilder&) = delete;

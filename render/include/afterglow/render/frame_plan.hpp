@@ -16,6 +16,7 @@ struct PassPlan {
     Precision precision = Precision::half;
     bool shows = false;
     Size group;
+    bool in_place = false;     ///< It samples the very image that it writes.
     bool reads_itself = false; ///< Its target needs a second image to write to.
     bool mipmapped = false;    ///< Some pass samples its target with Filter::mipmap.
 };
@@ -24,13 +25,15 @@ struct ProgramPlan {
     std::vector<PassPlan> passes;
     bool reads_world = false;
 
-    explicit ProgramPlan(List<Pass> source) {
+    /// One image for a target instead of two is a gain where the caches are a processor's.
+    explicit ProgramPlan(List<Pass> source, bool allows_in_place = false) {
         for (const Pass& pass : source) {
             passes.push_back({{pass.inputs.begin(), pass.inputs.end()},
                               pass.target,
                               pass.precision,
                               pass.shows,
-                              pass.group});
+                              pass.group,
+                              pass.in_place && allows_in_place});
         }
         for (const PassPlan& reader : passes) {
             for (const Input& input : reader.inputs) {
@@ -50,7 +53,7 @@ private:
         reads_world |= input.kind == InputKind::world_color || input.kind == InputKind::world_depth;
         for (PassPlan& pass : passes) {
             if (input.kind == InputKind::target && input.index == pass.target) {
-                pass.reads_itself |= &pass == &reader;
+                pass.reads_itself |= &pass == &reader && !pass.in_place;
                 pass.mipmapped |= input.filter == Filter::mipmap;
             }
         }

@@ -57,6 +57,7 @@ struct Device {
     bool software = false;
     Stage stage = Stage::fragment; ///< What the passes are to be compiled as.
     bool quad_operations = false;  ///< Whether compute shaders may use GL_KHR_shader_subgroup_quad.
+    bool flat_uniforms = false;    ///< Whether fragment shaders get, and prefer, those inputs.
     std::uint32_t max_image_side = 0;
     std::uint32_t max_buffer_texels = 0;
 };

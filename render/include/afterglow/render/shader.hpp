@@ -18,7 +18,7 @@ struct CompiledShader;
 using Shader = std::shared_ptr<const CompiledShader>;
 
 /// Compiles `file`, with its includes and the buffers that stand beside it; an empty name gives
-/// the default shader. Of `device`, only the stage and `quad_operations` matter. Returns null if
+/// the default shader. Of `device`, the name and limits do not matter. Returns null if
 /// it added errors to `diagnostics`. May be called on any thread.
 Shader compile_shader(const GameFiles& files, std::string_view file, const ScriptNames& script,
                       const Device& device, Diagnostics& diagnostics);

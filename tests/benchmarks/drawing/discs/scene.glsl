@@ -2,9 +2,10 @@
 
 void mainImage(out vec4 color, in vec2 fragCoord) {
     vec2 p = game_point(fragCoord);
-    float light = 0.;
+    vec3 c = previous(fragCoord).rgb * .9;
     each(discs, d, p) {
-        light += max(1. - length(p - vec2(d.x, d.y)) / d.radius, 0.);
+        float light = max(1. - length(p - vec2(d.x, d.y)) / d.radius, 0.);
+        c += light * game.BRIGHTNESS * vec3(1, .5, .2);
     }
-    color = vec4(previous(fragCoord).rgb * .9 + light * game.BRIGHTNESS * vec3(1, .5, .2), 1);
+    color = vec4(c, 1);
 }
