@@ -83,7 +83,8 @@ Input Recording::input_at(std::uint64_t tick, const Input& previous) const {
     Input input{.held = previous.held, .held_before = previous.held, .axes = previous.axes};
     input.axes[static_cast<std::size_t>(Axis::mouse_wheel)] = 0;
     for (const InputChange& change :
-         std::ranges::equal_range(changes, tick, {}, &InputChange::tick)) {
+         std::span(std::ranges::lower_bound(changes, tick, {}, &InputChange::tick),
+                   std::ranges::upper_bound(changes, tick, {}, &InputChange::tick))) {
         if (const Button* button = std::get_if<Button>(&change.control))
             input.held[*button] = change.value != 0;
         else

@@ -92,6 +92,13 @@ TEST_CASE("inlines that double at each step are refused") {
                ContainsSubstring("grows past 4000000 operations"));
 }
 
+TEST_CASE("any number of locals may turn out to hold items") {
+    CHECK(errors_of(
+              "pool p[1] { x }" +
+              repeated("fn f{0}() {{ let a; for (b in p) if (!a || a.x) a = b; }} f{0}();", 500))
+              .empty());
+}
+
 TEST_CASE("long chains of calls, constants and else-ifs compile") {
     CHECK(run_program(program_of(repeated("fn f{0}(x) {{ return f{1}(x + 1); }}", 3'000) +
                                  "fn f3000(x) { return x; } print(f0(0));"))

@@ -1,5 +1,7 @@
 #include "bytecode/text.hpp"
 
+#include "syntax/characters.hpp"
+
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
 
@@ -26,7 +28,8 @@ std::string piece_number(const Piece& piece, float value) {
 std::string character_text(float value) {
     std::string text;
     if (value != 0) {
-        const bool valid = value >= 1 && value < 0x110000 && (value < 0xd800 || value >= 0xe000);
+        const bool valid =
+            value >= 1 && value < 0x1p24F && syntax::is_code_point(static_cast<char32_t>(value));
         utf8::append(valid ? static_cast<char32_t>(value) : U'\ufffd', std::back_inserter(text));
     }
     return text;

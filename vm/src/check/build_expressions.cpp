@@ -60,7 +60,7 @@ Value Builder::scalar(const Source& source) {
 
 Value Builder::mismatch(const Source& source, std::string_view wanted, Kind found,
                         std::string hint) {
-    if (!found.is(Sort::unknown) && !reporter_.has_error_at(source.span.place)) {
+    if (!found.is(Sort::unknown) && !reporter_.would_drop(source.span.place)) {
         const bool called = instance_ != nullptr && instance_->first_call != 0 &&
                             !instance_->signature->arguments.empty();
         reporter_.error(source.span,
@@ -238,6 +238,9 @@ Value Builder::field(const Source& source) {
             : owner.kind.is(Sort::pool)
                 ? "there are `count(pool)` and `for (item in pool)`"
                 : "what holds an item is marked with its pool, as in `var target: rocks;`");
+    }
+    if (reporter_.would_drop(name.place)) {
+        return {};
     }
     const std::string& holder = owner.kind.is(Sort::item)
                                     ? compilation_.layout.pools[owner.kind.index].name

@@ -52,7 +52,9 @@ void Builder::loop(const syntax::Statement& source, Block& into) {
     loop.operands.push_back(condition(source.expressions[0]));
     constructs_.push_back({Construct::What::loop});
     loop.blocks.push_back(block(source.blocks[1]));
+    in_step_ = true;
     loop.blocks.push_back(block(source.blocks[2]));
+    in_step_ = false;
     constructs_.pop_back();
 
     if (resumes(source)) {

@@ -99,7 +99,7 @@ Value Builder::builtin_value(const Builtin& builtin, Place place) const {
 }
 
 Value Builder::unknown_name(const syntax::Name& name, std::string_view what) {
-    if (tree_.doubtful.contains(name.text) || reporter_.has_error_at(name.place)) {
+    if (tree_.doubtful.contains(name.text) || reporter_.would_drop(name.place)) {
         return {};
     }
     std::string hint = syntax::word_hint(name.text);
@@ -129,7 +129,7 @@ Value Builder::scene_named(const syntax::Name& name) {
     if (const std::optional<std::uint32_t> scene = compilation_.find_scene(name.text)) {
         return number_value(emit::constant(static_cast<float>(*scene)));
     }
-    if (!tree_.doubtful.contains(name.text) && !reporter_.has_error_at(name.place)) {
+    if (!tree_.doubtful.contains(name.text) && !reporter_.would_drop(name.place)) {
         const std::string hint = did_you_mean(name.text, compilation_.layout.scenes);
         reporter_.error(name.span(), fmt::format("unknown scene `{}`", name.text),
                         hint.empty() ? fmt::format("declare it: `scene {} {{ … }}`", name.text)

@@ -225,7 +225,9 @@ void Builder::restart(const Source& call, Block& into) {
     if (running == sequences_.end()) {
         return;
     }
-    if (!running->item || !sequence->item) {
+    if (in_step_) {
+        reporter_.error(call.span, "a sequence cannot restart itself in the step of a `for`");
+    } else if (!running->item || !sequence->item) {
         into.push_back(leave_sequence(*running));
     } else if (running->item->kind == sequence->item->kind) {
         into.push_back(emit::when(emit::maths(Op::equal, running->item->code, sequence->item->code),

@@ -7,8 +7,6 @@
 namespace afterglow::vm::check {
 namespace {
 
-using syntax::StatementKind;
-
 /// Whether `value` is `target` with something added or taken away.
 bool offsets(const Expression& value, const Expression& target) {
     const auto is_or_offsets = [&](const Expression& term) {
@@ -50,6 +48,7 @@ void Builder::statements(const syntax::Block& source, Block& into) {
 
 void Builder::statement(const syntax::Statement& source, Block& into, bool lasting) {
     const auto descent = compilation_.enter_statement(source.place);
+    using syntax::StatementKind;
     switch (source.kind) {
     case StatementKind::let:
         return let(source, into, lasting);

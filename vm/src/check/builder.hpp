@@ -159,6 +159,7 @@ private:
     std::vector<Sequence> sequences_;
     std::uint32_t sequence_count_ = 0;
     bool probing_ = false;
+    bool in_step_ = false; ///< The last part of a `for`, which no jump may leave.
     bool used_alias_ = false;
     bool saw_unknown_ = false;
     bool returned_number_ = false;

@@ -74,6 +74,7 @@ constexpr Builtin builtin_table[] = {
     {"length", "x, y", Rule::operation, Op::length2, 0, maths_topic, "The length of a vector.",
      "print(length(3, 4), length(1, 2, 2));"},
     {"length", "x, y, z", Rule::operation, Op::length3},
+    {"length", "x", Rule::operation, Op::abs},
     {"distance", "x1, y1, x2, y2", Rule::distance, Op::length2, 0, maths_topic,
      "The distance between two points.", "print(distance(1, 1, 4, 5));"},
     {"distance", "x1, y1, z1, x2, y2, z2", Rule::distance, Op::length3},

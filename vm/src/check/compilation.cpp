@@ -15,10 +15,6 @@ namespace {
 
 using What = Global::What;
 
-// A function is built at its first call, so that its result is known there, unless the calls that
-// led to it are already this deep on the C++ stack. Then it waits its turn.
-constexpr std::uint32_t eager_depth = 120;
-
 template <typename Map>
 const Global* find_global(const Map& map, std::string_view name) {
     const auto found = map.find(name);
@@ -228,99 +224,6 @@ void Compilation::list_constants() {
                                          sources.locate(name.place), aliases[index].derived});
         }
     }
-}
-
-std::uint32_t Compilation::reserve_function() {
-    code.functions.emplace_back();
-    return static_cast<std::uint32_t>(code.functions.size() - 1);
-}
-
-bytecode::Entry Compilation::build_section(const syntax::Section& section) {
-    const bool top = section.name.text.empty();
-    const std::string name = top ? "the top level" : fmt::format("scene {}", section.name.text);
-    const auto add = [&](const syntax::Block& body, std::string title, Place place,
-                         std::size_t ordinal) {
-        const std::uint32_t index = reserve_function();
-        bytecode::Function function =
-            Builder(*this).section(body, fmt::format("{}.{}", section.name.text, ordinal));
-        function.name = std::move(title);
-        function.place = place;
-        code.functions[index] = std::move(function);
-        return index;
-    };
-
-    bytecode::Entry entry;
-    bytecode::Function all_starts;
-    for (const syntax::Statement& start : section.starts) {
-        entry.start = add(start.blocks[0], top ? "start" : "start of " + name, start.place,
-                          all_starts.body.size() + 1);
-        all_starts.body.push_back(bytecode::emit::call(
-            bytecode::emit::node(bytecode::Op::call, *entry.start, start.place)));
-    }
-    if (section.starts.size() > 1) {
-        entry.start = reserve_function();
-        all_starts.name = name;
-        code.functions.back() = std::move(all_starts);
-    }
-    if (!section.tick.empty()) {
-        entry.tick = add(section.tick, name, top ? section.tick[0].place : section.name.place, 0);
-    }
-    return entry;
-}
-
-Instance& Compilation::instance(const syntax::Function& function, std::vector<Kind> arguments,
-                                Place call) {
-    Signature signature{function.name.place, false, std::move(arguments)};
-    auto entry = instances_.find(signature);
-    if (entry == instances_.end()) {
-        signature.discarded = discarding_;
-        entry = instances_.try_emplace(std::move(signature)).first;
-    }
-    Instance& instance = entry->second;
-    if (instance.source == nullptr) {
-        used_functions_.insert(function.name.place);
-        instance = {&function, &entry->first, reserve_function(), call};
-        instance.result = Builder(*this).declared_result(instance);
-        if (outer_depth_ + statement_depth_ + expression_depth_ < eager_depth) {
-            build(instance);
-        } else {
-            waiting_.push_back(&instance);
-        }
-    }
-    instance.result_assumed = instance.result_assumed || !instance.built;
-    return instance;
-}
-
-void Compilation::build(Instance& instance) {
-    const std::uint32_t expressions = std::exchange(expression_depth_, 0);
-    const std::uint32_t statements = std::exchange(statement_depth_, 0);
-    outer_depth_ += expressions + statements;
-    bytecode::Function function = Builder(*this).function(instance);
-    code.functions[instance.index] = std::move(function);
-    instance.built = true;
-    outer_depth_ -= expressions + statements;
-    expression_depth_ = expressions;
-    statement_depth_ = statements;
-}
-
-void Compilation::build_waiting() {
-    for (; !waiting_.empty(); waiting_.pop_front()) {
-        build(*waiting_.front());
-    }
-}
-
-void Compilation::check_unused() {
-    const std::size_t functions = code.functions.size();
-    const std::size_t messages = code.messages.size();
-    discarding_ = true;
-    for (const syntax::Function& function : tree.functions) {
-        if (!used_functions_.contains(function.name.place)) {
-            instance(function, std::vector(function.parameters.size(), unknown_kind), 0);
-            build_waiting();
-        }
-    }
-    code.functions.resize(functions);
-    code.messages.resize(messages);
 }
 
 } // namespace afterglow::vm::check

@@ -1,5 +1,5 @@
 // One pass of the checker over a whole script: its declarations, and each function that is used.
-// Its parts are in compilation.cpp (names and functions), storage.cpp and assets.cpp.
+// Its parts are in compilation.cpp (names), functions.cpp, storage.cpp and assets.cpp.
 #pragma once
 
 #include "afterglow/vm/compiler.hpp"

@@ -27,6 +27,8 @@ std::shared_ptr<const Program> finish(check::Compilation& pass) {
 
 /// Passes over the script until a pass learns nothing new. Only the last one's errors count.
 std::shared_ptr<const Program> check_tree(const check::Job& job) {
+    // An early pass may find many errors that the next does not, and must get to its end to learn.
+    job.reporter.keep_going();
     const syntax::Reporter after_parsing = job.reporter;
     for (int number = 1;; ++number) {
         job.reporter = after_parsing;

@@ -17,6 +17,12 @@ bool Inference::has_grown() const {
            });
 }
 
+LearnedKinds& Inference::kinds_in(Signature signature) {
+    // Which arguments are strings may change from pass to pass, and has no bearing on items.
+    std::ranges::replace(signature.arguments, Kind{Sort::string}, Kind{Sort::number});
+    return kinds_[std::move(signature)];
+}
+
 void Inference::declare_holder(Place holder, const Value& first) {
     holders_.try_emplace(holder, Holder{.taken_for_strings = first.kind.is(Sort::string)});
     note_store(holder, first);

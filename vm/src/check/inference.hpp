@@ -29,7 +29,7 @@ public:
     /// Where this pass found an item that it had taken for a number, or 0.
     Place late_item() const { return late_item_; }
 
-    LearnedKinds& kinds_in(const Signature& signature) { return kinds_[signature]; }
+    LearnedKinds& kinds_in(Signature signature);
     void note_late_item(Place place) { late_item_ = place; }
 
     // A cell or result holds strings if all that is put in it, but for 0, is a string.

@@ -82,6 +82,9 @@ std::optional<std::uint32_t> Compilation::pool_named(const syntax::Name& mark) {
     if (tree.doubtful.contains(mark.text)) {
         throw syntax::Abandoned{};
     }
+    if (reporter.would_drop(mark.place)) {
+        return std::nullopt;
+    }
     std::vector<std::string> pools;
     pools.reserve(tree.pools.size());
     for (const syntax::Pool& pool : tree.pools) {

@@ -58,8 +58,8 @@ public:
             function_[value] = std::move(instruction);
         }
         for (const BlockId block : function_.order) {
-            function_.blocks[block].code = std::move(code_[block]);
-            std::ranges::stable_partition(function_.blocks[block].code, [&](Value value) {
+            auto& code = function_.blocks[block].code = std::move(code_[block]);
+            std::stable_partition(code.begin(), code.end(), [&](Value value) {
                 return function_[value].opcode == Opcode::phi;
             });
         }

@@ -142,6 +142,10 @@ void Parser::refuse_foreign_statement() {
         }
         hint = did_you_mean(first.text, keywords);
     }
+    if (hint.empty()) {
+        fail(peek(1).span(), fmt::format("expected `=` or `(` after `{}`", first.text),
+             fmt::format("a call is written `{}(…)`", first.text));
+    }
     fail(first.span(), fmt::format("`{}` is not a keyword", first.text), std::move(hint));
 }
 

@@ -1,13 +1,11 @@
 #include "syntax/reporter.hpp"
 
-#include "syntax/limits.hpp"
-
 #include <fmt/core.h>
 
 namespace afterglow::vm::syntax {
 
 void Reporter::error(Span span, std::string message, std::string hint, std::string note) {
-    if (has_error_at(span.place)) {
+    if (would_drop(span.place)) {
         return;
     }
     Diagnostic& diagnostic = errors_[span.place];
@@ -18,7 +16,9 @@ void Reporter::error(Span span, std::string message, std::string hint, std::stri
     if (errors_.size() >= max_errors) {
         errors_.rbegin()->second.notes.push_back(
             fmt::format("stopped after {} errors", max_errors));
-        throw Abandoned{};
+        if (!keeps_going_) {
+            throw Abandoned{};
+        }
     }
 }
 

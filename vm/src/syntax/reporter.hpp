@@ -1,6 +1,7 @@
 // Collects a script's errors by place: one for each place, in the order of the source.
 #pragma once
 
+#include "syntax/limits.hpp"
 #include "syntax/source_map.hpp"
 
 #include <map>
@@ -20,13 +21,17 @@ class Reporter {
 public:
     explicit Reporter(const SourceMap& sources) : sources_(&sources) {}
 
-    /// Throws Abandoned when there are `max_errors`.
+    /// Past `max_errors` it throws Abandoned, or after `keep_going` drops the error.
     void error(Span span, std::string message, std::string hint = {}, std::string note = {});
     [[noreturn]] void abandon(Span span, std::string message, std::string hint = {});
 
+    void keep_going() { keeps_going_ = true; }
+
     bool has_errors() const { return !errors_.empty(); }
     /// Whether an error at `place` would be dropped, so that its hint need not be worked out.
-    bool has_error_at(Place place) const { return errors_.contains(place); }
+    bool would_drop(Place place) const {
+        return errors_.size() >= max_errors || errors_.contains(place);
+    }
     /// `file:line`, for a message that mentions a second place.
     std::string line_of(Place place) const;
     void hand_over(Diagnostics& diagnostics) const;
@@ -34,6 +39,7 @@ public:
 private:
     const SourceMap* sources_;
     std::map<Place, Diagnostic> errors_;
+    bool keeps_going_ = false;
 };
 
 } // namespace afterglow::vm::syntax
