@@ -168,6 +168,9 @@ TEST_CASE("songs at and over the limits") {
     song.tracks[0] = blips("c.*9999*10");
     song.tracks.push_back(blips("c.*99"));
     CHECK_THROWS_WITH(studio.add({song}), ContainsSubstring("more than 200000 notes"));
+    CHECK_NOTHROW(studio.add({audio::Song{{blips("(c*250)/250")}}}));
+    CHECK_THROWS_WITH(studio.add({audio::Song{{blips("(c*251)/251")}}}),
+                      ContainsSubstring("2000 notes a second"));
     CHECK_THROWS_WITH(studio.add({audio::Song{}}), ContainsSubstring("not even a step"));
 }
 

@@ -14,7 +14,7 @@ using Clock = std::chrono::steady_clock;
 using Frames = std::chrono::duration<std::int64_t, std::ratio<1, output_rate>>;
 
 constexpr Frames piece{200};
-constexpr Frames first_margin{600};
+constexpr Frames first_margin{1000};
 constexpr Frames widest_margin{4800};
 
 /// The mix as one stream on the real device. All voices live in the Player, so nothing is lost

@@ -208,6 +208,7 @@ public:
             const double start = description().loop_start.value_or(0);
             const double end = description().loop_end ? *description().loop_end : steps / beat;
             check_loop(start, end, steps / beat + step_tolerance, 0.99 / beat, "beats");
+            check_density(start * beat, end * beat);
             segments_ = Segments(steps, start * beat, end * beat);
         }
         traits_ = {.channels = 2,
@@ -222,6 +223,16 @@ public:
 
 private:
     const Song& song() const { return std::get<Song>(description().source); }
+
+    /// A short, crowded loop would take longer to mix than to hear.
+    void check_density(double start, double end) const {
+        const auto notes = std::ranges::count_if(events_, [&](const Event& event) {
+            return event.note.start >= start - step_tolerance && event.note.start < end;
+        });
+        const double seconds = (end - start) * frames_per_step(song()) / output_rate;
+        if (static_cast<double>(notes) > max_notes_a_second * seconds)
+            throw Error(fmt::format("this song loops over {} notes a second", max_notes_a_second));
+    }
 
     std::vector<Event> events_;
     Segments segments_{1};

@@ -10,6 +10,7 @@
 namespace afterglow::audio {
 
 inline constexpr std::size_t max_song_notes = 200'000;
+inline constexpr double max_notes_a_second = 2000; ///< On average, in a loop.
 inline constexpr double max_song_steps = 100'000;
 inline constexpr int max_group_depth = 32;
 
