@@ -19,9 +19,12 @@ std::string probe(const std::filesystem::path& video, const std::string& entries
 
 TEST_CASE("bad usage exits with 2, a failure with 1, and neither writes to standard output") {
     const ScratchFolder folder;
-    const std::string good = folder.write("good.glow", "quit();");
-    const std::string broken = folder.write("broken.glow", "var speed;\nspede = 1;");
-    const std::string faulty = folder.write("faulty.glow", "array a[2];\na[tick] = 1;");
+    const std::string good = "good.glow";
+    const std::string broken = "broken.glow";
+    const std::string faulty = "faulty.glow";
+    folder.write(good, "quit();");
+    folder.write(broken, "var speed;\nspede = 1;");
+    folder.write(faulty, "array a[2];\na[tick] = 1;");
     const auto [arguments, status, message] = GENERATE_REF(table<Words, int, std::string>(
         {{Words{}, 2, "Usage"},
          {Words{"run"}, 2, "GAME"},
@@ -36,7 +39,7 @@ TEST_CASE("bad usage exits with 2, a failure with 1, and neither writes to stand
          {Words{"run", broken, "--headless"}, 1, "broken.glow:2:1: error"},
          {Words{"check", broken}, 1, "did you mean `speed`"},
          {Words{"run", faulty, "--headless"}, 1, "faulty.glow:2:"}}));
-    const Outcome outcome = run_afterglow(arguments);
+    const Outcome outcome = run_afterglow(arguments, {.folder = folder.path()});
     CHECK(outcome.status == status);
     CHECK_THAT(outcome.errors, ContainsSubstring(message));
     CHECK(outcome.output.empty());

@@ -112,7 +112,6 @@ TEST_CASE("time can be paused, stepped, scrubbed, slowed, restarted and looped")
     game.await_screen("slow motion", has_status);
     game.display.xdotool({"key", "F6", "F6", "F6", "F5"});
     game.await_line("start");
-    game.await_line("start");
     game.press("space");
     game.await_line("jump 1");
     game.press("F7");

@@ -23,7 +23,7 @@ TEST_CASE("keys, the mouse, bindings, saves and recordings work in a window") {
     CHECK(game.await_line("start ") == "0");
     game.await_color(0x0000ff);
     game.press("space");
-    game.display.xdotool({"key", "--delay", "0", "j", "j"});
+    game.display.xdotool({"key", "--delay", "100", "j", "j"});
     game.await_line("fire 2");
     game.display.xdotool({"mousemove", "500", "90", "click", "1", "click", "4"});
     CHECK(game.await_line("click ") == "10.5 0.25");
