@@ -27,7 +27,6 @@ afterglow_sources(afterglow-player ${CMAKE_CURRENT_SOURCE_DIR}/player)
 target_link_libraries(afterglow-player PRIVATE afterglow::app)
 set(player_search_path $ORIGIN/afterglow-files/lib
     /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib $ORIGIN/afterglow-files/lib/fallback)
-list(JOIN player_search_path : player_search_path)
-set_target_properties(afterglow-player PROPERTIES SKIP_BUILD_RPATH ON)
-target_link_options(afterglow-player PRIVATE $<$<CONFIG:Release>:-s>
-    LINKER:--disable-new-dtags "LINKER:-rpath,${player_search_path}")
+set_target_properties(afterglow-player PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${player_search_path}")
+target_link_options(afterglow-player PRIVATE $<$<CONFIG:Release>:-s> LINKER:--disable-new-dtags)

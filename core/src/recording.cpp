@@ -11,6 +11,7 @@ namespace afterglow {
 namespace {
 
 constexpr std::size_t hashes_in_a_line = 60;
+constexpr std::uint32_t max_recorded_tick = 2'000'000'000;
 
 std::uint16_t short_hash(const State& state) {
     return static_cast<std::uint16_t>(state_hash(state));
@@ -162,6 +163,8 @@ Recording read_recording(std::string bytes, std::string_view file) {
             continue;
         }
         const auto tick = reader.number<std::uint32_t>("a tick, as a whole number");
+        if (tick > max_recorded_tick)
+            reader.fail(fmt::format("a tick is at most {}", max_recorded_tick));
         do {
             recording.changes.push_back(read_change(reader, tick));
         } while (!reader.at_line_end());

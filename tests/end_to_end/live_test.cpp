@@ -24,7 +24,8 @@ std::string one_pixel(std::uint8_t red, std::uint8_t green, std::uint8_t blue) {
 TEST_CASE("every kind of file reloads, state is kept, and errors do not end the run") {
     LiveGame game;
     const std::string head = "import \"lib/part.glow\"; image art = \"art.png\";\n";
-    const std::string body = "var presses; if (pressed(FIRE)) { presses += 1; print(\"fire\", presses); }\n";
+    const std::string body =
+        "var presses; if (pressed(FIRE)) { presses += 1; print(\"fire\", presses); }\n";
     game.folder.write("game.glow", "var broken = ;");
     game.folder.write("lib/part.glow", "inline BLUE = 1;");
     game.folder.write("art.png", one_pixel(0, 255, 0));
@@ -60,10 +61,13 @@ TEST_CASE("every kind of file reloads, state is kept, and errors do not end the 
     // Written in two steps, of which the first compiles but lacks the variable.
     game.folder.write("game.glow", head + "var told; if (!told) print(\"half\"); told = 1;\n");
     game.await_line("half");
-    std::ofstream(game.folder / "game.glow", std::ios::app) << body << "if (every(0.1)) print(\"whole\", presses);";
+    std::ofstream(game.folder / "game.glow", std::ios::app)
+        << body << "if (every(0.1)) print(\"whole\", presses);";
     CHECK(game.await_line("whole ") == "2");
 
-    game.save("game.glow", head + body + "array a[2]; presses += 100; print(\"failing\", tick); a[presses] = 1;");
+    game.save("game.glow",
+              head + body +
+                  "array a[2]; presses += 100; print(\"failing\", tick); a[presses] = 1;");
     const std::string failing_tick = game.await_line("failing ");
     game.await_error("102");
     game.await_screen("the fault", shows_error);
@@ -76,12 +80,16 @@ TEST_CASE("time can be paused, stepped, scrubbed, slowed, restarted and looped")
     LiveGame game;
     const auto script = [](const std::string& step) {
         return "var n, height; n += 1; start { print(\"start\"); }\n"
-               "if (pressed(FIRE)) { height += " + step + "; print(\"jump\", height); }\n"
+               "if (pressed(FIRE)) { height += " +
+               step +
+               "; print(\"jump\", height); }\n"
                "if (pressed(ALT)) print(\"at\", n);";
     };
     game.folder.write("game.glow", script("1"));
     // Red and green count the ticks. Blue is a trail: the red of the picture before.
-    game.folder.write("scene.glsl", shader_of("vec2(mod(game.n, 256.), floor(game.n / 256.)) / 255., previous(p).r"));
+    game.folder.write(
+        "scene.glsl",
+        shader_of("vec2(mod(game.n, 256.), floor(game.n / 256.)) / 255., previous(p).r"));
     game.start(GENERATE("gl", "vk"));
     const auto shown = [](const Screen& screen) {
         return (screen.at(320, 180) >> 16) + (screen.at(320, 180) & 0xff00);
@@ -89,8 +97,11 @@ TEST_CASE("time can be paused, stepped, scrubbed, slowed, restarted and looped")
     const auto await_tick = [&](std::uint32_t n) {
         game.await_color((n % 256) << 16 | (n & 0xff00) | (n - 1) % 256);
     };
-    const auto has_status = [](const Screen& screen) { return screen.at(320, 351) != screen.at(320, 180); };
-    game.await_screen("two seconds of play", [&](const Screen& screen) { return shown(screen) > 100; });
+    const auto has_status = [](const Screen& screen) {
+        return screen.at(320, 351) != screen.at(320, 180);
+    };
+    game.await_screen("two seconds of play",
+                      [&](const Screen& screen) { return shown(screen) > 100; });
 
     game.press("F2");
     game.await_screen("the pause", has_status);
@@ -124,4 +135,71 @@ TEST_CASE("time can be paused, stepped, scrubbed, slowed, restarted and looped")
     game.await_line("jump 11");
     game.await_line("jump 11");
     CHECK(game.stop().status == 0);
+}
+
+TEST_CASE("the inspector edits state, tunes constants, seeks, and shows collisions") {
+    LiveGame game;
+    game.folder.write("game.glow", R"(
+        inline BLUE = 0.25;
+        var green;
+        pool balls[2] { x = 1, y, radius = 0.5 }
+        pool bats[1] { x = 1, y, radius = 0.1 }
+        start { spawn(balls); spawn(bats); }
+        if (pressed(FIRE)) { for (a, b in collisions(balls, bats)) print("hit"); })");
+    game.folder.write("scene.glsl", shader_of("1, game.green, step(.5, game.BLUE)"));
+    game.start(GENERATE("gl", "vk"), {"--log-collisions", "bats,balls"});
+    game.await_color(0xff0000);
+    game.press("space");
+    game.await_error("balls[");
+    game.display.xdotool({"key", "F2", "F1"});
+    game.await_screen("the inspector",
+                      [](const Screen& screen) { return screen.at(300, 20) != 0xff0000; });
+    game.await_screen("the ball's outline", [](const Screen& screen) {
+        return (screen.at(589, 175) | screen.at(590, 175)) != 0xff0000;
+    });
+
+    // Dear ImGui acts on a click only over what it has already seen the pointer on.
+    const auto use = [&](const Words& gesture, const std::function<bool(std::uint32_t)>& worked) {
+        REQUIRE(eventually([&] {
+            game.display.xdotool(gesture);
+            return worked(game.display.screen().at(630, 10));
+        }));
+    };
+    use({"mousemove", "200", "228", "sleep", "0.1", "mousedown", "1", "sleep", "0.1", "mousemove",
+         "520", "228", "sleep", "0.1", "mouseup", "1"},
+        [](std::uint32_t color) { return color == 0xffff00; });
+    use({"mousemove", "105", "205", "sleep", "0.1", "click", "1", "sleep", "0.1", "mousemove",
+         "215", "228", "sleep", "0.1", "click", "1", "sleep", "0.1"},
+        [](std::uint32_t color) { return color == 0xffffff; });
+    use({"mousemove", "100", "50", "sleep", "0.1", "click", "1", "sleep", "0.1"},
+        [](std::uint32_t color) { return color == 0xff00ff; });
+}
+
+TEST_CASE("a saved mesh or sound is taken up") {
+    LiveGame game;
+    const auto triangle = [](const std::string& left, const std::string& right) {
+        return "v " + left + " -1 0\nv " + right + " -1 0\nv " + left + " 9 0\nf 1 2 3\nf 3 2 1\n";
+    };
+    game.folder.write("shape.obj", triangle("-9", "-5"));
+    const Words beep = {"run",
+                        game.folder.write("beep.glow", ""),
+                        "--headless",
+                        "--ticks",
+                        "5",
+                        "--wav",
+                        game.folder / "beep.wav"};
+    REQUIRE(run_afterglow(beep).status == 0);
+    game.folder.write("game.glow", "mesh shape = \"shape.obj\"; sound beep = \"beep.wav\";\n"
+                                   "pool things[1] { x, y, z, mesh = shape }\n"
+                                   "start { spawn(things); } look_at(0, 0, 5, 0, 0, 0);");
+    game.folder.write("scene.glsl", shader_of("0, world(p).w < 9., 1"));
+    game.start(GENERATE("gl", "vk"));
+    game.await_color(0x0000ff);
+    game.save("shape.obj", triangle("-1", "9"));
+    game.await_color(0x00ffff);
+    game.save("beep.wav", "not a sound");
+    game.await_error("beep.wav");
+    game.await_screen("the sound's error", shows_error);
+    REQUIRE(run_afterglow(beep).status == 0);
+    game.await_color(0x0000ff, 9, 17);
 }

@@ -22,3 +22,5 @@ target_link_options(fuzz_driver INTERFACE $<$<BOOL:${AFTERGLOW_LIBFUZZER}>:-fsan
 
 afterglow_fuzzer(bytecode afterglow::vm)
 afterglow_fuzzer(script afterglow::vm)
+afterglow_fuzzer(recording)
+afterglow_fuzzer(save)

@@ -58,8 +58,10 @@ void add_buttons(vm::Host& host) {
                      "if (released(MOUSE_LEFT)) print(\"click\");"},
                     [](const Input& input, Button button) { return input.released(button); });
     add_button_test(host, 3, "get_key",
-                    {"Input", "In the classic dialect: 1 while the key with this Windows "
-                              "virtual-key code is held."},
+                    {"Input",
+                     "In the classic dialect: 1 while the key with this Windows "
+                     "virtual-key code is held.",
+                     "x = get_key(39) - get_key(37);"},
                     virtual_key_held);
     host.functions.back().classic_only = true;
 

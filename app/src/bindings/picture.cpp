@@ -29,6 +29,10 @@ float set_view(const vm::Call& call) {
     return 0;
 }
 
+std::uint32_t whole_color(float color) {
+    return color > 0 ? static_cast<std::uint32_t>(std::min(color, 16777215.0F)) : 0;
+}
+
 float draw_text(const vm::Call& call) {
     const std::string text = call.text(2);
     call.spend(50 + static_cast<std::int64_t>(text.size()));
@@ -38,12 +42,23 @@ float draw_text(const vm::Call& call) {
          .x = call[0],
          .y = call[1],
          .size = call[3],
-         .color = call[4] > 0 ? static_cast<std::uint32_t>(std::min(call[4], 16777215.0F)) : 0,
+         .color = whole_color(call[4]),
          .opacity = call[6] > 0 ? std::min(call[6], 1.0F) : 0,
          .alignment = alignment == static_cast<float>(action_right) ? render::Alignment::right
                       : alignment == 0                              ? render::Alignment::center
                                                                     : render::Alignment::left});
     return 0;
+}
+
+float mix_colors(const vm::Call& call) {
+    const float share = call[2] > 0 ? std::min(call[2], 1.0F) : 0;
+    float color = 0;
+    for (const int shift : {16, 8, 0}) {
+        const auto from = static_cast<float>(whole_color(call[0]) >> shift & 0xff);
+        const auto to = static_cast<float>(whole_color(call[1]) >> shift & 0xff);
+        color = color * 256 + std::floor(from + (to - from) * share + 0.5F);
+    }
+    return color;
 }
 
 float pack_color(const vm::Call& call) {
@@ -131,6 +146,14 @@ void add_text(vm::Host& host) {
                               .help = {"Picture", "The colour 0xRRGGBB, from three shares of 1.",
                                        "text(0, 0, \"Hot\", 0.1, rgb(1, fract(time), 0));"},
                               .run = pack_color});
+    host.functions.push_back(
+        {.id = 21,
+         .name = "mix_colors",
+         .parameters = {{"a"}, {"b"}, {"share"}},
+         .effect = vm::Effect::pure,
+         .help = {"Picture", "The colour that lies `share` of the way from `a` to `b`.",
+                  "text(0, 0, \"Hot\", 0.1, mix_colors(0xff0000, 0xffff00, fract(time)));"},
+         .run = mix_colors});
 }
 
 } // namespace

@@ -252,7 +252,8 @@ void add_sound_bindings(vm::Host& host) {
         "1 in the tick in which `beat` reaches a multiple of `beats`.",
         tune + "music(tune);\nif (on_beat(4)) print(\"a new bar\");", is_on_beat);
 
-    host.constants.push_back({"MASTER", 0, {"Sound", "The volumes of `set_volume`."}});
+    host.constants.push_back(
+        {"MASTER", 0, {"Sound", "The volumes of `set_volume`.", "set_volume(MUSIC, 0.5);"}});
     host.constants.push_back({"MUSIC", 1});
     host.constants.push_back({"EFFECTS", 2});
 }

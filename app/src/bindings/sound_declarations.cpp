@@ -131,7 +131,8 @@ vm::AssetForm sound_form(std::string name, std::string help, std::string example
 
 void add_sound_declarations(vm::Host& host) {
     const vm::AssetForm file = sound_form(
-        "", "A WAV, Ogg Vorbis, FLAC or MP3 file of the game.", "",
+        "", "A WAV, Ogg Vorbis, FLAC or MP3 file of the game.",
+        "sound theme = \"theme.ogg\" { loop_start = 4, loop_end = 20 };",
         {{.name = "loop", .help = "1 loops it; 0 ignores the loop points that it stores"},
          {.name = "loop_start", .help = "Seconds of intro before the loop"},
          {.name = "loop_end", .help = "The second at which the tail begins"},
@@ -156,9 +157,10 @@ void add_sound_declarations(vm::Host& host) {
     host.asset_kinds.push_back({.id = 1, .keyword = "sound", .forms = {file, synth, song}});
 
     for (std::size_t wave = 0; wave < wave_names.size(); ++wave) {
-        host.constants.push_back(
-            {wave_names[wave], static_cast<float>(wave),
-             wave == 0 ? vm::Help{"Sound", "The waves of `synth`."} : vm::Help{}});
+        host.constants.push_back({wave_names[wave], static_cast<float>(wave),
+                                  wave == 0 ? vm::Help{"Sound", "The waves of `synth`.",
+                                                       "sound hum = synth { wave = SINE };"}
+                                            : vm::Help{}});
     }
 }
 

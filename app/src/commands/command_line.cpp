@@ -142,7 +142,8 @@ void add_commands(CLI::App& program, Arguments& given) {
     run.footer("Keys: F1 inspector, F2 pause, F3 and F4 step (with Shift, a second), F5 restart,\n"
                "F6 slow motion, F7 mark and loop, F8 loop the last five seconds, F11 fullscreen,\n"
                "F12 screenshot.");
-    run.callback([&] { given.status = run_game(find_game(given.path), given.run, make_live_tools); });
+    run.callback(
+        [&] { given.status = run_game(find_game(given.path), given.run, make_live_tools); });
 
     CLI::App& create = *program.add_subcommand("new", "Write a small playable game to start from");
     add_path(create, "DIR", "The folder to write it in");
@@ -156,12 +157,17 @@ void add_commands(CLI::App& program, Arguments& given) {
                    "Say which loops run eight wide, and why others do not");
     check.callback([&] { given.status = check_path(given.path, given.check); });
 
-    CLI::App& ship = *program.add_subcommand("ship", "Write a folder that plays on a machine without Afterglow");
+    CLI::App& ship =
+        *program.add_subcommand("ship", "Write a folder that plays on a machine without Afterglow");
     add_path(ship, "GAME", game_help);
-    ship.add_option("-o,--output", given.output, "The folder to write; its program is named after it")->type_name("DIR")->required();
+    ship.add_option("-o,--output", given.output,
+                    "The folder to write; its program is named after it")
+        ->type_name("DIR")
+        ->required();
     ship.callback([&] { given.status = ship_game(given.path, given.output); });
 
-    CLI::App& pack = *program.add_subcommand("pack", "Write a game as one small file that run plays");
+    CLI::App& pack =
+        *program.add_subcommand("pack", "Write a game as one small file that run plays");
     add_path(pack, "GAME", game_help);
     add_value(pack, "-o,--output", "F.cart", "The cartridge to write", "a name that ends in .cart",
               [&](const std::string& text) {
@@ -170,6 +176,9 @@ void add_commands(CLI::App& program, Arguments& given) {
               });
     pack.get_option("-o")->required();
     pack.callback([&] { given.status = pack_game(given.path, given.output); });
+
+    program.add_subcommand("reference", "Print the reference of every built-in, as Markdown")
+        ->callback([&] { given.status = print_reference(); });
 
     CLI::App& renderers = *program.add_subcommand(
         "renderers", "List the renderer plugins, their devices, and why one cannot start");
@@ -181,7 +190,8 @@ void add_commands(CLI::App& program, Arguments& given) {
         [&, tested] { given.status = *tested ? test_renderer(given.path) : list_renderers(); });
 }
 
-int parse_and_run(CLI::App& program, const Arguments& given, int argument_count, const char* const* arguments) {
+int parse_and_run(CLI::App& program, const Arguments& given, int argument_count,
+                  const char* const* arguments) {
     program.get_formatter()->column_width(32);
     try {
         program.parse(argument_count, arguments);
@@ -191,7 +201,9 @@ int parse_and_run(CLI::App& program, const Arguments& given, int argument_count,
     } catch (const CLI::ParseError& mistake) {
         const auto commands = program.get_subcommands();
         const std::string command = commands.empty() ? "" : commands[0]->get_name() + " ";
-        report(Diagnostic{{}, mistake.what(), "`" + program.get_name() + " " + command + "--help` shows the usage"});
+        report(Diagnostic{{},
+                          mistake.what(),
+                          "`" + program.get_name() + " " + command + "--help` shows the usage"});
         return 2;
     } catch (const Error& error) {
         report(error.diagnostic());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "afterglow/app/runtime/painter.hpp"
-#include "afterglow/app/runtime/statistics.hpp"
+#include "afterglow/app/runtime/stopwatch.hpp"
 #include "afterglow/app/window/window.hpp"
 
 struct ImGuiContext;

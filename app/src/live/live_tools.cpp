@@ -227,8 +227,9 @@ void LiveTools::update() {
 }
 
 void LiveTools::run_inspector() {
-    inspector_->add_times(stage_.session().last_tick_ms(),
-                          static_cast<float>(stage_.draw_seconds() * 1000));
+    if (speed() > 0)
+        inspector_->add_times(stage_.session().last_tick_ms(),
+                              static_cast<float>(stage_.draw_seconds() * 1000));
     const InspectorRequests requests =
         inspector_->update(stage_.session(), *time_machine_, transport_, stage_.canvas());
     if (requests.edited) {

@@ -3,26 +3,9 @@
 
 #include "afterglow/app/runtime/painter.hpp"
 #include "afterglow/app/runtime/run_options.hpp"
-
-#include <chrono>
-#include <utility>
+#include "afterglow/app/runtime/stopwatch.hpp"
 
 namespace afterglow::app {
-
-class Stopwatch {
-public:
-    double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-    float milliseconds() const { return static_cast<float>(seconds() * 1000); }
-    /// The seconds so far, from which it counts again.
-    double lap() {
-        const Clock::time_point before = std::exchange(start_, Clock::now());
-        return std::chrono::duration<double>(start_ - before).count();
-    }
-
-private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point start_ = Clock::now();
-};
 
 /// Keeps nothing unless the options ask for a file.
 class Statistics {
@@ -31,7 +14,7 @@ public:
 
     bool wanted() const { return !options_.stats.empty(); }
     void add_tick(float milliseconds);
-    void add_frame(float milliseconds);
+    void add_frame(float milliseconds, const WorldCost& world);
     void add_reload(float milliseconds);
     void add_seek(float milliseconds);
 
@@ -47,6 +30,8 @@ private:
     float last_picture_ms_ = 0;
     std::vector<float> ticks_;
     std::vector<float> frames_;
+    std::vector<float> worlds_;
+    std::size_t triangles_ = 0;
     std::vector<float> reloads_;
     std::vector<float> seeks_;
 };
