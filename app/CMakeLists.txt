@@ -29,4 +29,5 @@ set(player_search_path $ORIGIN/afterglow-files/lib
     /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib $ORIGIN/afterglow-files/lib/fallback)
 set_target_properties(afterglow-player PROPERTIES
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${player_search_path}")
-target_link_options(afterglow-player PRIVATE $<$<CONFIG:Release>:-s> LINKER:--disable-new-dtags)
+target_link_options(afterglow-player PRIVATE $<$<CONFIG:Release>:-s>
+    LINKER:--gc-sections,--disable-new-dtags)
