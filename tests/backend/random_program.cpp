@@ -18,7 +18,7 @@ using Patterns = std::initializer_list<Pattern>;
 
 // $e expression, $t test, $c cell, $i index, $k constant, $w whole number, $a array, $n counter,
 // $l local, $m item, $s statements, $f call. $N, $L and $M declare a counter, a local and an item,
-// which last to the end of the pattern, and $0 repeats the last name declared.
+// which last to the end of the pattern, and $0 to $2 repeat the names declared last.
 const Patterns whole_numbers = {{4, "0"}, {5, "1"}, {3, "2"},  {2, "3"},    {1, "5"},
                                 {1, "7"}, {1, "8"}, {1, "12"}, {1, "(-1)"}, {1, "(-3)"}};
 const Patterns constants = {{40, "$w"},     {6, "0.5"},  {4, "0.1"},      {3, "(-2.75)"},
@@ -133,6 +133,9 @@ const Patterns loops = {
     {1, "{ let $N = $E; for (let $N = $1 - 1; $0 <= $1 + 1; $0 += 1) {\n$s} }"},
     {2, "{ let $N = 0; let $N = $w; while ($1 < $b) {\n$s$1 += 1; $0 += 1; } }"},
     {1, "for (g3 = 0; g3 < $b; g3 += 1) { let $N = g3;\n$s}"},
+    {2, "{ let $N = 0; let $N = 3; while ($1 < $0) { let $N = a[$2] * $w + 2;\n$sif ($t) $1 = "
+        "min($1 + 1, 30); $2 += 1; } }"},
+    {1, "{ let $N = $E; while ($0 > 1 && $0 < 40) {\n$s$0 = floor(($0 - 9) / 3) + 2; } }"},
     {12, "for ($M in p) {\n$s}"},
     {1, "for ($M in every_other(p)) {\n$s}"}};
 const Patterns bounds = {{5, "19"}, {4, "32"},      {2, "39"},   {1, "8"},
@@ -229,7 +232,7 @@ private:
                 names_.push_back({static_cast<char>(part - 'A' + 'a'), declared.back()});
             } else if (part == 'm') {
                 text_ += declared.emplace_back(name_of('m', "chosen"));
-            } else if (part == '0' || part == '1') {
+            } else if (part >= '0' && part <= '2') {
                 text_ += declared[declared.size() - 1 - (part - '0')];
             } else {
                 fill(part);

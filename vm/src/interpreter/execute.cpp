@@ -187,10 +187,16 @@ bool execute(const Code& code, std::uint32_t first_step, runtime::Runtime& runti
 #define AFTERGLOW_ALL_TESTS(name, test) AFTERGLOW_THREE(AFTERGLOW_ALL, name)
 #define AFTERGLOW_ONE_TEST_LABEL(name, test) AFTERGLOW_THREE(AFTERGLOW_ONE_LABEL, name)
 #define AFTERGLOW_ALL_TEST_LABELS(name, test) AFTERGLOW_THREE(AFTERGLOW_ALL_LABELS, name)
+#define AFTERGLOW_PAIR_LABEL(first, m, second, n) &&first##m##_##second##n,
+#define AFTERGLOW_PAIR(first, m, second, n) first##m##_##second##n: \
+    if (!processor.perform<m>(Tag<Action::first>()) || !processor.perform<n>(Tag<Action::second>())) \
+        { goto stop; } \
+    AFTERGLOW_NEXT
 
     static const void* const labels[] = {
         AFTERGLOW_FORWARDING_ACTIONS(AFTERGLOW_ALL_LABELS, AFTERGLOW_ALL_TEST_LABELS)
-        AFTERGLOW_PLAIN_ACTIONS(AFTERGLOW_ONE_LABEL, AFTERGLOW_ONE_TEST_LABEL)};
+        AFTERGLOW_PLAIN_ACTIONS(AFTERGLOW_ONE_LABEL, AFTERGLOW_ONE_TEST_LABEL)
+        AFTERGLOW_PAIRS(AFTERGLOW_PAIR_LABEL)};
     // clang-format on
     runtime::Workspace& workspace = runtime.workspace();
     Processor processor{.step = code.steps.data() + first_step,
@@ -208,6 +214,7 @@ bool execute(const Code& code, std::uint32_t first_step, runtime::Runtime& runti
     AFTERGLOW_NEXT
     AFTERGLOW_FORWARDING_ACTIONS(AFTERGLOW_ALL, AFTERGLOW_ALL_TESTS)
     AFTERGLOW_PLAIN_ACTIONS(AFTERGLOW_ONE, AFTERGLOW_ONE_TEST)
+    AFTERGLOW_PAIRS(AFTERGLOW_PAIR)
 
 stop:
     if (processor.step->action == Action::leave) {

@@ -113,6 +113,7 @@ enum class Action : std::uint16_t {
     // clang-format off
     AFTERGLOW_FORWARDING_ACTIONS(AFTERGLOW_NAME, AFTERGLOW_TEST_NAMES)
     AFTERGLOW_PLAIN_ACTIONS(AFTERGLOW_NAME, AFTERGLOW_TEST_NAMES)
+    first_pair
 // clang-format on
 #undef AFTERGLOW_NAME
 #undef AFTERGLOW_TEST_NAMES
@@ -125,6 +126,28 @@ inline constexpr Form latest_b = 1;
 inline constexpr Form latest_c = 2;
 inline constexpr Form forms = 4;
 
+// The jump from one step to the next is most of what is left. So each of the commonest steps is
+// also paired with each that commonly follows it. X(first, its form, second, its form)
+#define AFTERGLOW_PAIRS_WITH(X, first, form)                                                       \
+    X(first, form, add, 0)                                                                         \
+    X(first, form, add, 1) X(first, form, subtract, 0) X(first, form, subtract, 1)                 \
+        X(first, form, multiply, 0) X(first, form, multiply, 1) X(first, form, store, 2)           \
+            X(first, form, load, 0) X(first, form, load_offset, 0) X(first, form, load_checked, 0) \
+                X(first, form, add_integers, 0) X(first, form, branch_less, 1)                     \
+                    X(first, form, branch_less, 2) X(first, form, branch_equal, 1)                 \
+                        X(first, form, branch_less_equal, 1)                                       \
+                            X(first, form, branch_less_integers, 0) X(first, form, count_on, 0)
+#define AFTERGLOW_PAIRS(X)                                                                         \
+    AFTERGLOW_PAIRS_WITH(X, add, 0)                                                                \
+    AFTERGLOW_PAIRS_WITH(X, add, 1) AFTERGLOW_PAIRS_WITH(X, subtract, 0)                           \
+        AFTERGLOW_PAIRS_WITH(X, subtract, 1) AFTERGLOW_PAIRS_WITH(X, multiply, 0)                  \
+            AFTERGLOW_PAIRS_WITH(X, multiply, 1) AFTERGLOW_PAIRS_WITH(X, store, 0)                 \
+                AFTERGLOW_PAIRS_WITH(X, store, 2) AFTERGLOW_PAIRS_WITH(X, load, 0)                 \
+                    AFTERGLOW_PAIRS_WITH(X, load_offset, 0)                                        \
+                        AFTERGLOW_PAIRS_WITH(X, load_checked, 0)                                   \
+                            AFTERGLOW_PAIRS_WITH(X, add_integers, 0)                               \
+                                AFTERGLOW_PAIRS_WITH(X, touch, 0) AFTERGLOW_PAIRS_WITH(X, move, 0)
+
 struct alignas(32) Step {
     Action action = Action::move;
     std::uint32_t a = 0;
@@ -133,7 +156,7 @@ struct alignas(32) Step {
     std::uint32_t d = 0;
     std::uint32_t e = 0;
     std::uint32_t f = 0;       ///< If it may fail, its exit in the Runtime.
-    std::uint32_t handler = 0; ///< Its action times `forms`, plus its Form.
+    std::uint32_t handler = 0; ///< Its action times `forms`, plus its Form; or past those, a pair.
 };
 
 struct Code {
@@ -143,7 +166,8 @@ struct Code {
     std::vector<float (*)(float, float, float)> maths;
 };
 
-/// Finishes steps whose `handler` is so far only their Form, and fuses the runs among them.
+/// Finishes steps whose `handler` is so far only their Form, and fuses the runs and pairs among
+/// them.
 void choose_handlers(std::vector<Step>& steps);
 
 } // namespace afterglow::vm::interpreter

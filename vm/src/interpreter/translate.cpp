@@ -33,13 +33,13 @@ Action plain_action(Opcode opcode, bool integers) {
         return Action::name;
         AFTERGLOW_SAME(confine)
         AFTERGLOW_SAME(negate)
-        AFTERGLOW_SAME(abs) AFTERGLOW_SAME(sqrt) AFTERGLOW_SAME(floor) AFTERGLOW_SAME(ceil)
-            AFTERGLOW_SAME(trunc) AFTERGLOW_SAME(bit_and) AFTERGLOW_SAME(bit_or)
-                AFTERGLOW_SAME(bit_xor) AFTERGLOW_SAME(shift_right) AFTERGLOW_SAME(to_number)
-                    AFTERGLOW_SAME(to_integer) AFTERGLOW_SAME(to_index) AFTERGLOW_SAME(load_row)
-                        AFTERGLOW_SAME(random)
+        AFTERGLOW_SAME(abs)
+        AFTERGLOW_SAME(sqrt) AFTERGLOW_SAME(floor) AFTERGLOW_SAME(ceil) AFTERGLOW_SAME(trunc)
+            AFTERGLOW_SAME(bit_and) AFTERGLOW_SAME(bit_or) AFTERGLOW_SAME(bit_xor)
+                AFTERGLOW_SAME(shift_right) AFTERGLOW_SAME(to_number) AFTERGLOW_SAME(to_integer)
+                    AFTERGLOW_SAME(to_index) AFTERGLOW_SAME(load_row) AFTERGLOW_SAME(random)
 #undef AFTERGLOW_SAME
-                            default
+                        default
             : assert(false && "the interpreter has no step for this instruction");
         return Action::move;
     }
@@ -170,6 +170,10 @@ private:
         step.f = may_fail ? exit_of(instruction) : 0;
         step.handler = (!inputs.empty() && inputs[0] == latest_ ? latest_b : 0) |
                        (inputs.size() > 1 && inputs[1] == latest_ ? latest_c : 0);
+        if (step.handler == latest_c && ir::commutes(instruction.opcode)) {
+            std::swap(step.b, step.c);
+            step.handler = latest_b;
+        }
         code_.steps.push_back(step);
         if (instruction.type == ir::Type::number && instruction.opcode != Opcode::select) {
             latest_ = step.action == Action::serve ? ir::none : value;

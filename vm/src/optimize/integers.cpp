@@ -304,15 +304,19 @@ private:
         const double divisor = opcode == Opcode::divide ? by.low : 1 / by.low;
         if (!by.within(by.low, by.low) || !(divisor >= 1 && divisor <= max_whole) ||
             divisor != std::floor(divisor) || !has_twin(dividend) ||
-            !ranges_[dividend].within(0, max_whole - 1)) {
+            !ranges_[dividend].within(1 - max_whole, max_whole - 1)) {
             return none;
         }
         const auto whole = static_cast<std::uint32_t>(divisor);
         if (std::has_single_bit(whole)) {
             return by_constant(Opcode::shift_right, twin(dividend), std::countr_zero(whole));
         }
-        return opcode == Opcode::divide ? by_constant(Opcode::divide, twin(dividend), divisor)
-                                        : none;
+        const double least = std::min(0.0, std::floor(ranges_[dividend].low / divisor));
+        if (opcode != Opcode::divide || ranges_[dividend].high - least * divisor >= max_whole) {
+            return none;
+        }
+        const Value raised = by_constant(Opcode::subtract, twin(dividend), least * divisor);
+        return by_constant(Opcode::add, by_constant(Opcode::divide, raised, divisor), least);
     }
 
     void convert_inputs(Value phi) {

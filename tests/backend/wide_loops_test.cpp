@@ -1,0 +1,90 @@
+// Which loops run wide, what is said of those that do not, and that wide maths gives the same bits.
+#include "backend/runs.hpp"
+#include "support/catch.hpp"
+
+#include <fmt/core.h>
+
+namespace afterglow::test {
+namespace {
+
+constexpr std::string_view loop_declarations = R"(array a[100]; array b[100]; array grid[20, 20];
+pool p[100] { x, y } var total, shift = 2;
+fn half(v) { return v / 2; }
+start { for (let n = 0; n < 99; n += 1) { a[n] = random(0, 50); spawn(p).x = random(); } }
+)";
+
+/// The note on the last loop of `statement`, having checked that it runs alike in every way.
+std::string note_on(const std::string& statement, std::size_t from_last = 0) {
+    const auto program = compile_source(std::string(loop_declarations) + statement);
+    const Run expected = run_program(program, Way::unoptimized, 2);
+    CHECK(expected.faults == 0);
+    CHECK(difference(expected, run_program(program, Way::wide, 2)) == "");
+    const std::vector<Diagnostic> notes = vm::explain_loops(*program, backend_host());
+    REQUIRE(notes.size() >= 2 + from_last);
+    return notes[notes.size() - 1 - from_last].message;
+}
+
+} // namespace
+
+TEST_CASE("independent turns run wide") {
+    const std::string loop = GENERATE(
+        as<std::string>(),
+        "for (s in p) { s.y += sin(half(s.x)); if (s.y > 0.3) { remove(s); total += 1; } }",
+        "for (s in p) { if (s.x < 0.5) continue; total += s.x; }",
+        "for (s in p) s.y = a[s.x * 100];", "for (s in p) total = max(total, s.x);",
+        "for (s in p) for (t in p) if (abs(s.x - t.x) < 0.1) s.y += t.x;",
+        "for (let i = 0; i < 99; i += 1) a[i] = a[i + 1];",
+        "for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];",
+        "for (let i = 0; i < 40; i += 1) a[i + shift * 25] = a[(i + 1) % 40];",
+        "for (let i = shift; i <= shift * 20; i += 1) b[i] = i > 5 ? a[i - 6] : 0;");
+    INFO(loop);
+    CHECK(note_on(loop) == "this loop runs eight wide");
+}
+
+TEST_CASE("short inner loops are unrolled, so that the one around them runs wide") {
+    const std::string loop =
+        "for (let x = 1; x < 19; x += 1)\n"
+        "for (let near = x - 1; near <= x + 1; near += 1) grid[x, 3] += a[near];";
+    CHECK_THAT(note_on(loop), ContainsSubstring("unroll"));
+    CHECK(note_on(loop, 1) == "this loop runs eight wide");
+}
+
+TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
+    const auto [loop, reason] = GENERATE(table<std::string, std::string>({
+        {"for (s in p) s.x = random();", "not wide: it draws a random number"},
+        {"for (s in p) note(s.x);", "not wide: it calls `note`"},
+        {"for (s in p) total = total * 0.5 + s.x;",
+         "not wide: it needs `total` from the turn before"},
+        {"for (s in p) b[s.x * 100] += 1;",
+         "not wide: it writes cells of `b` that are not in a row"},
+        {"for (let i = 1; i < 99; i += 1) a[i] += a[i - 1];",
+         "not wide: it writes cells of `a` that other turns use"},
+        {"for (let i = 0; i < 99; i += 2) a[i] = 1;", "not wide: it does not count by 1"},
+        {"for (s in p) if (s.x > 0.9) note(s.x);", "wide, except around a turn that calls `note`"},
+        {"for (s in p) { if (s.x > 0.95) break; s.y = 1; }",
+         "wide, except around a turn that leaves the loop"},
+    }));
+    CHECK_THAT(note_on(loop), ContainsSubstring(reason));
+}
+
+TEST_CASE("maths gives the same bits in every way, for awkward numbers too") {
+    const std::string call =
+        GENERATE(as<std::string>(), "x % y", "x % 7", "x % 0.1", "x % -3", "min(x, y)", "max(x, y)",
+                 "round(x)", "fract(x)", "sign(x)", "sin(x)", "cos(x)", "tan(x)", "asin(x)",
+                 "acos(x)", "atan(x)", "atan(x, y)", "pow(x, y)", "exp(x)", "exp2(x)", "log(x)",
+                 "log2(x)", "noise(x, y)", "noise(x, y, x)", "x & y", "x | y");
+    const auto program = compile_source(fmt::format(R"(
+array awkward[] = {{ 0, -0, 1, -1, 2, 0.5, -0.5, 0.49999997, 2.5, -3, 7, 49, 0.1, -1e-30, 1.2e-38, 3.1415927, 130,
+    -40000, 8388607.5, 16777216, -2147483648, 3e38, 1 / 0, -1 / 0, 0 / 0, 88.5, -100, 0.3, 1e10, -2e-38, 6, 1e5 }};
+array results[32, 32];
+for (let j = 0; j < 32; j += 1) {{
+    for (let i = 0; i < 32; i += 1) {{ let x = awkward[i]; let y = awkward[j]; results[i, j] = {}; }}
+}})",
+                                                    call));
+    INFO(call);
+    const Run expected = run_program(program, Way::unoptimized, 1);
+    CHECK(difference(expected, run_program(program, Way::scalar, 1)) == "");
+    CHECK(difference(expected, run_program(program, Way::wide, 1)) == "");
+}
+
+} // namespace afterglow::test
