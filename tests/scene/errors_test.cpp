@@ -76,6 +76,15 @@ TEST_CASE("several errors are reported at once") {
     CHECK_THAT(messages, ContainsSubstring("scene.glsl:3:7") && ContainsSubstring("scene.glsl:4:7"));
 }
 
+TEST_CASE("a function that calls itself or has no body is named") {
+    const auto messages = [](const std::string& function) {
+        return messages_for({{"scene.glsl", function + checking("f(1.) > 0.")}});
+    };
+    CHECK_THAT(messages("float f(float x) { return f(x); }"),
+               ContainsSubstring("scene.glsl:1:7: error: `f` leads to a call of itself"));
+    CHECK_THAT(messages("float f(float x);"), ContainsSubstring("1:7: error: `f` is called, but"));
+}
+
 TEST_CASE("the engine's names exist only with the include") {
     CHECK_THAT(messages_for({{"scene.glsl", checking("fill(0.) > 0.")}}),
                ContainsSubstring("it comes with #include <afterglow.glsl>"));

@@ -161,11 +161,11 @@ Names Outline::names(Role role) const {
 
 std::string Outline::signature(const Definition& function) const {
     std::string types;
-    for (const Declarator& declarator : function.declarators) {
-        if (declarator.role == Role::parameter) {
-            const bool array = declarator.after > declarator.type + 2;
-            types.append(tokens_[declarator.type].text).append(array ? "[]," : ",");
-        }
+    const std::size_t open = function.declarators[0].after;
+    for (std::size_t begin = open + 1; begin < partners_[open]; begin = find(begin, ",") + 1) {
+        const TokenSpan parameter = tokens_.subspan(begin, find(begin, ",") - begin);
+        if (const auto type = std::ranges::find_if(parameter, may_be_type); type != parameter.end())
+            types.append(type->text).append(parameter.back() == "]" ? "[]," : ",");
     }
     return types;
 }

@@ -1,5 +1,7 @@
 #include "glsl/tokens.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -113,6 +115,9 @@ bool would_join(std::string_view first, std::string_view second) {
 }
 
 Tokens Sources::read(std::string name, std::string text) {
+    file_bytes_ += name.empty() ? 0 : text.size();
+    if (file_bytes_ > max_source_bytes)
+        throw Error(fmt::format("a shader's files may have at most {} MB in all", max_source_bytes >> 20));
     // A backslash joins two lines even within a token or a comment, so lines are joined first.
     constexpr std::string_view joint = "\\\n";
     std::string joined;

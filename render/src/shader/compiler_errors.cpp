@@ -34,6 +34,21 @@ std::optional<Complaint> read_complaint(std::string_view line) {
     return complaint;
 }
 
+/// An error in linking has no line, and names its function on the next one.
+std::optional<Diagnostic> explain_linking(std::string_view log, const LinkedPass& pass,
+                                          const Sources& sources) {
+    const std::size_t named = log.find(user_prefix, log.find("error: Linking"));
+    if (named == std::string_view::npos || log.find("error: ") != log.find("error: Linking"))
+        return std::nullopt;
+    const std::string_view function = log.substr(named, log.find('(', named) - named);
+    const auto first = std::ranges::find(pass.tokens, function, &Token::text);
+    const bool recurses = log.find("Recursion") != std::string_view::npos;
+    return Diagnostic{sources.locate(at(pass.tokens, first - pass.tokens.begin()).place),
+                      fmt::format("`{}` {}", function.substr(user_prefix.size()),
+                                  recurses ? "leads to a call of itself, which GLSL does not allow"
+                                           : "is called, but has no body")};
+}
+
 /// glslang often gives the place where it had read to, so the subject may lie a little before.
 std::size_t find_culprit(const Complaint& complaint, TokenSpan tokens) {
     const std::size_t last = std::min(complaint.line - 1, tokens.size() - 1);
@@ -120,6 +135,8 @@ Diagnostic explain(const Complaint& complaint, const Token& culprit, const Linke
 
 void report_compiler_errors(std::string_view log, const LinkedPass& pass,
                             Compilation& compilation) {
+    if (auto diagnostic = explain_linking(log, pass, compilation.sources))
+        return compilation.diagnostics.add(std::move(*diagnostic));
     constexpr std::size_t most_errors = 10;
     std::set<std::pair<std::string, std::uint32_t>> reported_lines;
     std::istringstream lines{std::string(log)};

@@ -29,6 +29,8 @@ std::size_t tree_depth(TokenSpan tokens, const Outline& outline, std::size_t beg
             inner = std::max(inner,
                              tree_depth(tokens, outline, index + 1, outline.partner(index), sources));
         operators += token.kind == TokenKind::symbol && token != "(" ? 1 : 0;
+        // Loops can be nested with no brackets around them.
+        operators += token == "each" || token == "all_of" ? max_expression_depth / max_nesting : 0;
         deepest = std::max(deepest, operators + inner);
         if (deepest > max_expression_depth)
             throw sources.error(token,

@@ -63,7 +63,8 @@ glsl::Tokens fetch_own_pixel(glsl::TokenSpan tokens, glsl::Sources& sources) {
         std::ranges::count_if(tokens, is_main) != 1)
         return edits.result();
     for (const Definition& function : outline.definitions()) {
-        if (function.declarators.size() < 3 || !is_main(tokens[function.declarators[0].name]))
+        if (function.declarators.size() < 3 || function.declarators[2].role != Role::parameter ||
+            !is_main(tokens[function.declarators[0].name]))
             continue;
         const std::string_view place = tokens[function.declarators[2].name].text;
         if (function.body == 0 || !stays_unchanged(tokens, outline, function, place))

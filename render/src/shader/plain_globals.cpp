@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace afterglow::render {
 namespace {
 
@@ -55,11 +53,14 @@ private:
         Names declared;
         for (const Declarator& declarator : definition.declarators)
             declared.insert(tokens_[declarator.name].text);
-        const auto is_constant = [&](const Token& token) {
-            return !token.is_name() || is_keyword(token.text) || is_folded(token.text) ||
-                   constants_.contains(token.text) || declared.contains(token.text);
-        };
-        if (!definition.is_function() && std::ranges::all_of(definition.of(tokens_), is_constant))
+        bool constant = !definition.is_function();
+        for (std::size_t index = definition.begin; constant && index < definition.end; ++index) {
+            const std::string_view name = tokens_[index].text;
+            constant = !tokens_[index].is_name() || is_keyword(name) || is_folded(name) ||
+                       constants_.contains(name) || declared.contains(name) ||
+                       (at(tokens_, index + 2).text == "length" && at(tokens_, index + 3) == "(");
+        }
+        if (constant)
             constants_.merge(declared);
         else
             edits_.remove(definition.begin, definition.begin + 1);

@@ -40,7 +40,11 @@ private:
         const bool looped = can_clear_in_loop(variable);
         const std::size_t sizes = looped ? outline_.partner(variable.name + 1) : variable.name;
         const std::string zero = declare_zero(variable.name, sizes + 1, variable.after);
-        edits_.insert(variable.name, ",");
+        // After a comma, the name in `light light;` would be read as the type.
+        const bool hides_type = tokens_[variable.name].text == tokens_[variable.type].text;
+        edits_.insert(variable.name, hides_type ? ";" : ",");
+        if (hides_type)
+            edits_.copy(variable.name, variable.type, variable.type + 1);
         if (looped)
             clear_in_loop(variable, zero);
         else

@@ -6,7 +6,9 @@ const mat2 TURN = mat2(0, 1, -1, 0), BACK = inverse(TURN);
 const mat2 SAME = transpose(BACK);
 const float ONE = tanh(0.) + uintBitsToFloat(0x3f800000u);
 const int COUNT = 2 + int(sqrt(4.));
-float table[COUNT];
+float first[COUNT];
+const int AS_MANY = first.length();
+float table[AS_MANY];
 
 void mainImage(out vec4 color, in vec2 p) {
     const float ZERO = sinh(0.);

@@ -4,6 +4,7 @@ float global, table[3];
 struct { int count; } tally;
 
 void ignore(out ray ray, out float pair[2]) { pair[0] += ray.from.x + 1.; }
+float unnamed() { ray ray; return ray.from.z; }
 vec2 forget(float x) { if (x < 0.) return vec2(9); }
 
 void mainImage(out vec4 color, in vec2 p) {
@@ -19,5 +20,5 @@ void mainImage(out vec4 color, in vec2 p) {
     float pair[2] = given.weights;
     ignore(given, pair);
     color.g += float(global + table[2] == 12. && tally.count == 0 && given.from.x == 0. &&
-                     pair[0] == 1. && pair[1] == 0. && forget(p.x) == vec2(0));
+                     pair[0] == 1. && pair[1] == 0. && forget(p.x) == vec2(unnamed()));
 }
