@@ -44,10 +44,12 @@ TEST_CASE("each habit of Shadertoy's authors works on both renderers, minified o
     CHECK(count > 10);
 }
 
-TEST_CASE("both renderers agree on arithmetic to the last bit") {
-    const auto draw = [](const char* renderer) {
+TEST_CASE("both renderers agree to the last bit") {
+    const char* file = GENERATE("same_picture.glsl", "long_loops.glsl");
+    const auto draw = [&](const char* renderer) {
         Studio studio(renderer);
-        const auto path = source_folder() / "tests/scene/same_picture.glsl";
+        studio.input.scene = {16, 20};
+        const auto path = source_folder() / "tests/scene" / file;
         studio.load({{"toy.glsl", read_file(path, 1 << 20)}}, "toy.glsl");
         return studio.draw();
     };
