@@ -1,11 +1,12 @@
 # The program fuzz_NAME, from NAME.cpp (see target.hpp) and the libraries that follow. tools/fuzz
-# builds it with libFuzzer. In any other build it is a short, seeded test.
+# builds it with libFuzzer. In any other build it is a short, seeded test, of RUNS inputs if given.
 function(afterglow_fuzzer name)
+    cmake_parse_arguments(PARSE_ARGV 1 given "" RUNS "")
     add_executable(fuzz_${name} ${name}.cpp)
     afterglow_flags(fuzz_${name})
-    target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${ARGN})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${given_UNPARSED_ARGUMENTS})
     if(NOT AFTERGLOW_LIBFUZZER)
-        add_test(NAME fuzz_${name} COMMAND fuzz_${name})
+        add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${given_RUNS})
         set_tests_properties(fuzz_${name} PROPERTIES TIMEOUT 300)
     endif()
 endfunction()
@@ -24,3 +25,5 @@ afterglow_fuzzer(bytecode afterglow::vm)
 afterglow_fuzzer(script afterglow::vm)
 afterglow_fuzzer(recording)
 afterglow_fuzzer(save)
+afterglow_fuzzer(cartridge afterglow::app)
+afterglow_fuzzer(minifier afterglow::render RUNS 300)

@@ -2,6 +2,7 @@
 
 #include "glsl/outline.hpp"
 #include "shader/naming.hpp"
+#include "shader/pass_inputs.hpp"
 #include "shader/pool_loops.hpp"
 #include "shader/uniforms.hpp"
 
@@ -41,15 +42,18 @@ public:
           sources_(compilation.sources), user_(pass.unit.tokens), outline_(user_, sources_) {}
 
     LinkedPass run(bool keeps) {
-        require_main_image();
+        const Definition& main_image = find_main_image();
         const Tokens library = read_library(keeps);
         const Outline library_outline(library, sources_);
         const Tokens renamed = rename_user_names(user_, outline_, library_outline, sources_);
-        Tokens overloads = other_overloads(library, library_outline);
-        append(overloads, renamed);
+        Tokens program = other_overloads(library, library_outline);
+        // Shadertoy declares mainImage ahead of the shader, so what stands above it may call it.
+        append(program, main_image.of(renamed).first(main_image.body - main_image.begin));
+        append(program, sources_.write(";"));
+        append(program, renamed);
 
         Names used = {"main"};
-        for (const Token& token : overloads) {
+        for (const Token& token : program) {
             if (token.is_name())
                 used.insert(token.text);
         }
@@ -64,7 +68,7 @@ public:
                 emit(definition.of(library), name);
             note_known(name);
         }
-        append(linked_.tokens, overloads);
+        append(linked_.tokens, program);
         append(linked_.tokens, entry_point);
         for (const Role role : {Role::global, Role::local, Role::parameter, Role::function}) {
             for (const std::string_view name : outline_.names(role))
@@ -85,17 +89,19 @@ private:
                std::ranges::count_if(linked_.inputs, is_own) == 1;
     }
 
-    bool defines(std::string_view name, std::string_view signature, bool with_body) const {
-        return std::ranges::any_of(outline_.definitions(), [&](const Definition& definition) {
-            return definition.is_function() && defined_name(user_, definition) == name &&
-                   (definition.body != 0 || !with_body) &&
+    const Definition* find_function(std::string_view name, std::string_view signature) const {
+        const auto& definitions = outline_.definitions();
+        const auto found = std::ranges::find_if(definitions, [&](const Definition& definition) {
+            return definition.is_function() && definition.body != 0 &&
+                   defined_name(user_, definition) == name &&
                    outline_.signature(definition) == signature;
         });
+        return found != definitions.end() ? &*found : nullptr;
     }
 
-    void require_main_image() const {
-        if (defines("mainImage", "vec4,vec2,", true))
-            return;
+    const Definition& find_main_image() const {
+        if (const Definition* function = find_function("mainImage", "vec4,vec2,"))
+            return *function;
         const auto named = std::ranges::find(user_, "mainImage", &Token::text);
         throw sources_.error(named != user_.end() ? *named : at(user_, 0),
                              "the shader has no function mainImage(out vec4, in vec2)",
@@ -106,9 +112,13 @@ private:
         const bool shows = pass_.target == picture_target;
         const bool compute = compilation_.device.stage == Stage::compute;
         const bool mipmaps = std::ranges::count(pass_.channels, Filter::mipmap, &Input::filter) > 0;
-        linked_.uses_quads = compute && compilation_.device.quad_operations &&
-                             (mipmaps || mentions(user_, "dFdx") || mentions(user_, "dFdy") ||
-                              mentions(user_, "fwidth"));
+        const bool derives = mipmaps || mentions(user_, "dFdx") || mentions(user_, "dFdy") ||
+                             mentions(user_, "fwidth");
+        linked_.uses_quads = compute && derives && compilation_.device.quad_operations;
+        if (compute && derives && !linked_.uses_quads)
+            compilation_.diagnostics.warning(sources_.locate({}),
+                                             "this device has no derivatives, so they are all 0",
+                                             "try --renderer gl");
         std::string text;
         const auto define = [&](std::string_view name, const auto& value) {
             text += fmt::format("#define AG_{} {}\n", name, value);
@@ -122,7 +132,7 @@ private:
         define("KEEPS", int{keeps});
         define("DISCARDS", int{mentions(user_, "ag_discarded")});
         define("FINISHES",
-               int{shows && pass_.unit.includes_library && defines("finish", "vec4,vec2,", true)});
+               int{shows && pass_.unit.includes_library && find_function("finish", "vec4,vec2,") != nullptr});
         define("TARGET_FORMAT", shows ? "rgba16f" : "rgba32f");
         define("CHANNEL_SIZES", fmt::format("{}, {}, {}, {}", channel_size(0), channel_size(1),
                                             channel_size(2), channel_size(3)));
@@ -173,7 +183,7 @@ private:
             const std::string_view name = defined_name(library, definition);
             if (!definition.is_function() || !own.contains(name) ||
                 !library_names().contains(name) ||
-                defines(name, library_outline.signature(definition), false))
+                find_function(name, library_outline.signature(definition)) != nullptr)
                 continue;
             const std::size_t copy = overloads.size();
             append(overloads, definition.of(library));
@@ -192,39 +202,10 @@ private:
                         fmt::format("a pass may sample at most {} images", max_inputs));
                 token.text =
                     sources_.keep(std::to_string(first_input_binding + linked_.inputs.size()));
-                linked_.inputs.push_back(input_named(name));
+                linked_.inputs.push_back(input_named(name, pass_, compilation_));
             }
             linked_.tokens.push_back(token);
         }
-    }
-
-    Input input_named(std::string_view name) {
-        if (name == "ag_previous")
-            return {InputKind::target, pass_.target};
-        if (name == "ag_world_color")
-            return {InputKind::world_color, 0, Filter::nearest};
-        if (name == "ag_world_depth")
-            return {InputKind::world_depth, 0, Filter::nearest};
-        if (name == "ag_minimap")
-            return {InputKind::texture, minimap_texture, Filter::nearest, Wrap::repeat};
-        if (name.starts_with("iChannel"))
-            return pass_.channels[name.back() - '0'];
-        return script_image(name.substr(user_prefix.size()));
-    }
-
-    Input script_image(std::string_view name) {
-        const std::vector<NamedImage>& offered = compilation_.script.images;
-        const auto image = std::ranges::find(offered, name, &NamedImage::name);
-        if (image == offered.end())
-            return {};
-        std::vector<NamedImage>& needed = compilation_.needs.images;
-        const auto index = static_cast<std::uint32_t>(
-            std::ranges::find(needed, name, &NamedImage::name) - needed.begin());
-        if (index == needed.size())
-            needed.push_back({image->name, nullptr, image->smooth, image->repeats});
-        return {InputKind::texture, first_image_texture + index,
-                image->smooth ? Filter::mipmap : Filter::nearest,
-                image->repeats ? Wrap::repeat : Wrap::clamp};
     }
 
     void note_known(std::string_view name) {

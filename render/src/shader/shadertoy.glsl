@@ -25,6 +25,7 @@ void st_assert(bool condition) {}
 void st_assert(bool condition, int color) {}
 
 vec4 ag_own_gl_FragCoord = vec4(vec2(ag_pixel) + .5, .5, 1);
+vec4 ag_own_gl_FragColor = vec4(0);
 float ag_own_gl_FragDepth = 0.;
 bool ag_own_gl_FrontFacing = true;
 

@@ -1,4 +1,6 @@
-// Entry points for sound and VR are there, and never called.
+// Entry points for sound, VR and other players are there, and never called.
+void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }
+
 vec2 mainSound(int samp, float time) { return vec2(sin(float(samp) / iSampleRate)); }
 
 void mainVR(out vec4 color, in vec2 p, in vec3 origin, in vec3 way) { color = vec4(1, 0, 0, 1); }
