@@ -51,4 +51,8 @@ TEST_CASE("classic: three crashes end the game, which shows the score and starts
     CHECK(game.value("score") == 0);
 }
 
+TEST_CASE("classic: both renderers draw the same picture") {
+    CHECK(renderer_difference("classic", 300) < 1.0);
+}
+
 } // namespace afterglow::test

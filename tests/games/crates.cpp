@@ -51,4 +51,8 @@ TEST_CASE("crates: a solved level is kept, and opens one more on the chart") {
     CHECK(game.value("level") == 3);
 }
 
+TEST_CASE("crates: both renderers draw the same picture") {
+    CHECK(renderer_difference("crates", 110) < 1.0);
+}
+
 } // namespace afterglow::test
