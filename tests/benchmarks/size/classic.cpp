@@ -14,7 +14,7 @@ struct Foe {
 };
 struct Synth {
     std::uint8_t wave;
-    float frequency, slide, volume, decay, lowpass, lowpass_sweep;
+    float frequency, slide, volume, decay, lowpass, lowpass_sweep, duty, vibrato;
 };
 struct Track {
     const Synth* instrument;
@@ -26,6 +26,7 @@ extern "C" {
 extern const float game_time, scene_time;
 float down(Key key);
 float clamp(float value, float low, float high);
+float larger(float first, float second);
 float sine(float angle);
 float length(float x, float y);
 float random_between(float low, float high);
@@ -33,8 +34,10 @@ int spawn(Pool& pool);
 void remove_item(Pool& pool, int item);
 int next_item(const Pool& pool, int after);
 bool next_collision(const Pool& first, const Pool& second, int& first_item, int& second_item);
-void text(float x, float y, float size, int color, int alignment, const char* format, ...);
-void play(const Synth& sound, float volume, float pitch);
+void text(float x, float y, float size, int color, int alignment, float opacity, const char* format,
+          ...);
+void view(float x, float y);
+void play(const Synth& sound, float volume, float pitch, float pan = 0);
 void music(const Track* tracks, int count, float echo);
 void restart();
 void tick();
@@ -45,15 +48,20 @@ namespace {
 constexpr Synth zap = {1, 900, -9, 0.4F};
 constexpr Synth boom = {4, 0, -5, 0, 1};
 constexpr Synth kick = {3, 200, -15};
-constexpr Synth pluck = {1, 0, 0, 0, 0, 3000, -15};
-constexpr Track tune[] = {{&pluck, "(a1aAa)*4^0,0,-2,-1"},
-                          {&pluck, "(a..E..C.b.C.g.e.)^0,0,-2,-1,0,2,3,1"},
-                          {&kick, "X..."}};
+constexpr Synth snare = {4, 2000, 0, 0, 0.1F};
+constexpr Synth bass = {1, 0, 0, 0, 0, 2000, -15};
+constexpr Synth lead = {0, 0, 0, 0, 0, 2000, 0, 0.3F, 0.2F};
+constexpr Track tune[] = {{&lead,
+                           ".*64 (a-.E-.C. b.C.a.e. a-.E-.A. G.E.D.E. (f-.C-.a. g.a.C.a.)^0,1)*2 "
+                           "(aCEA)*4^0,0,-2,-1"},
+                          {&bass, "(a1aAa)*4^0,0,-2,-1"},
+                          {&kick, "X..."},
+                          {&snare, "v2 ..x. v7 X. v2 xx"}};
 
 } // namespace
 
 // The engine and the shader read these, so they cannot be optimized away.
-float x = -1, y, lives = 3, score, loaded, blast_x, blast_y, blast = 9;
+float x = -1, y, lives = 3, score, best, cooldown, shield, blast_x, blast_y, blast = 9;
 Pool shots = {0, 16}, foes = {0, 99};
 Shot shot_items[16];
 Foe foe_items[99];
@@ -65,7 +73,7 @@ void hit(Foe& foe) {
     blast_x = foe.x;
     blast_y = foe.y;
     blast = 0;
-    play(boom, 1, 1);
+    play(boom, 1, 1, foe.x / 2);
 }
 
 void move(Foe& foe) {
@@ -92,9 +100,10 @@ void move(Foe& foe) {
         foe.y = 1.2F;
     foe.thrown *= 0.95F;
 
-    if (distance < 0.13F && lives > 0 && foe.thrown < 0.01F) {
+    if (distance < 0.13F && lives > 0 && shield < 0) {
         hit(foe);
         lives -= 1;
+        shield = 2;
         play(boom, 2, 0.3F);
     }
 }
@@ -102,20 +111,27 @@ void move(Foe& foe) {
 } // namespace
 
 void tick() {
-    music(tune, 3, 0.5F);
+    music(tune, 4, 0.4F);
+    cooldown -= 1.0F / 60;
+    shield -= 1.0F / 60;
     blast += 1.0F / 60;
-    text(-1.7F, 0.9F, 0.08F, 0xffffff, 0, "♥%d  %06d", static_cast<int>(lives), static_cast<int>(score));
+    view(0, random_between(-1, 1) * larger(0.3F - blast, 0) / 20);
+    text(-1.7F, 0.9F, 0.08F, 0xffffff, 0, 1, "♥%d  %06d", static_cast<int>(lives),
+         static_cast<int>(score));
+    text(0, 0, 0.1F, 0xffffff, 1, 3 - game_time, "ARROWS fly, SPACE fires");
 
     if (lives > 0) {
         x = clamp(x + (down(Key::right) - down(Key::left)) / 50, -1.7F, 1.7F);
         y = clamp(y + (down(Key::up) - down(Key::down)) / 50, -0.9F, 0.9F);
-        if (down(Key::fire) != 0 && game_time > loaded) {
-            loaded = game_time + 0.2F;
+        if (down(Key::fire) != 0 && cooldown < 0) {
+            cooldown = 0.15F;
             shot_items[spawn(shots)] = {x, y, 0.03F};
             play(zap, 1, 1);
         }
     } else {
-        text(0, 0, 0.2F, 0xffffff, 1, "GAME OVER\n%d", static_cast<int>(score));
+        best = larger(best, score);
+        text(0, 0.2F, 0.15F, 0xffffff, 1, 1, "GAME OVER\n%d\nBEST %d", static_cast<int>(score),
+             static_cast<int>(best));
         if (blast > 3)
             return restart();
     }
