@@ -210,6 +210,24 @@ TEST_CASE("hits and their cost follow from the state, whatever the caches have s
     }
 }
 
+TEST_CASE("a slow swarm, whose near pairs are kept, has the collisions that brute force finds") {
+    Dice dice(9);
+    Playground ground(two_pools);
+    for (int count = 0; count < 150; ++count)
+        ground.spawn(0,
+                     {{"x", dice.between(-1, 1)}, {"y", dice.between(-1, 1)}, {"radius", 0.05F}});
+    for (int tick = 0; tick < 70; ++tick) {
+        ground.next_tick();
+        for (const Slot slot : ground.living(0))
+            ground.add(0, slot, slot % 2 == 0 ? "x" : "y", slot % 3 == 0 ? 0.004F : -0.003F);
+        if (tick % 9 == 0)
+            ground.state.remove(ground.pool(0), ground.living(0).front());
+        if (tick == 40)
+            ground.spawn(0, {{"radius", 0.3F}});
+        CHECK(hits_are_right(ground, 0, 0, 1e-6));
+    }
+}
+
 TEST_CASE("a hit gives its direction, depth and point") {
     Playground ground(two_pools);
     ground.spawn(0, {{"radius", 3}});

@@ -155,8 +155,7 @@ TEST_CASE("the terrain is drawn at the ground's height, and a patch is cut exact
                                                           .patch_centre = {-0.7F, 0.2F},
                                                           .patch_size = {20.5F, 9}});
     CHECK(total_area(triangles) == Approx(20.5 * 9).epsilon(1e-4));
-    const geometry::Terrain terrain =
-        ground.world->terrain(ground.state).value_or(geometry::Terrain{});
+    const geometry::Terrain terrain = *ground.world->terrain(ground.state);
     CHECK(std::ranges::all_of(triangles, [&](const Painted& triangle) {
         const glm::vec3 centre = triangle.centre();
         return std::abs(terrain.surface(centre.x, centre.z).height - centre.y) < 1e-3F;
@@ -186,8 +185,7 @@ TEST_CASE("a shadow lies on the hills straight below, even if its item is out of
     std::vector<Painted> shadow = paint(ground, settings);
     shadow.erase(shadow.begin(), shadow.begin() + static_cast<std::ptrdiff_t>(tiles));
     CHECK(total_area(shadow) == Approx(9).epsilon(0.01));
-    const geometry::Terrain terrain =
-        ground.world->terrain(ground.state).value_or(geometry::Terrain{});
+    const geometry::Terrain terrain = *ground.world->terrain(ground.state);
     for (const Painted& triangle : shadow) {
         const glm::vec3 centre = triangle.centre();
         CHECK(centre.y - terrain.surface(centre.x, centre.z).height == Approx(0.04).margin(0.015));

@@ -157,8 +157,7 @@ TEST_CASE("the ground is two flat triangles a tile, under its water") {
     ground.height(1, 1) = ground.height(1, 2) = ground.height(2, 2) = 1;
     ground.height(2, 1) = 3;
     ground.height(0, 0) = NAN;
-    const geometry::Terrain terrain =
-        ground.world->terrain(ground.state).value_or(geometry::Terrain{});
+    const geometry::Terrain terrain = *ground.world->terrain(ground.state);
     CHECK(terrain.surface(2, 1).height == 3);
     CHECK(terrain.surface(1.75F, 1.25F).height == 2);
     CHECK(terrain.surface(1.75F, 1.25F).slope_z == -2);

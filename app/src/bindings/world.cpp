@@ -99,8 +99,8 @@ void add_ground_question(vm::Host& host, vm::HostId id, const std::string& name,
                   "array heights[64, 64];\nterrain { heights = heights }\nprint(" + name +
                       "(2.5, 7));"},
          .run = [](const vm::Call& call) {
-             const std::optional<geometry::Terrain> terrain = shapes_of(call).terrain(call.state);
-             if (!terrain) {
+             const geometry::Terrain* terrain = shapes_of(call).terrain(call.state);
+             if (terrain == nullptr) {
                  throw Error("this game has no terrain",
                              "declare one like `terrain { heights = heights }`");
              }

@@ -36,16 +36,23 @@ template <typename Read>
 [[gnu::always_inline]] inline Circles read_circles(const Items& items, const Read& read) {
     const Vectors to{read(items.position[0]), read(items.position[1])};
     const Vectors start{read(items.start[0]), read(items.start[1])};
+    const Lanes radius = read(items.radius);
+    const Vectors step = to - start;
+    // Most steps are too short to be jumps, and then the velocities need not be read.
+    const LaneMask short_step = step.dot(step) <= radius * radius;
+    if (lane_bits(short_step) == 15)
+        return {start, to, radius};
     JumpTest<Lanes> test;
     if (items.velocity[0].present())
-        test.add_axis(to.x - start.x, read(items.velocity[0]));
+        test.add_axis(step.x, read(items.velocity[0]));
     if (items.velocity[1].present())
-        test.add_axis(to.y - start.y, read(items.velocity[1]));
-    return {choose(lanes_in_range(start) & ~test.jumped(items.dt), start, to), to,
-            read(items.radius)};
+        test.add_axis(step.y, read(items.velocity[1]));
+    const LaneMask travelled = short_step | (lanes_in_range(start) & ~test.jumped(items.dt));
+    return {choose(travelled, start, to), to, radius};
 }
 
-Circles gather_circles(const Items& items, const std::array<Slot, 4>& slots) {
+[[gnu::always_inline]] inline Circles gather_circles(const Items& items,
+                                                     const std::array<Slot, 4>& slots) {
     return read_circles(items, [&](const Column& column) {
         return Lanes{column[slots[0]], column[slots[1]], column[slots[2]], column[slots[3]]};
     });

@@ -96,12 +96,12 @@ private:
 
 void World::ground_collisions(const State& state, const Pool& pool, const Spend& spend,
                               const HitReceiver& receiver) {
-    const std::optional<Terrain> land = terrain(state);
+    const Terrain* const land = terrain(state);
     const Items& all = items(state, pool);
     std::vector<Hit>& hits = caches_->hits;
     hits.clear();
     CrashBoxes boxes;
-    for (Slot slot = first_slot; land && slot < state.header(pool).end; ++slot) {
+    for (Slot slot = first_slot; land != nullptr && slot < state.header(pool).end; ++slot) {
         if (!all.alive(slot) || !in_range(all.place(slot)))
             continue;
         const Travel travel(all, slot, wrap_);

@@ -2,6 +2,8 @@
 #include "afterglow/core/float_mode.hpp"
 #include "world/caches.hpp"
 
+#include <numeric>
+
 namespace afterglow::geometry {
 namespace {
 
@@ -14,6 +16,18 @@ Point<Axes> inside_world(const Wrap& wrap, const Point<Axes>& point) {
         return wrap.place(point);
     else
         return point;
+}
+
+/// Whether nearly all of a pool's blocks were written since the last call.
+bool mostly_written(const State& state, const Pool& pool) {
+    constexpr auto bit = static_cast<std::uint8_t>(Watcher::pictures);
+    const std::size_t blocks = (state.header(pool).end >> touched_shift) + 1;
+    std::size_t written = 0;
+    for (std::uint8_t& marks : state.touched(pool).first(blocks)) {
+        written += (marks & bit) != 0 ? 1 : 0;
+        marks &= ~bit;
+    }
+    return written * 4 > blocks * 3;
 }
 
 } // namespace
@@ -71,7 +85,7 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
                });
     slots.keep_if([&](Slot slot) { return all.alive(slot); });
     slots.sort(Axes == 3 && wrap_);
-    spend(100 + static_cast<std::int64_t>(slots.count) * 12);
+    spend(250 + static_cast<std::int64_t>(slots.count) * 12);
 
     std::vector<Neighbour>& found = caches_->neighbours;
     if (found.size() < slots.count)
@@ -89,6 +103,17 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
 
 std::span<const Slot> World::bodies_near(const State& state, const Pool& pool,
                                          const Box<3>& region) {
+    SlotList& slots = caches_->slots;
+    slots.count = 0;
+    const auto alive = [&all = items(state, pool)](Slot slot) { return all.alive(slot); };
+    if (mostly_written(state, pool)) {
+        // Bringing the index up to date would take longer than looking at every item.
+        slots.count = state.header(pool).end;
+        std::iota(slots.room_for(slots.count), slots.room_for(slots.count) + slots.count, 0);
+        slots.keep_if(alive);
+        return slots.all();
+    }
+
     // The next tick will use what is measured here, so it is measured as a tick would.
     const TickFloatMode mode;
     Box<3> query{glm::max(region.low, -farthest_apart), glm::min(region.high, farthest_apart)};
@@ -102,14 +127,12 @@ std::span<const Slot> World::bodies_near(const State& state, const Pool& pool,
     std::size_t count = 0;
     each_image(wrap_, query, wrap_ ? index.bounds() : Box<3>{},
                [&](const glm::vec3& shift) { queries[count++] = query.moved(shift); });
-    SlotList& slots = caches_->slots;
-    slots.count = 0;
     index.search({queries.data(), count}, [&slots](std::span<const Overlap> overlaps) {
         Slot* const room = slots.room_for(slots.count + overlaps.size());
         for (const Overlap& overlap : overlaps)
             room[slots.count++] = overlap.slot;
     });
-    slots.keep_if([&all = items(state, pool)](Slot slot) { return all.alive(slot); });
+    slots.keep_if(alive);
     slots.sort(count > 1);
     return slots.all();
 }

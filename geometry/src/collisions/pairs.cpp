@@ -15,6 +15,7 @@ namespace {
 // A pair is one number that sorts by time, then a, then b.
 constexpr unsigned slot_bits = 23;
 constexpr std::uint64_t pair_slot_mask = (1U << slot_bits) - 1;
+constexpr std::uint64_t first_later_key = std::uint64_t{1} << 2 * slot_bits; ///< Past time 0.
 constexpr float time_steps = (1U << (64 - 2 * slot_bits)) - 1;
 static_assert(max_pool_capacity * 2 < pair_slot_mask);
 
@@ -130,7 +131,8 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
                        const HitReceiver& receiver, const Test& test) {
     const bool a_asks = state.header(a).count <= state.header(b).count;
     const std::uint32_t askers = state.header(a_asks ? a : b).count;
-    spend(100 + std::int64_t{askers} * 30);
+    // The fixed part covers measuring again the block of an item that was just written.
+    spend((Axes == 2 ? 500 : 2000) + std::int64_t{askers} * 30);
     PoolIndex<Axes>& asking = shapes<Axes>(state, a_asks ? a : b);
     if (askers == 0)
         return require_position(items(state, a_asks ? b : a), Axes);
@@ -146,6 +148,7 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
                 sieve.add(std::min(first, second), std::max(first, second));
         });
         if (wrap) {
+            index.expect(askers);
             search_each(asking, std::mem_fn(&Octet<Axes>::occupied), index, wrap, false,
                         [&](Slot first, Slot second) {
                             if (first < second)
@@ -161,7 +164,7 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
     sieve.test_waiting();
 
     // An item half as wide as a wrapping world can be found from both sides.
-    pairs.sort(static_cast<bool>(wrap));
+    pairs.sort_split(first_later_key, caches_->later_pairs, static_cast<bool>(wrap));
     spend(static_cast<std::int64_t>(pairs.count) * (Axes == 2 ? 30 : 120));
     receiver.expect(pairs.count);
     std::vector<Hit>& hits = caches_->hits;

@@ -15,6 +15,11 @@ constexpr std::size_t few_keys = 64;
 
 template <typename Key>
 void KeyList<Key>::sort(bool may_repeat) {
+    if (sizeof(Key) == 8 || count > few_keys) {
+        if (std::adjacent_find(keys_.data(), keys_.data() + count, std::greater_equal()) ==
+            keys_.data() + count)
+            return;
+    }
     if (count > few_keys)
         radix_sort();
     else if (may_repeat || (sizeof(Key) == 8 && count > few_keys / 2))
@@ -23,6 +28,23 @@ void KeyList<Key>::sort(bool may_repeat) {
         rank_sort();
     if (may_repeat)
         count = std::unique(keys_.data(), keys_.data() + count) - keys_.data();
+}
+
+template <typename Key>
+void KeyList<Key>::sort_split(Key low, KeyList& others, bool may_repeat) {
+    Key* below = keys_.data();
+    Key* above = others.room_for(count);
+    for (const Key key : all()) {
+        *below = *above = key;
+        below += key < low ? 1 : 0;
+        above += key < low ? 0 : 1;
+    }
+    count = below - keys_.data();
+    others.count = above - others.keys_.data();
+    sort(may_repeat);
+    others.sort(may_repeat);
+    std::ranges::copy(others.all(), room_for(count + others.count) + count);
+    count += others.count;
 }
 
 /// Counts the smaller keys before each, which takes no branches.
@@ -58,8 +80,6 @@ void KeyList<Key>::rank_sort() {
 /// Sorts by a byte's worth of bits at a time, and skips the bits in which all keys agree.
 template <typename Key>
 void KeyList<Key>::radix_sort() {
-    if (std::ranges::is_sorted(all()))
-        return;
     Key varying = 0;
     for (const Key key : all())
         varying |= key ^ keys_.front();

@@ -236,6 +236,8 @@ void PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
 
 template <int Axes>
 void PoolIndex<Axes>::search_pairs(const OverlapSink& sink) {
+    if (near_pairs_.search(boxes(), sink))
+        return;
     if (!sorted_ || tiers_[recent].size() + tiers_[waiting].size() > 0)
         sort_all();
     tiers_[settled].search_pairs(sink);

@@ -8,6 +8,7 @@
 
 #include "index/box_tree.hpp"
 #include "index/hilbert_order.hpp"
+#include "index/near_pairs.hpp"
 
 namespace afterglow::geometry {
 
@@ -62,6 +63,7 @@ private:
     std::vector<std::uint32_t> travelled_blocks_;
     std::vector<bool> travelled_; ///< Whether each block is in that list.
 
+    NearPairs<Axes> near_pairs_;
     BoxTree<Axes> unsettled_;
     mutable SlotList visits_;
     HilbertOrder<Axes> order_;

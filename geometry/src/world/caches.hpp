@@ -21,6 +21,7 @@ struct World::Caches {
 
     // Kept so that queries do not allocate.
     KeyList<std::uint64_t> pairs;
+    KeyList<std::uint64_t> later_pairs;
     SlotList slots;
     Footprint footprint;
     std::vector<Neighbour> neighbours;

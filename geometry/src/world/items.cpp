@@ -39,20 +39,11 @@ glm::mat3 Items::rotation(Slot slot) const {
     return {side * z.cosine + top * z.sine, top * z.cosine - side * z.sine, front};
 }
 
-Body World::body(const Items& items, Slot slot) const {
-    const Mesh* shown = mesh(items.mesh[slot]);
-    const float scale = items.scale[slot];
-    if (shown == nullptr || !(scale > 0 && scale <= max_mesh_coordinate / 4))
-        return {};
-    Body result{shown, shown->faces(), false, glm::vec3(0), scale, shown->reach() * scale};
-    const float face = items.face[slot];
-    if (face >= 1 && face < static_cast<float>(result.faces.size() + 1)) {
-        result.faces = result.faces.subspan(static_cast<std::size_t>(face) - 1, 1);
-        result.shard = true;
-        result.pivot = result.faces[0].centre();
-        result.reach = length(result.faces[0].bounds().moved(-result.pivot).farthest()) * scale;
-    }
-    return result;
+void Body::keep_face(std::size_t index) {
+    faces = faces.subspan(index, 1);
+    shard = true;
+    pivot = faces[0].centre();
+    reach = length(faces[0].bounds().moved(-pivot).farthest()) * scale;
 }
 
 void World::crash_boxes(const Items& items, Slot slot, CrashBoxes& boxes) const {

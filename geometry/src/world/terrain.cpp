@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace afterglow::geometry {
 namespace {
 
@@ -56,11 +58,13 @@ Surface Terrain::surface(float x, float z) const {
     const Along down(z, depth, wraps);
     const bool x_first = across.share >= down.share;
     const float start = corner(across.first, down.first);
-    const float middle =
-        corner(x_first ? across.second : across.first, x_first ? down.first : down.second);
+    // Picked by index, since a branch on where in its tile a point lies cannot be predicted.
+    const std::array middles{corner(across.first, down.second), corner(across.second, down.first)};
+    const float middle = middles[x_first ? 1 : 0];
     const float end = corner(across.second, down.second);
-    const float slope_x = x_first ? middle - start : end - middle;
-    const float slope_z = x_first ? end - middle : middle - start;
+    const std::array rises{end - middle, middle - start};
+    const float slope_x = rises[x_first ? 1 : 0];
+    const float slope_z = rises[x_first ? 0 : 1];
     return {.height = start + slope_x * across.share + slope_z * down.share,
             .slope_x = across.outside ? 0 : slope_x,
             .slope_z = down.outside ? 0 : slope_z,

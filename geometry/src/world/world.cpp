@@ -8,7 +8,8 @@ namespace afterglow::geometry {
 
 World::World(std::shared_ptr<const Layout> layout, std::vector<std::shared_ptr<const Mesh>> meshes,
              std::optional<TerrainDeclaration> terrain)
-    : layout_(std::move(layout)), meshes_(std::move(meshes)), terrain_(terrain),
+    : layout_(std::move(layout)), meshes_(std::move(meshes)),
+      mesh_limit_(static_cast<float>(meshes_.size())), terrain_(terrain),
       caches_(std::make_unique<Caches>()) {
     caches_->pools.resize(layout_->pools.size());
     if (const Array* first = layout_->find_array(setting_names.front()))
@@ -17,6 +18,10 @@ World::World(std::shared_ptr<const Layout> layout, std::vector<std::shared_ptr<c
         return;
     check_terrain(*layout_, *terrain_);
     const Array& heights = layout_->arrays[terrain_->heights];
+    terrain_view_ = {.width = static_cast<int>(heights.width),
+                     .depth = static_cast<int>(heights.height),
+                     .wraps = terrain_->wraps,
+                     .checker = terrain_->checker};
     if (terrain_->wraps)
         wrap_ = {static_cast<float>(heights.width), static_cast<float>(heights.height)};
 }
@@ -35,28 +40,24 @@ void World::change_settings(State& state, const Settings& settings) const {
         std::memcpy(state.cells() + *settings_cell_, &settings, sizeof settings);
 }
 
-std::optional<Terrain> World::terrain(const State& state) const {
+const Terrain* World::terrain(const State& state) {
     if (!terrain_)
-        return std::nullopt;
-    const Array& heights = layout_->arrays[terrain_->heights];
-    Terrain view{.heights = state.values(heights).data(),
-                 .width = static_cast<int>(heights.width),
-                 .depth = static_cast<int>(heights.height),
-                 .wraps = terrain_->wraps,
-                 .water = terrain_->water,
-                 .checker = terrain_->checker};
+        return nullptr;
+    terrain_view_.heights = state.values(layout_->arrays[terrain_->heights]).data();
     if (terrain_->colors)
-        view.colors = state.values(layout_->arrays[*terrain_->colors]).data();
-    if (const Settings now = settings(state); now.water_changed != 0)
-        view.water = {now.water_level, to_color(now.water_color)};
-    if (!(std::abs(view.water.level) <= max_mesh_coordinate))
-        view.water.level = -infinity;
-    return view;
-}
-
-const Mesh* World::mesh(float number) const {
-    const bool known = number >= 0 && number < static_cast<float>(meshes_.size());
-    return known ? meshes_[static_cast<std::uint32_t>(number)].get() : nullptr;
+        terrain_view_.colors = state.values(layout_->arrays[*terrain_->colors]).data();
+    Water water = terrain_->water;
+    if (settings_cell_) {
+        // Scripts ask for the ground very often, so only these three settings are read.
+        const float* const now = state.cells() + *settings_cell_;
+        if (now[offsetof(Settings, water_changed) / sizeof(float)] != 0) {
+            water = {now[offsetof(Settings, water_level) / sizeof(float)],
+                     to_color(now[offsetof(Settings, water_color) / sizeof(float)])};
+        }
+    }
+    terrain_view_.water = {std::abs(water.level) <= max_height ? water.level : -infinity,
+                           water.color};
+    return &terrain_view_;
 }
 
 World::PoolCache& World::cache(const State& state, const Pool& pool) {

@@ -100,6 +100,8 @@ void draw_bodies(geometry::World& world, const State& state, const Pool& pool, c
         const geometry::Body body = world.body(items, slot);
         if (!canvas.afford(0))
             return;
+        if (body.mesh == nullptr || !geometry::in_range(items.place(slot)))
+            continue;
         sight.each_copy(items.place(slot), body.reach, [&](const glm::vec3& position) {
             canvas.afford(1);
             draw_body(items, slot, body, position, sight, canvas);

@@ -60,6 +60,8 @@ void outline_boxes(geometry::World& world, const State& state, const Pool& pool,
     for (const Slot slot : world.bodies_near(state, pool, sight.bounds())) {
         if (segments.size() >= max_outline_segments)
             return;
+        if (!geometry::in_range(items.place(slot)))
+            continue;
         world.crash_boxes(items, slot, boxes);
         for (const geometry::Box<3>& box : boxes.all()) {
             const float reach = length(box.farthest());

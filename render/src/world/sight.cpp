@@ -8,6 +8,8 @@ Sight::Sight(const geometry::Settings& settings, const geometry::Wrap& wrap, flo
     : camera_(settings), wrap_(wrap) {
     using geometry::in_range;
     camera_.eye = wrap.place(camera_.eye);
+    if (wrap)
+        periods_per_unit_ = {1 / wrap.width, 0, 1 / wrap.depth};
     focal_ = {camera_.focal / aspect, camera_.focal};
     to_view_ =
         transpose(glm::mat3(camera_.right * focal_.x, camera_.up * focal_.y, camera_.forward));

@@ -45,17 +45,19 @@ public:
     /// Calls `visit` with each place in the patch where an item within `reach` of `position` shows.
     template <typename Visit>
     void each_copy(const glm::vec3& position, float reach, const Visit& visit) const {
+        const auto visit_in_patch = [&](const glm::vec3& copy) {
+            if (copy.x >= patch_.low.x && copy.x <= patch_.high.x && copy.z >= patch_.low.y &&
+                copy.z <= patch_.high.y)
+                visit(copy);
+        };
+        if (!wrap_)
+            return visit_in_patch(position);
         const glm::vec3 home = wrap_.place(position);
-        const auto [first_x, last_x] = copies(0, home.x, reach, wrap_.width);
-        const auto [first_z, last_z] = copies(2, home.z, reach, wrap_.depth);
+        const auto [first_x, last_x] = copies(0, home.x, reach);
+        const auto [first_z, last_z] = copies(2, home.z, reach);
         for (int z = first_z; z <= last_z; ++z) {
-            for (int x = first_x; x <= last_x; ++x) {
-                const glm::vec3 copy =
-                    home + glm::vec3(x, 0, z) * glm::vec3(wrap_.width, 0, wrap_.depth);
-                if (copy.x >= patch_.low.x && copy.x <= patch_.high.x && copy.z >= patch_.low.y &&
-                    copy.z <= patch_.high.y)
-                    visit(copy);
-            }
+            for (int x = first_x; x <= last_x; ++x)
+                visit_in_patch(home + glm::vec3(x, 0, z) * glm::vec3(wrap_.width, 0, wrap_.depth));
         }
     }
 
@@ -72,12 +74,12 @@ public:
 
 private:
     /// The periods by which a coordinate may be shifted and still be in sight.
-    std::pair<int, int> copies(int axis, float home, float reach, float period) const {
-        if (period == 0)
-            return {0, 0};
+    std::pair<int, int> copies(int axis, float home, float reach) const {
         constexpr float most = 16;
-        const float first = std::clamp((bounds_.low[axis] - reach - home) / period, -most, most);
-        const float last = std::clamp((bounds_.high[axis] + reach - home) / period, -most, most);
+        const float first =
+            std::clamp((bounds_.low[axis] - reach - home) * periods_per_unit_[axis], -most, most);
+        const float last =
+            std::clamp((bounds_.high[axis] + reach - home) * periods_per_unit_[axis], -most, most);
         // Rounds the first up and the last down.
         return {static_cast<int>(most) - static_cast<int>(most - first),
                 static_cast<int>(most + last) - static_cast<int>(most)};
@@ -85,6 +87,7 @@ private:
 
     geometry::Camera camera_;
     geometry::Wrap wrap_;
+    glm::vec3 periods_per_unit_{0};
     glm::vec2 focal_;
     glm::mat3 to_view_;
     glm::vec2 margin_;

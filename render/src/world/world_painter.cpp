@@ -24,9 +24,9 @@ WorldLayer layer_seen_by(const geometry::Camera& camera) {
 WorldLayer WorldPainter::paint(geometry::World& world, const State& state, float aspect,
                                Wanted wanted) {
     const geometry::Settings settings = world.settings(state);
-    const std::optional<geometry::Terrain> terrain = world.terrain(state);
+    const geometry::Terrain* terrain = world.terrain(state);
     WorldLayer layer = layer_seen_by(geometry::Camera(settings));
-    if (terrain) {
+    if (terrain != nullptr) {
         layer.size = {static_cast<float>(terrain->width), static_cast<float>(terrain->depth)};
         layer.wraps = terrain->wraps;
         if (wanted.minimap)
@@ -38,7 +38,7 @@ WorldLayer WorldPainter::paint(geometry::World& world, const State& state, float
     const Sight sight(settings, world.wrap(), aspect);
     Canvas canvas(sight, vertices_);
     std::optional<Landscape> landscape;
-    if (terrain)
+    if (terrain != nullptr)
         landscape.emplace(*terrain, sight, canvas).draw();
     for (const Pool& pool : state.layout().pools) {
         if (pool.find_field("mesh") != nullptr)

@@ -57,7 +57,8 @@ enum class Watcher : std::uint8_t {
     circles = 2,
     solids = 4,
     points = 8,
-    points_3d = 16
+    points_3d = 16,
+    pictures = 32
 };
 
 class State {

@@ -63,11 +63,22 @@ struct Items {
 
 /// What an item of a pool with a `mesh` field shows.
 struct Body {
+    /// From the fields `mesh`, `scale` and `face`.
+    Body(const Mesh* shown, float factor, float face) : scale(factor) {
+        if (shown == nullptr || !(scale > 0 && scale <= max_mesh_coordinate / 4))
+            return;
+        mesh = shown;
+        faces = shown->faces();
+        reach = shown->reach() * scale;
+        if (face >= 1 && face < static_cast<float>(faces.size() + 1))
+            keep_face(static_cast<std::size_t>(face) - 1);
+    }
+
     const Mesh* mesh = nullptr;  ///< Null if it shows nothing.
     std::span<const Face> faces; ///< All of the mesh's, or the one of a shard.
     bool shard = false;
     glm::vec3 pivot{0}; ///< The point of the mesh that stands at the item's position.
-    float scale = 1;
+    float scale;
     float reach = 0; ///< The distance from the item's position that holds it however it turns.
 
     /// Where a point of the mesh is, measured from the item's position.
@@ -78,6 +89,9 @@ struct Body {
     Color color(const Paint& paint, Color tint) const {
         return tint != 0 && mesh->takes_tint(paint) ? tint : paint.color;
     }
+
+private:
+    void keep_face(std::size_t index);
 };
 
 /// An item's crash boxes as they are tested: axis-aligned, and measured from its position.

@@ -14,6 +14,7 @@
 namespace afterglow::geometry {
 
 inline constexpr std::uint32_t max_terrain_side = 4096;
+inline constexpr float max_height = 1e9F; ///< A larger height, or NaN, counts as 0.
 
 struct Water {
     float level = -infinity;
@@ -58,7 +59,7 @@ struct Terrain {
     /// The height of the land, under water too.
     float land(int column, int row) const {
         const float height = heights[row * width + column];
-        return std::abs(height) <= 1e9F ? height : 0;
+        return std::abs(height) <= max_height ? height : 0;
     }
     /// The height that is drawn: the land's or the water's.
     float corner(int column, int row) const { return std::max(land(column, row), water.level); }

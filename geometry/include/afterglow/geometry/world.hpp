@@ -57,13 +57,19 @@ public:
     Settings settings(const State& state) const;
     /// The layout must have the variables of `setting_names`.
     void change_settings(State& state, const Settings& settings) const;
-    std::optional<Terrain> terrain(const State& state) const;
+    /// Null if there is none. Valid until the next call.
+    const Terrain* terrain(const State& state);
     const Wrap& wrap() const { return wrap_; }
-    const Mesh* mesh(float number) const;
+    const Mesh* mesh(float number) const {
+        return number >= 0 && number < mesh_limit_ ? meshes_[static_cast<int>(number)].get()
+                                                   : nullptr;
+    }
 
     /// Valid until a call with another state.
     const Items& items(const State& state, const Pool& pool);
-    Body body(const Items& items, Slot slot) const;
+    Body body(const Items& items, Slot slot) const {
+        return {mesh(items.mesh[slot]), items.scale[slot], items.face[slot]};
+    }
     /// An item of a pool with no `mesh` has one box, which reaches `radius` each way.
     void crash_boxes(const Items& items, Slot slot, CrashBoxes& boxes) const;
 
@@ -109,7 +115,9 @@ private:
 
     std::shared_ptr<const Layout> layout_;
     std::vector<std::shared_ptr<const Mesh>> meshes_;
+    float mesh_limit_; ///< The size of that list.
     std::optional<TerrainDeclaration> terrain_;
+    Terrain terrain_view_;
     Wrap wrap_;
     std::optional<std::uint32_t> settings_cell_;
     std::unique_ptr<Caches> caches_;
