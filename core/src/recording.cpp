@@ -126,30 +126,29 @@ void Recording::record_result(const State& state) {
 
 std::string write_recording(const Recording& recording) {
     std::string text = fmt::format("afterglow recording {}\n", recording_version);
-    const auto out = std::back_inserter(text);
     if (recording.seed)
-        fmt::format_to(out, "seed {}\n", *recording.seed);
+        text += fmt::format("seed {}\n", *recording.seed);
     if (recording.date)
-        fmt::format_to(out, "date {}\n", *recording.date);
+        text += fmt::format("date {}\n", *recording.date);
     text += write_saved_lines(recording.saved);
     for (const InputChange& change : recording.changes) {
         if (const Button* button = std::get_if<Button>(&change.control)) {
-            fmt::format_to(out, "{} {}{}\n", change.tick, change.value != 0 ? '+' : '-',
-                           button_name(*button));
+            text += fmt::format("{} {}{}\n", change.tick, change.value != 0 ? '+' : '-',
+                                button_name(*button));
         } else {
             const auto axis = static_cast<std::size_t>(std::get<Axis>(change.control));
-            fmt::format_to(out, "{} {} {}\n", change.tick, axis_names()[axis], change.value);
+            text += fmt::format("{} {} {}\n", change.tick, axis_names()[axis], change.value);
         }
     }
     for (std::size_t tick = 0; tick < recording.hashes.size(); tick += hashes_in_a_line) {
-        fmt::format_to(out, "hashes {}", tick);
+        text += fmt::format("hashes {}", tick);
         const std::size_t count = std::min(hashes_in_a_line, recording.hashes.size() - tick);
         for (const std::uint16_t hash : std::span(recording.hashes).subspan(tick, count))
-            fmt::format_to(out, " {:04x}", hash);
+            text += fmt::format(" {:04x}", hash);
         text += '\n';
     }
     if (recording.end)
-        fmt::format_to(out, "end {}\n", *recording.end);
+        text += fmt::format("end {}\n", *recording.end);
     return text;
 }
 

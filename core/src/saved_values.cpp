@@ -52,7 +52,7 @@ std::string write_saved_lines(const SavedValues& saved) {
         while (!cells.empty() && std::bit_cast<std::uint32_t>(cells.back()) == 0)
             cells = cells.first(cells.size() - 1);
         for (const float cell : cells)
-            fmt::format_to(std::back_inserter(text), " {}", cell);
+            text += fmt::format(" {}", cell);
         text += '\n';
     }
     return text;

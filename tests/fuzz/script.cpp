@@ -1,4 +1,4 @@
-// Any text either compiles to a sound program or gets errors that say where.
+// Any text either compiles to a sound program or gets errors, and never fails in the verifier.
 #include "fuzz/programs.hpp"
 
 namespace afterglow::fuzz {
@@ -18,9 +18,10 @@ bool consume(std::string_view bytes) {
         const GameFiles files(std::map<std::string, std::string>{{name, std::string(bytes)}});
         Diagnostics diagnostics;
         const auto program = vm::compile(files, name, host(), diagnostics);
-        const std::string errors = describe(diagnostics);
         require((program == nullptr) == diagnostics.has_errors(), "it failed with no error");
-        require(errors.find("error: the bytecode is") == std::string::npos, errors);
+        for (const Diagnostic& error : diagnostics.all()) {
+            require(!error.message.starts_with("the bytecode is"), describe(error));
+        }
         if (program) {
             exercise(program);
             accepted = true;

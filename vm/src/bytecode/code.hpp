@@ -121,7 +121,7 @@ struct Piece {
     bool zeros = false; ///< Pads with zeros in place of spaces.
     std::optional<std::uint8_t> decimals;
 
-    auto operator<=>(const Piece&) const = default;
+    auto operator<=>(const Piece&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 struct Text {

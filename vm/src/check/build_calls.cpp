@@ -41,7 +41,7 @@ Value Builder::call(const Source& source, Block* into) {
         for (const Builtin& overload : overloads) {
             forms += fmt::format("{}`{}`", forms.empty() ? "" : " or ", usage(overload));
         }
-        return wrong_count(name, source.operands, std::move(forms));
+        return wrong_count(name, source.operands, forms);
     } else if (global != nullptr && global->what == Global::What::host_iterator) {
         reporter_.error(
             name.span(), fmt::format("`{}` stands only in a `for`", name.text),

@@ -146,9 +146,9 @@ Value Builder::comparison(const Source& source) {
     Value left = side(source.operands[0], source.operands[1]);
     Value right = side(source.operands[1], source.operands[0]);
     if (left.kind.is(Sort::item) && !right.is_zero()) {
-        right.code = convert(std::move(right), left.kind, source.operands[1]);
+        right.code = convert(right, left.kind, source.operands[1]);
     } else if (right.kind.is(Sort::item) && !left.is_zero()) {
-        left.code = convert(std::move(left), right.kind, source.operands[0]);
+        left.code = convert(left, right.kind, source.operands[0]);
     }
     if (tree_.classic && (source.op == Op::equal || source.op == Op::not_equal)) {
         Expression near = emit::nearly_equal(std::move(left.code), std::move(right.code));

@@ -15,7 +15,7 @@ struct Signature {
     bool discarded = false;
     std::vector<Kind> arguments;
 
-    auto operator<=>(const Signature&) const = default;
+    auto operator<=>(const Signature&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// The kinds of one copy's locals and result, by the place of their names.

@@ -26,7 +26,7 @@ struct Kind {
     bytecode::Type type() const {
         return is(Sort::item) ? bytecode::Type::item_of(index) : bytecode::Type{};
     }
-    auto operator<=>(const Kind&) const = default;
+    auto operator<=>(const Kind&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 inline constexpr Kind unknown_kind{Sort::unknown};
