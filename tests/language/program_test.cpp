@@ -80,6 +80,13 @@ TEST_CASE("a script saved with a byte-order mark, CRLF, tabs and accents is the 
     CHECK(vm::encode(*saved, test_host()) == vm::encode(*clean, test_host()));
 }
 
+TEST_CASE("Latin-1 may stand in a comment, and anywhere else its error names the cause") {
+    CHECK(compile_text("// caf\xE9").program != nullptr);
+    for (const std::string script : {"print(\"caf\xE9\");", "print('\xF7');", "\xF0"}) {
+        CHECK_THAT(describe(compile_text(script).diagnostics), ContainsSubstring("not UTF-8"));
+    }
+}
+
 TEST_CASE("a script that is missing is an error, and one that is empty does nothing") {
     Diagnostics diagnostics;
     const GameFiles no_files{std::map<std::string, std::string>{}};

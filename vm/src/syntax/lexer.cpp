@@ -307,8 +307,12 @@ char32_t read_character(std::string_view text, std::size_t& at, Place first, Rep
         }
         return code.value_or('?');
     }
-    // GameFiles::read_text gives valid UTF-8.
     const char* next = text.data() + at;
+    if (utf8::find_invalid(next, text.data() + std::min(at + 4, text.size())) == next) {
+        reporter.error({place, 1}, "this character is not UTF-8", "save the file as UTF-8");
+        ++at;
+        return U'\ufffd';
+    }
     const char32_t code = utf8::unchecked::next(next);
     at = static_cast<std::size_t>(next - text.data());
     return code;
