@@ -49,7 +49,7 @@ TEST_CASE("the examples build against the installed package, and run") {
 
     const Outcome embedded = Process({build_example("embed", folder) / "embed"}).wait();
     CHECK(embedded.status == 0);
-    CHECK_THAT(embedded.output, ContainsSubstring("#\nlanded after 93 ticks"));
+    CHECK_THAT(embedded.output, ContainsSubstring("\n######\n\nlanded after 93 ticks"));
 }
 
 } // namespace
