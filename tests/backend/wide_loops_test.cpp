@@ -52,6 +52,7 @@ TEST_CASE("short inner loops are unrolled, so that the one around them runs wide
 TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
     const auto [loop, reason] = GENERATE(table<std::string, std::string>({
         {"for (s in p) s.x = random();", "not wide: it draws a random number"},
+        {"for (s in p) if (s.x > 0.9) spawn(p).y = 1;", "except around a turn that spawns"},
         {"for (s in p) note(s.x);", "not wide: it calls `note`"},
         {"for (s in p) total = total * 0.5 + s.x;",
          "not wide: it needs `total` from the turn before"},
@@ -65,6 +66,19 @@ TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
          "wide, except around a turn that leaves the loop"},
     }));
     CHECK_THAT(note_on(loop), ContainsSubstring(reason));
+}
+
+TEST_CASE("a branch with hundreds of arms runs alike in every way") {
+    std::string arms;
+    for (int arm = 0; arm < 200; ++arm) {
+        arms += fmt::format("if (i == {}) r = {}; else ", arm, arm * 2);
+    }
+    const auto program =
+        compile_source("let sum = 0; for (let i = 0; i < 210; i += 1) { let r = 0; " + arms +
+                       "r = 1; sum += r; } print(sum);");
+    for (const Way way : all_ways) {
+        CHECK(run_program(program, way, 1).log == "39810\n");
+    }
 }
 
 TEST_CASE("maths gives the same bits in every way, for awkward numbers too") {

@@ -25,6 +25,7 @@ std::int32_t work_of(const Instruction& instruction) {
     case Opcode::call:
         return 8;
     case Opcode::maths:
+        return instruction.immediate == static_cast<std::uint32_t>(bytecode::Op::pow) ? 80 : 20;
     case Opcode::ask:
     case Opcode::serve:
         return 16;
@@ -137,6 +138,18 @@ void Builder::place(Label& label) {
     jump(label);
     if (label.empty()) {
         return;
+    }
+    // Very many ways meet by stages, since finding an edge takes time in proportion to its block's.
+    constexpr std::ptrdiff_t max_ways_in = 64;
+    if (std::ssize(label) > max_ways_in) {
+        const Label ways = std::exchange(label, {});
+        for (auto next = ways.begin(); next != ways.end();) {
+            Label some(next, next + std::min(max_ways_in, ways.end() - next));
+            next += std::ssize(some);
+            place(some);
+            jump(label);
+        }
+        return place(label);
     }
     for (const BlockId block : label) {
         begin(block);

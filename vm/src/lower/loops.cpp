@@ -85,7 +85,7 @@ void FunctionLowering::loop(const Statement& statement, std::int32_t rate, Test 
         advance();
     }
     if (builder_.reachable()) {
-        builder_.add_work(work_of_a_turn);
+        builder_.add_work(work_of_a_turn * rate);
         pay(statement.place, rate);
         builder_.repeat(header);
     }

@@ -15,6 +15,9 @@ std::string effect_text(const ir::Module& module, const ir::Instruction& effect,
         return fmt::format("calls `{}`, which is recursive or too long to inline",
                            program.code->functions[module.functions[effect.immediate].source].name);
     }
+    if (effect.opcode == Opcode::store) {
+        return "spawns an item";
+    }
     if (effect.opcode == Opcode::random) {
         return "draws a random number";
     }

@@ -1,5 +1,7 @@
 #include "widen/plan.hpp"
 
+#include "afterglow/core/state.hpp"
+
 #include <algorithm>
 
 namespace afterglow::vm::widen {
@@ -11,6 +13,14 @@ constexpr std::size_t max_loop_blocks = 600;
 constexpr std::size_t max_wide_instructions = 2000;
 constexpr int max_attempts = 16;
 
+bool is_spawn(const ir::Function& function, const ir::Instruction& instruction) {
+    if (instruction.opcode != Opcode::store) {
+        return false;
+    }
+    const ir::Instruction& stored = function[instruction.operands[1]];
+    return stored.is_constant() && stored.type == Type::integer && stored.immediate == alive_status;
+}
+
 std::optional<Obstacle> own_obstacle(const ir::Function& function, const ir::Flow& flow,
                                      const ir::Loop& loop, BlockId block) {
     if (block != loop.header && flow.is_header(block)) {
@@ -18,8 +28,9 @@ std::optional<Obstacle> own_obstacle(const ir::Function& function, const ir::Flo
     }
     for (const Value value : function.blocks[block].code) {
         const Opcode opcode = function[value].opcode;
-        if (opcode == Opcode::call || opcode == Opcode::serve || opcode == Opcode::ask ||
-            opcode == Opcode::random || opcode == Opcode::load_row) {
+        if (is_spawn(function, function[value]) || opcode == Opcode::call ||
+            opcode == Opcode::serve || opcode == Opcode::ask || opcode == Opcode::random ||
+            opcode == Opcode::load_row) {
             return Obstacle{Obstacle::Kind::effect, value};
         }
     }
