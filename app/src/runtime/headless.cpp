@@ -54,7 +54,7 @@ int run_headless(const GameSource& source, const RunOptions& options) {
         painter->draw(simulation, canvas, true);
         if (statistics.wanted()) {
             renderer->wait();
-            statistics.add_frame(frame.milliseconds(), painter->world_cost());
+            statistics.add_frame(frame.milliseconds());
         }
         session.capture().add_picture(*painter, simulation, 1);
     }

@@ -2,7 +2,6 @@
 
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/sound.hpp"
-#include "afterglow/app/runtime/stopwatch.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -116,11 +115,9 @@ void Painter::draw(Simulation& simulation, const Canvas& canvas, bool present,
     if (drawn_tick_ && *drawn_tick_ < input.tick)
         input.ticks_passed = static_cast<std::uint32_t>(input.tick - *drawn_tick_);
     if (shader_.shader) {
-        const Stopwatch stopwatch;
         input.world = world_painter_.paint(
             *simulation.services().world.shapes, simulation.state(), simulation.program().aspect,
             {render::reads_world(shader_.shader), render::reads_minimap(shader_.shader)});
-        world_cost_ = {stopwatch.milliseconds(), input.world.triangles.size / 3};
     }
     if (!present)
         input.text = {};

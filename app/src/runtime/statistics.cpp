@@ -36,9 +36,7 @@ void Statistics::add_tick(float milliseconds) {
     add(ticks_, milliseconds);
 }
 
-void Statistics::add_frame(float milliseconds, const WorldCost& world) {
-    add(worlds_, world.milliseconds);
-    triangles_ = world.triangles;
+void Statistics::add_frame(float milliseconds) {
     last_picture_ms_ = since_start_.milliseconds();
     if (frames_.empty())
         first_picture_ms_ = last_picture_ms_;
@@ -73,8 +71,6 @@ void Statistics::write(const Simulation& simulation, const render::Renderer* ren
         json["renderer"] = renderer->name();
         json["device"] = renderer->device().name;
         json["scale"] = scale;
-        json["world_ms"] = quantile(worlds_, 0.5);
-        json["triangles"] = triangles_;
         json["first_picture_ms"] = first_picture_ms_;
     }
     if (frames_.size() > 1) {

@@ -155,7 +155,7 @@ bool Stage::present(const Decoration& decoration, bool fresh) {
     painter_.draw(simulation(), canvas_, true, decoration);
     if (statistics_.wanted()) {
         renderer_.wait();
-        statistics_.add_frame(stopwatch.milliseconds(), painter_.world_cost());
+        statistics_.add_frame(stopwatch.milliseconds());
     }
     // On a GPU the time of the call is mostly a wait for the display.
     const double device_seconds = renderer_.device_milliseconds() / 1000;

@@ -34,12 +34,6 @@ struct Decoration {
     render::List<render::Texture> textures;
 };
 
-/// What preparing the 3D layer of a picture took.
-struct WorldCost {
-    float milliseconds = 0;
-    std::size_t triangles = 0;
-};
-
 class Painter {
 public:
     /// `date` is that of tick 0, in seconds since 1970.
@@ -48,7 +42,6 @@ public:
     /// Call when either changes.
     void use(ReadyShader shader, const Game& game);
     const ReadyShader& shader() const { return shader_; }
-    const WorldCost& world_cost() const { return world_cost_; }
     /// The next picture has no previous one.
     void forget_trails();
     /// Call after each tick, drawn or not.
@@ -69,7 +62,6 @@ private:
     render::Renderer& renderer_;
     render::FrameBuilder builder_;
     render::WorldPainter world_painter_;
-    WorldCost world_cost_;
     ReadyShader shader_;
     std::int64_t date_;
     std::uint32_t beat_cell_;

@@ -14,7 +14,7 @@ public:
 
     bool wanted() const { return !options_.stats.empty(); }
     void add_tick(float milliseconds);
-    void add_frame(float milliseconds, const WorldCost& world);
+    void add_frame(float milliseconds);
     void add_reload(float milliseconds);
     void add_seek(float milliseconds);
 
@@ -30,8 +30,6 @@ private:
     float last_picture_ms_ = 0;
     std::vector<float> ticks_;
     std::vector<float> frames_;
-    std::vector<float> worlds_;
-    std::size_t triangles_ = 0;
     std::vector<float> reloads_;
     std::vector<float> seeks_;
 };
