@@ -32,9 +32,10 @@ void scatter(Studio& studio, int count, float spread, float radius) {
     };
     const render::View view = studio.input.view;
     for (int id = 1; id <= count; ++id) {
-        const Slot slot = studio.spawn(
-            "dots", {view.x + between(-spread, spread), view.y + between(-spread, spread),
-                     between(-0.1F, 1) * radius, between(0, 0.3F) * radius, static_cast<float>(id)});
+        const Slot slot =
+            studio.spawn("dots", {view.x + between(-spread, spread),
+                                  view.y + between(-spread, spread), between(-0.1F, 1) * radius,
+                                  between(0, 0.3F) * radius, static_cast<float>(id)});
         if (id % 7 == 0)
             studio.state->remove(studio.script.layout->pools[0], slot);
     }
@@ -79,8 +80,9 @@ TEST_CASE("each visits exactly the items that cover the point, in pool order") {
 
 TEST_CASE("tiles grow to keep the lists small, and the picture stays the same") {
     Studio studio(EACH_RENDERER, dots_layout());
-    studio.load("void mainImage(out vec4 color, in vec2 fragCoord) {"
-                "    each(dots, d, game_point(fragCoord)) color = fract(color * .7 + d.id * .13); }");
+    studio.load(
+        "void mainImage(out vec4 color, in vec2 fragCoord) {"
+        "    each(dots, d, game_point(fragCoord)) color = fract(color * .7 + d.id * .13); }");
     studio.input.scene = {200, 120};
     scatter(studio, 300, 2, 0.5F);
     const render::Picture with_small_tiles = studio.draw();
@@ -96,9 +98,20 @@ TEST_CASE("tiles grow to keep the lists small, and the picture stays the same") 
     CHECK(largest_difference(with_small_tiles, with_large_tiles) == 0);
 }
 
+TEST_CASE("lists so long that two threads fill them are as exact") {
+    Studio studio("gl", dots_layout());
+    studio.load(each_against_all);
+    studio.input.scene = studio.input.output = {240, 160};
+    studio.input.viewport = {0, 0, {240, 160}};
+    scatter(studio, 3500, 1.5F, 0.8F);
+    CHECK(studio.builder.build(studio.input).buffers[1].bytes.size > 250'000 * 16);
+    check_each_agrees(studio);
+}
+
 TEST_CASE("each is a loop like any other") {
-    Studio studio(EACH_RENDERER, {.pools = {pool_of("float", 9, {"x", "y", "radius", "in", "length"}),
-                                            pool_of("points", 9, {"x", "y"})}});
+    Studio studio(EACH_RENDERER,
+                  {.pools = {pool_of("float", 9, {"x", "y", "radius", "in", "length"}),
+                             pool_of("points", 9, {"x", "y"})}});
     for (const float number : {1.0F, 2.0F, 4.0F, 8.0F})
         studio.spawn("float", {0, 0, 9, number, 10 * number});
     studio.spawn("points", {0.5F, 0});

@@ -12,6 +12,8 @@ constexpr int fine_tile_shift = 2;
 /// Tiles grow once a pool's lists would take more than both of these.
 constexpr std::size_t free_texels = 1 << 21;
 constexpr std::size_t copies_of_an_item = 8;
+constexpr std::size_t texels_worth_two_threads = 200'000;
+constexpr std::size_t texels_in_cache_line = 4;
 
 /// At least as many as the lists would have. With a `stride`, an estimate from a sample.
 std::size_t count_entries(const TileGrid& grid, std::span<const PixelCircle> circles,
@@ -20,6 +22,21 @@ std::size_t count_entries(const TileGrid& grid, std::span<const PixelCircle> cir
     for (std::size_t index = 0; index < circles.size(); index += stride)
         entries += grid.block_around(circles[index]).area();
     return entries * stride;
+}
+
+template <typename Texel>
+void append_entry(std::span<const Texel> entry, TileBlock block, std::uint32_t* cursors,
+                  int columns, Texel* lists) {
+    const Texel head = entry[0];
+    for (int row = block.bottom; row <= block.top; ++row) {
+        std::uint32_t* cursor = cursors + row * columns + block.left;
+        for (int column = block.left; column <= block.right; ++column, ++cursor) {
+            Texel* copy = lists + std::exchange(*cursor, *cursor + entry.size());
+            *copy = head;
+            for (std::size_t texel = 1; texel < entry.size(); ++texel)
+                copy[texel] = entry[texel];
+        }
+    }
 }
 
 } // namespace
@@ -46,21 +63,35 @@ ListShape TileBins::add(const State& state, const PoolNeed& need, const PoolSour
 
     // A cursor runs from the beginning of its list to its end, which is where the next begins.
     std::uint32_t* cursors = lay_out_lists(grid, circles, texels);
-    Texel* lists = items_.data();
-    entry_.clear();
-    Texel* entry = entry_.extend(texels);
-    for (const Circle& circle : circles) {
-        read_item(state, source, circle.slot, entry);
-        grid.for_each_block(circle, [&, head = *entry](const TileBlock& block) {
-            for (int row = block.bottom; row <= block.top; ++row) {
-                std::uint32_t* cursor = cursors + row * grid.columns + block.left;
-                for (int column = block.left; column <= block.right; ++column, ++cursor) {
-                    Texel* copy = lists + std::exchange(*cursor, *cursor + texels);
-                    *copy = head;
-                    for (std::uint32_t texel = 1; texel < texels; ++texel)
-                        copy[texel] = entry[texel];
-                }
-            }
+    const std::uint32_t first_texel = cursors[0];
+    entries_.clear();
+    Texel* entries = entries_.extend(2 * (texels + texels_in_cache_line));
+    const auto fill_rows = [&](int bottom, int top, Texel* entry) {
+        for (const Circle& circle : circles) {
+            TileBlock square = grid.block_around(circle);
+            square.bottom = std::max(square.bottom, bottom);
+            square.top = std::min(square.top, top);
+            if (square.bottom > square.top)
+                continue;
+            read_item(state, source, circle.slot, entry);
+            grid.for_each_block(circle, square, [&](const TileBlock& block) {
+                append_entry(std::span<const Texel>(entry, texels), block, cursors, grid.columns,
+                             items_.data());
+            });
+        }
+    };
+    if (items_.size() - first_texel < texels_worth_two_threads) {
+        fill_rows(0, grid.rows - 1, entries);
+    } else {
+        int middle = 0;
+        while (middle < grid.rows &&
+               cursors[middle * grid.columns] < (first_texel + items_.size()) / 2)
+            ++middle;
+        if (!second_thread_)
+            second_thread_ = std::make_unique<SecondThread>();
+        second_thread_->share([&](int half) {
+            fill_rows(half * middle, (half == 0 ? middle : grid.rows) - 1,
+                      entries + half * (texels + texels_in_cache_line));
         });
     }
     return {first_tile, grid.columns, grid.rows, grid.shift};
@@ -74,7 +105,7 @@ std::uint32_t* TileBins::lay_out_lists(const TileGrid& grid, std::span<const Cir
     std::uint32_t* changes = changes_.extend(static_cast<std::size_t>(pitch) * (grid.rows + 1));
     std::fill_n(changes, changes_.size(), 0);
     for (const Circle& circle : circles) {
-        grid.for_each_block(circle, [&](const TileBlock& block) {
+        grid.for_each_block(circle, grid.block_around(circle), [&](const TileBlock& block) {
             ++changes[block.bottom * pitch + block.left];
             --changes[block.bottom * pitch + block.right + 1];
             --changes[(block.top + 1) * pitch + block.left];

@@ -4,6 +4,7 @@
 
 #include "afterglow/core/state.hpp"
 #include "frame/growing_buffer.hpp"
+#include "frame/second_thread.hpp"
 #include "frame/tile_grid.hpp"
 #include "shader/wiring.hpp"
 
@@ -61,7 +62,8 @@ private:
     GrowingBuffer<Texel> items_;
     GrowingBuffer<Circle> circles_;
     GrowingBuffer<std::uint32_t> changes_;
-    GrowingBuffer<Texel> entry_;
+    GrowingBuffer<Texel> entries_; ///< Room for each thread to put one entry together.
+    std::unique_ptr<SecondThread> second_thread_;
 };
 
 } // namespace afterglow::render

@@ -44,10 +44,11 @@ public:
                 row_at(circle.y - circle.radius), row_at(circle.y + circle.radius)};
     }
 
-    /// Visits blocks that do not overlap, and together cover the circle.
+    /// Visits blocks that do not overlap, and together cover the circle inside `square`, which is
+    /// `block_around` it or some rows of that.
     template <typename Visit>
-    void for_each_block(const PixelCircle& circle, const Visit& visit) const {
-        const TileBlock square = block_around(circle);
+    void for_each_block(const PixelCircle& circle, const TileBlock& square,
+                        const Visit& visit) const {
         // The corners of its square are worth cutting off only for a large circle.
         if (circle.radius * per_pixel_ <= 2 || circle.radius >= 1e6F)
             return visit(square);

@@ -9,6 +9,9 @@
 namespace afterglow::render {
 namespace {
 
+constexpr std::uint32_t spirv_magic = 0x07230203;
+constexpr std::size_t spirv_header_words = 5;
+
 void require_drawable(bool holds, const char* what) {
     if (!holds) {
         throw Error(fmt::format("the renderer was given {}", what));
@@ -62,7 +65,9 @@ void validate_passes(List<Pass> passes) {
                      "a program in which not exactly one pass is shown");
     std::bitset<max_targets> written;
     for (const Pass& pass : passes) {
-        require_drawable(!pass.spirv.empty() && !pass.group.empty(), "an empty pass");
+        require_drawable(pass.spirv.size > spirv_header_words && pass.spirv[0] == spirv_magic,
+                         "a pass that is not SPIR-V");
+        require_drawable(!pass.group.empty(), "a pass with an empty workgroup");
         require_drawable(pass.inputs.size <= max_inputs, "a pass with too many inputs");
         for (const Input& input : pass.inputs) {
             require_drawable(input.kind != InputKind::target || input.index < max_targets,

@@ -1,5 +1,5 @@
 afterglow_tests(renderers afterglow::render)
-add_dependencies(renderers_tests afterglow)
+add_dependencies(renderers_tests afterglow afterglow-player)
 
 # The examples are built against the installed libraries with the flags that those had.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

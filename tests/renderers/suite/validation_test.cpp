@@ -33,12 +33,12 @@ TEST_CASE("a frame that would lead a plugin out of bounds is refused") {
     frame.output.width = most;
     CHECK_NOTHROW(renderer.draw(nullptr, frame));
 
-    const std::uint32_t not_spirv[8] = {};
-    Pass passes[] = {{.spirv = not_spirv, .target = 0, .shows = true},
-                     {.spirv = not_spirv, .target = 0}};
+    std::uint32_t code[8] = {0x07230203};
+    Pass passes[] = {{.spirv = code, .target = 0, .shows = true}, {.spirv = code, .target = 0}};
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("target of its own"));
     passes[1].target = 1;
-    CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("cannot be translated"));
+    code[0] = 0;
+    CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
 }
 
 } // namespace
