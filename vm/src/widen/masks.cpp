@@ -86,7 +86,15 @@ Value Masks::unite(Value a, Value b) {
             return narrow(first.parent, either(first.test, second.test));
         }
     }
-    return builder_.emit(Opcode::bit_or, a, b);
+    Value common = a;
+    while (!is_within(b, common)) {
+        common = origins_.contains(common) ? origins_[common].parent : all_;
+    }
+    const Value united = builder_.emit(Opcode::bit_or, a, b);
+    if (!function_[united].is_constant() && united != a && united != b) {
+        origins_.try_emplace(united, Origin{common, {united}});
+    }
+    return united;
 }
 
 LaneTest Masks::test_within(Value mask, Value where) const {

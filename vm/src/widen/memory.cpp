@@ -139,13 +139,13 @@ void GroupEmitter::commit() {
     }
     // A group of items never straddles two touched bytes.
     for (const auto& [cells, mask] : touches_) {
-        const Value nowhere = function_.integer(0);
-        const bool is_usual =
-            plan_.shape(cells.second) == Shape::linear && usual_masks_.contains(mask);
-        const Value slot = is_usual ? first(cells.second)
-                                    : builder_.select(Condition::equal, masks_.bits(mask), nowhere,
-                                                      nowhere, first(cells.second));
-        builder_.emit(Opcode::touch, Type::nothing, {slot}, cells.first);
+        ir::Label untouched;
+        if (plan_.shape(cells.second) != Shape::linear || !usual_masks_.contains(mask)) {
+            builder_.require_at_run_time(Condition::not_equal, masks_.bits(mask),
+                                         function_.integer(0), untouched);
+        }
+        builder_.emit(Opcode::touch, Type::nothing, {first(cells.second)}, cells.first);
+        builder_.place(untouched);
     }
     for (const auto& [mask, amount] : spent_) {
         const Value count = builder_.emit(Opcode::count_bits, Type::integer, {masks_.bits(mask)});
