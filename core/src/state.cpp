@@ -25,7 +25,10 @@ State::State(std::shared_ptr<const Layout> layout, std::uint64_t seed)
         throw std::bad_alloc();
     cells_ = static_cast<float*>(std::align(alignment, bytes, aligned, space));
 
-    header() = {.random = seed, .entering = 1, .dt = 1 / layout_->rate};
+    // Field by field, so that the header's padding stays zero and equal states are equal bytes.
+    header().random = seed;
+    header().entering = 1;
+    header().dt = 1 / layout_->rate;
     for (const Array& array : layout_->arrays)
         std::ranges::copy(array.initial, values(array).begin());
     for (const Pool& pool : layout_->pools)

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 namespace afterglow {
 namespace {
@@ -25,9 +26,20 @@ public:
         add_word(static_cast<std::uint32_t>(value));
         add_word(static_cast<std::uint32_t>(value >> 32));
     }
-    void add(float value) {
+    void add(std::span<const float> values) {
         constexpr std::uint32_t any_nan = 0x7fc00000;
-        add_word(value == value ? std::bit_cast<std::uint32_t>(value) : any_nan);
+        while (!values.empty()) {
+            const std::size_t count = std::min(values.size(), buffer_.size() - used_);
+            for (std::size_t index = 0; index < count; ++index) {
+                const float value = values[index];
+                buffer_[used_ + index] =
+                    std::isnan(value) ? any_nan : std::bit_cast<std::uint32_t>(value);
+            }
+            values = values.subspan(count);
+            used_ += count;
+            if (used_ == buffer_.size())
+                flush();
+        }
     }
     std::uint64_t finish() {
         flush();
@@ -51,13 +63,15 @@ std::uint64_t state_hash(const State& state) {
     const Layout& layout = state.layout();
     CellHasher hasher;
     std::vector<std::vector<Slot>> ranks(layout.pools.size());
-    const auto add_cell = [&](float value, std::optional<std::uint32_t> refers_to) {
+    const auto add_cells = [&](std::span<const float> values,
+                               std::optional<std::uint32_t> refers_to) {
         if (!refers_to)
-            return hasher.add(value);
+            return hasher.add(values);
         const Pool& pool = layout.pools[*refers_to];
         if (ranks[*refers_to].empty())
             slots_without_holes(state, pool, ranks[*refers_to]);
-        hasher.add_word(ranks[*refers_to][remembered_slot(value, state.header(pool))]);
+        for (const float value : values)
+            hasher.add_word(ranks[*refers_to][remembered_slot(value, state.header(pool))]);
     };
 
     const StateHeader& header = state.header();
@@ -71,20 +85,25 @@ std::uint64_t state_hash(const State& state) {
         const float initial = array.initial.empty() ? 0 : array.initial[0];
         if (array.hidden && std::ranges::all_of(values, [&](float v) { return v == initial; }))
             continue;
-        for (const float value : values)
-            add_cell(value, array.refers_to);
+        add_cells(values, array.refers_to);
     }
     for (const Pool& pool : layout.pools) {
         const PoolHeader& items = state.header(pool);
         hasher.add_word(items.count);
+        // The living items stand in long runs between the holes.
+        std::vector<std::pair<Slot, Slot>> runs;
+        for (Slot slot = first_slot; slot < items.end; ++slot) {
+            const Slot begin = slot;
+            while (state.alive(pool, slot))
+                ++slot;
+            runs.emplace_back(begin, slot);
+        }
         for (const Field& field : pool.fields) {
             const auto index = static_cast<std::uint32_t>(&field - pool.fields.data());
             if (field.hidden && std::ranges::count(pool.fields, index, &Field::trace) > 0)
                 continue;
-            for (Slot slot = first_slot; slot < items.end; ++slot) {
-                if (state.alive(pool, slot))
-                    add_cell(state.column(field)[slot], field.refers_to);
-            }
+            for (const auto& [begin, end] : runs)
+                add_cells({state.column(field) + begin, end - begin}, field.refers_to);
         }
     }
     return hasher.finish();

@@ -35,7 +35,7 @@ void fly_at_climb(Playthrough& game, float climb, int ticks) {
 } // namespace
 
 TEST_CASE("blight: the recording clears the first wave, with every state hash as recorded") {
-    const Outcome outcome = replay_game("blight", {"--vm", GENERATE("native", "interp")});
+    const Outcome outcome = replay_game("blight", {GENERATE(from_range(every_vm))});
     CHECK(outcome.status == 0);
     CHECK(outcome.errors.empty());
     CHECK(outcome.output == "VERDANCE: wave 1 cleared\n");

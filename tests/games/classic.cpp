@@ -51,6 +51,12 @@ TEST_CASE("classic: three crashes end the game, which shows the score and starts
     CHECK(game.value("score") == 0);
 }
 
+TEST_CASE("classic: the recording replays, with every state hash as recorded") {
+    const Outcome outcome = replay_game("classic", {GENERATE(from_range(every_vm))});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.errors.empty());
+}
+
 TEST_CASE("classic: both renderers draw the same picture") {
     CHECK(renderer_difference("classic", 300) < 1.0);
 }

@@ -11,7 +11,7 @@ TEST_CASE("crates: the recorded solution of every level replays, in the moves th
         expected +=
             fmt::format("level {} solved in {} moves\n", level + 1, game.value("par", level));
     const Outcome outcome =
-        replay_game("crates", {"--ticks", "7400", "--vm", GENERATE("native", "interp")});
+        replay_game("crates", {"--ticks", "7400", GENERATE(from_range(every_vm))});
     CHECK(outcome.errors.empty());
     CHECK(outcome.output == expected);
 }

@@ -30,7 +30,7 @@ std::size_t bullets_in(const Playthrough& game) {
 } // namespace
 
 TEST_CASE("nova: the recording finishes the first stage, with every state hash as recorded") {
-    const Outcome outcome = replay_game("nova", {"--vm", GENERATE("native", "interp")});
+    const Outcome outcome = replay_game("nova", {GENERATE(from_range(every_vm))});
     CHECK(outcome.status == 0);
     CHECK(outcome.errors.empty());
     CHECK(outcome.output == "stage 1 cleared, ships left: 4\n");

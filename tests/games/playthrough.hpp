@@ -30,6 +30,9 @@ private:
     Input input_;
 };
 
+/// A flag of `run` for each way to run a script.
+inline const Words every_vm = {"--vm=native", "--vm=interp", "--no-wide"};
+
 /// `afterglow run` of a game, headless, with its file of recordings/ and further arguments.
 Outcome replay_game(std::string_view name, Words arguments);
 

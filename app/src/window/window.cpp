@@ -9,10 +9,10 @@
 namespace afterglow::app {
 namespace {
 
-Error glfw_failure(const std::string& what, std::string hint = {}) {
+Error glfw_failure(const std::string& what) {
     const char* reason = nullptr;
     glfwGetError(&reason);
-    return Error(reason != nullptr ? what + ": " + reason : what, std::move(hint));
+    return Error(reason != nullptr ? what + ": " + reason : what);
 }
 
 /// The monitor that holds the middle of the window, or the primary one.
@@ -54,7 +54,7 @@ render::WindowCallbacks Window::open(render::WindowKind kind) {
         return {};
     started_ = started_ || glfwInit() == GLFW_TRUE;
     if (!started_)
-        throw glfw_failure("cannot open a window", "with no display, use --headless");
+        throw glfw_failure("cannot open a window (--headless needs none)");
 
     const bool opengl = kind == render::WindowKind::opengl;
     if (!opengl && glfwVulkanSupported() != GLFW_TRUE)
