@@ -12,7 +12,9 @@ function(afterglow_flags target)
         -Wall -Wextra -Wshadow -Wno-missing-field-initializers
         $<$<BOOL:${AFTERGLOW_WERROR}>:-Werror>
         # g++ 12 reports overlaps that cannot happen inside std::string (GCC bug 105329).
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+        # In a unity build it takes a .cpp file for a header, where a private type is a mistake.
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # Gives `target` the project's flags and every .cpp file under `folder`.

@@ -13,6 +13,3 @@ target_include_directories(afterglow_geometry SYSTEM PRIVATE
 target_compile_definitions(afterglow_geometry PRIVATE
     AFTERGLOW_ASSIMP_NAME="$<TARGET_SONAME_FILE_NAME:assimp::assimp>"
     AFTERGLOW_ASSIMP_PATH="$<TARGET_SONAME_FILE:assimp::assimp>")
-
-# In a unity build g++ takes a .cpp file for a header, where a private type would be a mistake.
-target_compile_options(afterglow_geometry PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
