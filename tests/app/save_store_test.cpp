@@ -24,7 +24,8 @@ Array saved_array(const std::string& name, std::uint32_t width, std::uint32_t he
 std::vector<float> visit(const ScratchFolder& folder, const Array& array, std::string& warnings,
                          const std::function<void(std::span<float>)>& change = {}) {
     State state(placed({.arrays = {array}}), 0);
-    SaveStore store(folder.path(), [&](const Error& error) { warnings += describe(error.diagnostic()); });
+    SaveStore store(folder.path(),
+                    [&](const Error& error) { warnings += describe(error.diagnostic()); });
     apply_saved(store.values(), state);
     const std::span<float> cells = state.values(state.layout().arrays[0]);
     std::vector<float> found(cells.begin(), cells.end());
@@ -47,7 +48,8 @@ TEST_CASE("an update that adds, drops or resizes a saved name keeps the rest") {
         std::ranges::copy(std::array{0.0F, 2.0F, 3.0F, 0.0F}, cells.begin());
     });
     CHECK(visit(folder, saved_array("other", 2), warnings) == std::vector<float>{-1, -1});
-    CHECK(visit(folder, saved_array("grid", 3, 2), warnings) == std::vector<float>{0, 2, 0, 3, 0, 0});
+    CHECK(visit(folder, saved_array("grid", 3, 2), warnings) ==
+          std::vector<float>{0, 2, 0, 3, 0, 0});
     CHECK(visit(folder, saved_array("grid", 1, 2), warnings) == std::vector<float>{0, 3});
     CHECK(warnings.empty());
 }
@@ -57,7 +59,8 @@ TEST_CASE("a damaged save gives way to its copy, and is kept") {
     const Array best = saved_array("best", 2);
     std::string warnings;
     visit(folder, best, warnings, fill_with(7));
-    const std::string damage = GENERATE(as<std::string>(), "", "\xff\xfe", "afterglow save 1\nsaved best 2 1 9");
+    const std::string damage =
+        GENERATE(as<std::string>(), "", "\xff\xfe", "afterglow save 1\nsaved best 2 1 9");
     folder.write("save.txt", damage);
     CHECK(visit(folder, best, warnings) == std::vector<float>{7, 7});
     CHECK_THAT(warnings, ContainsSubstring("save.txt.damaged"));
@@ -111,9 +114,10 @@ TEST_CASE("a full disk or a kill leaves a whole save") {
 
 TEST_CASE("any title names a plain folder of its own") {
     std::set<std::string> names;
-    for (const std::string& title : {std::string("Nova"), std::string(".."), std::string("../x"),
-                                     std::string("/x"), std::string("_x"), std::string(),
-                                     std::string("Ящик"), std::string("Шар!"), std::string(999, 'a')}) {
+    for (const std::string& title :
+         {std::string("Nova"), std::string(".."), std::string("../x"), std::string("/x"),
+          std::string("_x"), std::string(), std::string("Ящик"), std::string("Шар!"),
+          std::string(999, 'a')}) {
         const std::string name = data_folder_name(title);
         CHECK(name.find('/') == std::string::npos);
         CHECK((!name.empty() && name[0] != '.' && name.size() < 100));

@@ -10,7 +10,8 @@ namespace {
 
 std::shared_ptr<const Game> game_of(const std::string& script, const Game* previous = nullptr) {
     const GameSource source{
-        std::make_shared<GameFiles>(std::map<std::string, std::string>{{"game.glow", script}}), "game.glow"};
+        std::make_shared<GameFiles>(std::map<std::string, std::string>{{"game.glow", script}}),
+        "game.glow"};
     Diagnostics diagnostics;
     std::shared_ptr<const Game> game = load_game(source, diagnostics, previous);
     INFO(describe(diagnostics));
@@ -64,7 +65,8 @@ TEST_CASE("rewinding and replaying reaches the state of the straight run") {
             std::vector<std::uint64_t> hashes = {state_hash(rewound.state())};
             for (int step = 0; step < 500; ++step) {
                 if (random() % 60 == 0) {
-                    const std::uint64_t back = std::min<std::uint64_t>(random() % 50, inputs.size());
+                    const std::uint64_t back =
+                        std::min<std::uint64_t>(random() % 50, inputs.size());
                     RC_ASSERT(!time_machine.seek(inputs.size() - back, random() % 40));
                     if (time_machine.is_in_past())
                         RC_ASSERT(!time_machine.step());

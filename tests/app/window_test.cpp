@@ -11,7 +11,9 @@ using namespace afterglow;
 using namespace afterglow::app;
 
 TEST_CASE("an action is held while any of its keys is, and can be bound anew") {
-    Controls controls(read_bindings("\xef\xbb\xbf" "fire=KEY_J, key_k\r\n", "controls.txt", default_bindings()));
+    Controls controls(read_bindings("\xef\xbb\xbf"
+                                    "fire=KEY_J, key_k\r\n",
+                                    "controls.txt", default_bindings()));
     Input input;
     const auto after = [&](Button button, bool held) {
         controls.handle(ButtonEvent{button, held}, {});
@@ -23,7 +25,8 @@ TEST_CASE("an action is held while any of its keys is, and can be bound anew") {
     CHECK(after('J', false).held[action_fire]);
     CHECK(after('K', false).released(action_fire));
     CHECK(after('A', true).held[action_left]);
-    CHECK_THROWS_WITH(read_bindings("FIRE = J", "controls.txt", {}), ContainsSubstring("no button `J`"));
+    CHECK_THROWS_WITH(read_bindings("FIRE = J", "controls.txt", {}),
+                      ContainsSubstring("no button `J`"));
 }
 
 TEST_CASE("a gamepad has a dead zone, and lets go when it is unplugged") {
@@ -45,12 +48,17 @@ TEST_CASE("a gamepad has a dead zone, and lets go when it is unplugged") {
 }
 
 TEST_CASE("the automatic scale settles on what the device can draw") {
-    const auto [full_size_seconds, tick_seconds, expected] = GENERATE(table<double, double, float>(
-        {{0.002, 0.0, 1.0F}, {0.035, 0.0, 0.625F}, {0.1, 0.0, 0.5F}, {2.0, 0.0, 0.25F}, {0.001, 0.03, 1.0F}}));
+    const auto [full_size_seconds, tick_seconds, expected] =
+        GENERATE(table<double, double, float>({{0.002, 0.0, 1.0F},
+                                               {0.035, 0.0, 0.625F},
+                                               {0.1, 0.0, 0.5F},
+                                               {2.0, 0.0, 0.25F},
+                                               {0.001, 0.03, 1.0F}}));
     AutoScale automatic(true);
     for (int picture = 0; picture < 1000; ++picture) {
         const double draw = full_size_seconds * automatic.scale() * automatic.scale();
-        const int ticks = std::clamp(static_cast<int>(std::ceil((draw + tick_seconds) * 60)), 1, 15);
+        const int ticks =
+            std::clamp(static_cast<int>(std::ceil((draw + tick_seconds) * 60)), 1, 15);
         automatic.observe({ticks, ticks * tick_seconds, draw}, 60);
     }
     CHECK(automatic.scale() == expected);

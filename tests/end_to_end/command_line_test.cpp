@@ -12,7 +12,9 @@ namespace {
 const char* const white_shader = "void mainImage(out vec4 c, in vec2 p) { c = vec4(1); }";
 
 std::string probe(const std::filesystem::path& video, const std::string& entries) {
-    return Process({"ffprobe", "-v", "error", "-show_entries", entries, "-of", "csv=p=0", video}).wait().output;
+    return Process({"ffprobe", "-v", "error", "-show_entries", entries, "-of", "csv=p=0", video})
+        .wait()
+        .output;
 }
 
 } // namespace
@@ -50,7 +52,8 @@ TEST_CASE("a new game runs, and nothing is overwritten") {
     const std::string game = folder / "my \"jeu\" {été}";
     REQUIRE(run_afterglow({"new", game}).status == 0);
     CHECK(run_afterglow({"new", game}).status == 1);
-    CHECK_THAT(run_afterglow({"check", game, "--bytecode"}).output, ContainsSubstring("\nbytecode: "));
+    CHECK_THAT(run_afterglow({"check", game, "--bytecode"}).output,
+               ContainsSubstring("\nbytecode: "));
     const Outcome outcome = run_afterglow({"run", game, "--headless", "--ticks", "600"});
     CHECK(outcome.status == 0);
     CHECK(outcome.errors.empty());
@@ -61,10 +64,12 @@ TEST_CASE("a replay follows its recording, and reports the first tick at which i
     const std::string script = "var x; x += down(LEFT) + random(); if (tick == 70) print(x);";
     const std::string game = folder.write("game.glow", script);
     const std::string recording = folder / "run.txt";
-    const Outcome first = run_afterglow({"run", game, "--headless", "--ticks", "100", "--seed", "5", "--replay",
-                                         folder.write("typed.txt", "10 +LEFT\n40 -LEFT"), "--record", recording});
+    const Outcome first =
+        run_afterglow({"run", game, "--headless", "--ticks", "100", "--seed", "5", "--replay",
+                       folder.write("typed.txt", "10 +LEFT\n40 -LEFT"), "--record", recording});
     CHECK(std::stof(first.output) > 30);
-    const Outcome again = run_afterglow({"run", game, "--headless", "--vm", "interp", "--replay", recording});
+    const Outcome again =
+        run_afterglow({"run", game, "--headless", "--vm", "interp", "--replay", recording});
     CHECK(again.status == 0);
     CHECK(again.output == first.output);
 
@@ -76,20 +81,24 @@ TEST_CASE("a replay follows its recording, and reports the first tick at which i
 
 TEST_CASE("an interrupted run still writes its files") {
     const ScratchFolder folder;
-    Process run({afterglow_program(), "run", folder.write("game.glow", "if (tick < 9999) print(tick);"),
-                 "--headless", "--stats", folder / "stats.json"});
+    Process run({afterglow_program(), "run",
+                 folder.write("game.glow", "if (tick < 9999) print(tick);"), "--headless",
+                 "--stats", folder / "stats.json"});
     REQUIRE(eventually([&] { return !run.output().empty(); }));
     run.signal(SIGINT);
     CHECK(run.wait().status == 0);
-    CHECK_THAT(contents_of(folder / "stats.json"), ContainsSubstring("\"state_hash\"") && ContainsSubstring("\"tick_ms\""));
+    CHECK_THAT(contents_of(folder / "stats.json"),
+               ContainsSubstring("\"state_hash\"") && ContainsSubstring("\"tick_ms\""));
 }
 
 TEST_CASE("a picture keeps the game's aspect with bars, whatever the case of its files' names") {
     const ScratchFolder folder;
     folder.write("GAME.GLOW", "game { aspect = 1 }");
     folder.write("Scene.GLSL", white_shader);
-    REQUIRE(run_afterglow({"run", folder.path(), "--headless", "--ticks", "1", "--size", "40x20", "--scale", "0.5",
-                           "--renderer", GENERATE("gl", "vk"), "--screenshot", folder / "shot.png"}).status == 0);
+    REQUIRE(run_afterglow({"run", folder.path(), "--headless", "--ticks", "1", "--size", "40x20",
+                           "--scale", "0.5", "--renderer", GENERATE("gl", "vk"), "--screenshot",
+                           folder / "shot.png"})
+                .status == 0);
     const auto image = render::load_image(GameFiles(folder.path()), "shot.png");
     REQUIRE(image->size == render::Size{40, 20});
     for (std::size_t x = 0; x < 40; ++x)
@@ -98,8 +107,10 @@ TEST_CASE("a picture keeps the game's aspect with bars, whatever the case of its
 
 TEST_CASE("a video has the run's size, length and sound") {
     const ScratchFolder folder;
-    folder.write("game.glow", "sound beep = synth {}; if (tick == 0) play(beep); text(0, 0, \"{tick}\");");
-    const Words run = {"run", folder.path(), "--headless", "--ticks", "90", "--size", "65x37", "--video"};
+    folder.write("game.glow",
+                 "sound beep = synth {}; if (tick == 0) play(beep); text(0, 0, \"{tick}\");");
+    const Words run = {"run", folder.path(), "--headless", "--ticks",
+                       "90",  "--size",      "65x37",      "--video"};
     const auto film = [&](const std::string& name, Launch launch = {}) {
         Words words = run;
         words.push_back(name);
@@ -107,8 +118,10 @@ TEST_CASE("a video has the run's size, length and sound") {
         return run_afterglow(words, launch);
     };
     CHECK_THAT(film("pipe:%d $x.MP4").errors, ContainsSubstring("100%"));
-    CHECK(probe(folder / "pipe:%d $x.MP4", "stream=codec_type,width,height") == "video,65,37\naudio\n");
-    CHECK(std::stod(probe(folder / "pipe:%d $x.MP4", "format=duration")) == Approx(1.5).margin(0.04));
+    CHECK(probe(folder / "pipe:%d $x.MP4", "stream=codec_type,width,height") ==
+          "video,65,37\naudio\n");
+    CHECK(std::stod(probe(folder / "pipe:%d $x.MP4", "format=duration")) ==
+          Approx(1.5).margin(0.04));
     CHECK(film("a.gif").status == 0);
     CHECK(std::stod(probe(folder / "a.gif", "format=duration")) == Approx(1.5).margin(0.04));
 

@@ -15,8 +15,8 @@ public:
 
     /// Starts it in a window that fills the display.
     void start(const std::string& renderer, const Words& flags = {}) {
-        Words words = {afterglow_program(), "run", folder.path(), "--size", "640x360", "--scale", "0.25",
-                       "--renderer", renderer};
+        Words words = {afterglow_program(), "run",  folder.path(), "--size", "640x360",
+                       "--scale",           "0.25", "--renderer",  renderer};
         words.insert(words.end(), flags.begin(), flags.end());
         Launch launch = display.launch();
         launch.folder = folder.path();
@@ -58,12 +58,14 @@ public:
     }
     void await_screen(const std::string& what, const std::function<bool(const Screen&)>& test) {
         const bool came = eventually([&] { return test(display.screen()); });
-        INFO("waiting for " << what << "; the middle is " << std::hex << display.screen().at(320, 180) << "\n"
+        INFO("waiting for " << what << "; the middle is " << std::hex
+                            << display.screen().at(320, 180) << "\n"
                             << process_->errors());
         REQUIRE(came);
     }
     void await_color(std::uint32_t color, std::uint32_t x = 320, std::uint32_t y = 180) {
-        await_screen(std::to_string(color), [=](const Screen& screen) { return screen.at(x, y) == color; });
+        await_screen(std::to_string(color),
+                     [=](const Screen& screen) { return screen.at(x, y) == color; });
     }
 
 private:
@@ -73,7 +75,8 @@ private:
 
 /// A shader that fills the picture with a `vec3` expression.
 inline std::string shader_of(const std::string& color) {
-    return "#include <afterglow.glsl>\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(" + color + ", 1); }\n";
+    return "#include <afterglow.glsl>\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(" + color +
+           ", 1); }\n";
 }
 
 } // namespace afterglow::test

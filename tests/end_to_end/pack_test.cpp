@@ -9,10 +9,10 @@ namespace {
 /// The output, the state hash and the last picture of a short run.
 std::vector<std::string> trace_of(const std::filesystem::path& game) {
     const ScratchFolder scratch;
-    const Outcome run = run_afterglow(
-        {"run", game, "--headless", "--ticks", "40", "--size", "96x54", "--renderer", "gl",
-         "--replay", scratch.write("keys", "3 +FIRE\n9 +RIGHT\n"), "--stats", scratch / "stats",
-         "--screenshot", scratch / "last.png"});
+    const Outcome run =
+        run_afterglow({"run", game, "--headless", "--ticks", "40", "--size", "96x54", "--renderer",
+                       "gl", "--replay", scratch.write("keys", "3 +FIRE\n9 +RIGHT\n"), "--stats",
+                       scratch / "stats", "--screenshot", scratch / "last.png"});
     INFO(run.errors);
     REQUIRE(run.status == 0);
     const std::string stats = contents_of(scratch / "stats");
@@ -66,7 +66,8 @@ TEST_CASE("a cartridge has the assets, but no source and no other file") {
 
 TEST_CASE("a lone shader packs, and a game with errors does not") {
     const ScratchFolder scratch;
-    const auto toy = scratch.write("toy.glsl", "void mainImage(out vec4 c, vec2 p) { c.g = iTime; }");
+    const auto toy =
+        scratch.write("toy.glsl", "void mainImage(out vec4 c, vec2 p) { c.g = iTime; }");
     CHECK(pack(toy, scratch / "toy.cart").status == 0);
     CHECK((trace_of(scratch / "toy.cart") == trace_of(toy)));
     CHECK(pack(toy, toy).status == 2);
@@ -82,7 +83,8 @@ TEST_CASE("a lone shader packs, and a game with errors does not") {
 }
 
 TEST_CASE("a cartridge of version 1 opens") {
-    CHECK(trace_of(source_folder() / "tests/fixtures/version_1.cart")[0] == "version 1: 3 rocks, 42\n");
+    CHECK(trace_of(source_folder() / "tests/fixtures/version_1.cart")[0] ==
+          "version 1: 3 rocks, 42\n");
 }
 
 } // namespace

@@ -36,12 +36,14 @@ TEST_CASE("keys, the mouse, bindings, saves and recordings work in a window") {
 
     game.press("F12");
     game.await_error("screenshot-001.png");
-    CHECK(render::load_image(GameFiles(game.folder.path()), "screenshot-001.png")->size == render::Size{640, 360});
+    CHECK(render::load_image(GameFiles(game.folder.path()), "screenshot-001.png")->size ==
+          render::Size{640, 360});
     game.press("Escape");
     const Outcome played = game.process().wait();
     CHECK(played.status == 0);
 
-    const Outcome replayed = run_afterglow({"run", game.folder.path(), "--headless", "--replay", game.folder / "run.txt"});
+    const Outcome replayed = run_afterglow(
+        {"run", game.folder.path(), "--headless", "--replay", game.folder / "run.txt"});
     CHECK(replayed.status == 0);
     CHECK(replayed.output == played.output);
     game.start(renderer, {"--ticks", "1"});
@@ -51,7 +53,9 @@ TEST_CASE("keys, the mouse, bindings, saves and recordings work in a window") {
 TEST_CASE("a window can be resized, minimized and made to fill the screen") {
     LiveGame game;
     const Process manager({"openbox"}, game.display.launch());
-    REQUIRE(eventually([&] { return Process({"xdotool", "get_desktop"}, game.display.launch()).wait().status == 0; }));
+    REQUIRE(eventually([&] {
+        return Process({"xdotool", "get_desktop"}, game.display.launch()).wait().status == 0;
+    }));
     game.folder.write("game.glow", "game { title = \"Sizes\" } if (every(0.1)) print(\"tick\");");
     game.folder.write("scene.glsl", shader_of("0, 1, 0"));
     game.start(GENERATE("gl", "vk"), {"--size", "160x90"});
@@ -61,7 +65,8 @@ TEST_CASE("a window can be resized, minimized and made to fill the screen") {
         });
     };
     await_green(160 * 90);
-    const std::string window = std::to_string(std::stoul(game.display.xdotool({"search", "--name", "Sizes"})));
+    const std::string window =
+        std::to_string(std::stoul(game.display.xdotool({"search", "--name", "Sizes"})));
     game.display.xdotool({"windowmove", window, "0", "0", "windowsize", window, "320", "300"});
     await_green(320 * 180);
     game.display.xdotool({"windowminimize", window});
@@ -81,15 +86,18 @@ TEST_CASE("with one API missing, the other is picked and a line says so") {
     const ScratchFolder folder;
     const Display display;
     Launch launch = display.launch();
-    const Words run = {"run", folder.write("game.glow", ""), "--ticks", "2", "--size", "64x36", "--stats", folder / "stats.json"};
+    const Words run = {"run",     folder.write("game.glow", ""), "--ticks", "2", "--size", "64x36",
+                       "--stats", folder / "stats.json"};
     const bool without_vulkan = GENERATE(true, false);
     if (without_vulkan) {
-        launch.environment["VK_ICD_FILENAMES"] = launch.environment["VK_DRIVER_FILES"] = folder / "none.json";
+        launch.environment["VK_ICD_FILENAMES"] = launch.environment["VK_DRIVER_FILES"] =
+            folder / "none.json";
     } else {
         launch.environment["MESA_GL_VERSION_OVERRIDE"] = "2.1";
     }
     const Outcome outcome = run_afterglow(run, launch);
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.errors, ContainsSubstring("vk") && ContainsSubstring("gl"));
-    CHECK_THAT(contents_of(folder / "stats.json"), ContainsSubstring(without_vulkan ? "\"gl\"" : "\"vk\""));
+    CHECK_THAT(contents_of(folder / "stats.json"),
+               ContainsSubstring(without_vulkan ? "\"gl\"" : "\"vk\""));
 }

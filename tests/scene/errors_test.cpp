@@ -7,19 +7,21 @@ namespace afterglow::test {
 namespace {
 
 render::ScriptNames rocks_script() {
-    Layout layout{.arrays = {{"score"}, {"heat", 1, 4}},
-                  .pools = {pool_of("rocks", 4, {"x", "y", "health"}), pool_of("notes", 4, {"pitch"})},
-                  .scenes = {"title"}};
+    Layout layout{
+        .arrays = {{"score"}, {"heat", 1, 4}},
+        .pools = {pool_of("rocks", 4, {"x", "y", "health"}), pool_of("notes", 4, {"pitch"})},
+        .scenes = {"title"}};
     layout.place();
     return {std::make_shared<const Layout>(layout)};
 }
 
 /// The statements stand on line 3.
 std::string messages_for_body(std::string_view statements) {
-    return messages_for({{"scene.glsl", fmt::format("#include <afterglow.glsl>\n"
-                                                    "void mainImage(out vec4 c, in vec2 p) {{\n{}\n}}",
-                                                    statements)}},
-                        rocks_script());
+    return messages_for(
+        {{"scene.glsl", fmt::format("#include <afterglow.glsl>\n"
+                                    "void mainImage(out vec4 c, in vec2 p) {{\n{}\n}}",
+                                    statements)}},
+        rocks_script());
 }
 
 std::string repeated(std::string_view text, std::size_t times) {
@@ -73,7 +75,8 @@ TEST_CASE("each kind of mistake is named") {
 
 TEST_CASE("several errors are reported at once") {
     const std::string messages = messages_for_body("c.r = first;\nc.g = second;");
-    CHECK_THAT(messages, ContainsSubstring("scene.glsl:3:7") && ContainsSubstring("scene.glsl:4:7"));
+    CHECK_THAT(messages,
+               ContainsSubstring("scene.glsl:3:7") && ContainsSubstring("scene.glsl:4:7"));
 }
 
 TEST_CASE("a function that calls itself or has no body is named") {
@@ -117,7 +120,8 @@ TEST_CASE("a shader at a limit compiles, and one over it is refused") {
     CHECK_THAT(messages_for_body(macros + "M39"), ContainsSubstring("more than 2000000 tokens"));
     CHECK_THAT(messages_for({{"scene.glsl", calls + checking("f39(iTime) > 0.")}}),
                ContainsSubstring("over 2000000 tokens"));
-    CHECK(!messages_for({{"scene.glsl", std::string(render::max_shader_file_bytes + 1, ' ')}}).empty());
+    CHECK(!messages_for({{"scene.glsl", std::string(render::max_shader_file_bytes + 1, ' ')}})
+               .empty());
 }
 
 } // namespace

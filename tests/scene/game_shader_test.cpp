@@ -53,7 +53,8 @@ TEST_CASE("a reloaded script needs no compile unless a name changes its kind") {
 TEST_CASE("a constant that sizes an array is compiled in") {
     Studio studio("gl");
     studio.script.constants = {{"COUNT", 3}};
-    studio.load("const int N = int(game.COUNT); float table[N];\n" + checking("table.length() == 3"));
+    studio.load("const int N = int(game.COUNT); float table[N];\n" +
+                checking("table.length() == 3"));
     CHECK(is_all(studio.draw(), green));
     CHECK(fits(studio.shader, studio.script));
     studio.script.constants = {{"COUNT", 4}};
@@ -79,12 +80,14 @@ void finish(inout vec4 color, in vec2 fragCoord) { color.b += .2; })");
 }
 
 TEST_CASE("previous follows a fragCoord that the shader has changed") {
-    const std::string change = GENERATE("fragCoord.y += 1.;", "raise(fragCoord);", "++(fragCoord).y;");
+    const std::string change =
+        GENERATE("fragCoord.y += 1.;", "raise(fragCoord);", "++(fragCoord).y;");
     Studio studio("gl");
     studio.load("void raise(inout vec2 p) { p.y++; }\n"
                 "void mainImage(out vec4 color, vec2 fragCoord) {" +
-                change + "color = previous(fragCoord);"
-                         "if (iFrame == 0) color.g = float(int(gl_FragCoord.y) == 9); }");
+                change +
+                "color = previous(fragCoord);"
+                "if (iFrame == 0) color.g = float(int(gl_FragCoord.y) == 9); }");
     CHECK(pixel_at(studio.draw(), 0, 9) == green);
     CHECK(pixel_at(studio.draw(), 0, 8) == green);
 }

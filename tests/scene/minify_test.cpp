@@ -26,7 +26,8 @@ TEST_CASE("minifying drops comments, spaces, includes and what is unused, and sh
 }
 
 TEST_CASE("a minified game draws exactly the same picture") {
-    const std::string png = render::encode_png({1, 1}, std::array<std::uint8_t, 4>{9, 80, 200, 255});
+    const std::string png =
+        render::encode_png({1, 1}, std::array<std::uint8_t, 4>{9, 80, 200, 255});
     const Files files = {{"art/dot.png", png},
                          {"parts/blur.glsl", R"(
         #iChannel1 "../art/dot.png" nearest repeat

@@ -33,7 +33,8 @@ TEST_CASE("each habit of Shadertoy's authors works on both renderers, minified o
          std::filesystem::directory_iterator(source_folder() / "tests/scene/shadertoy")) {
         INFO(entry.path().filename());
         const Files pasted = {{"toy.glsl", read_file(entry.path(), 1 << 20)}};
-        for (const Files& files : {pasted, render::minify_shader(GameFiles(pasted), "toy.glsl", {})}) {
+        for (const Files& files :
+             {pasted, render::minify_shader(GameFiles(pasted), "toy.glsl", {})}) {
             INFO(files.at("toy.glsl"));
             studio.load(files, "toy.glsl");
             studio.draw();

@@ -76,7 +76,8 @@ Pool pool_of(std::string name, std::uint32_t capacity, std::initializer_list<con
 }
 
 Rgb pixel_at(const render::Picture& picture, std::uint32_t x, std::uint32_t y) {
-    const std::size_t first = (std::size_t{picture.size.height - 1 - y} * picture.size.width + x) * 4;
+    const std::size_t first =
+        (std::size_t{picture.size.height - 1 - y} * picture.size.width + x) * 4;
     return {picture.pixels[first], picture.pixels[first + 1], picture.pixels[first + 2]};
 }
 

@@ -93,7 +93,8 @@ TEST_CASE("any size of text is harmless, and leaves later text as it was") {
     TextStudio studio("gl");
     const TextLine plain{.text = "Score", .size = 0.2F};
     const render::Picture before = studio.show(plain);
-    for (const float size : {std::numeric_limits<float>::quiet_NaN(), 1e30F, -1.0F, 1e-9F, 4.0F, 9.0F})
+    for (const float size :
+         {std::numeric_limits<float>::quiet_NaN(), 1e30F, -1.0F, 1e-9F, 4.0F, 9.0F})
         studio.show({.text = "W@M", .x = -1, .size = size});
     CHECK(largest_difference(studio.show(plain), before) == 0);
 }

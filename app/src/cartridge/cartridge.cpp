@@ -150,13 +150,15 @@ Cartridge read_cartridge(std::string_view bytes) {
         throw Error("this is not a cartridge", "`afterglow pack` makes one");
     if (bytes.size() < header_bytes)
         throw damaged();
-    if (const auto version = static_cast<unsigned char>(bytes[magic.size()]); version != format_version)
+    if (const auto version = static_cast<unsigned char>(bytes[magic.size()]);
+        version != format_version)
         throw Error(fmt::format("this cartridge is of version {}, and this Afterglow reads only {}",
                                 version, int{format_version}),
                     "it needs a newer Afterglow, or is damaged");
     const std::string_view body = bytes.substr(header_bytes);
     if (bytes.substr(magic.size() + 1, checksum_bytes) != checksum_of(body))
-        throw Error("this cartridge is damaged: its checksum is wrong", "copy or download it again");
+        throw Error("this cartridge is damaged: its checksum is wrong",
+                    "copy or download it again");
 
     const std::vector<Section> sections = find_sections(body);
     if (sections.size() < 2)

@@ -44,7 +44,9 @@ std::set<std::string> names_to_keep(const Game& game,
         for (const Field& field : pool.fields)
             names.insert(field.name);
     }
-    const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+    const auto is_in_word = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_';
+    };
     for (const auto& [file, text] : shader_files) {
         for (auto next = text.begin(); lower_extension(file) != ".png" && next != text.end();) {
             const auto word = std::find_if(next, text.end(), is_in_word);

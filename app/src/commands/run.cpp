@@ -26,7 +26,8 @@ int run_game(const GameSource& source, const RunOptions& options, MakeDirector m
         throw Error("this CPU cannot run native code", "use `--vm interp`");
     check_outputs(options);
     catch_signals();
-    return options.headless ? run_headless(source, options) : run_in_window(source, options, make_live);
+    return options.headless ? run_headless(source, options)
+                            : run_in_window(source, options, make_live);
 }
 
 } // namespace afterglow::app

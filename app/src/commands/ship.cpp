@@ -21,8 +21,8 @@ std::filesystem::path engine_folder(std::string_view player) {
 }
 
 /// The files that the game asked for as it loaded, and no others.
-std::uintmax_t add_game(Shipment& shipment, const std::filesystem::path& path, const GameSource& source,
-                        Manifest& manifest) {
+std::uintmax_t add_game(Shipment& shipment, const std::filesystem::path& path,
+                        const GameSource& source, Manifest& manifest) {
     const std::filesystem::path folder = std::filesystem::path(shipped_files_folder) / "game";
     if (source.program) {
         manifest.game = folder / "game.cart";

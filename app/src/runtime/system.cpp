@@ -72,7 +72,8 @@ std::vector<std::filesystem::path> loaded_libraries() {
     return files;
 }
 
-ChildProgram::ChildProgram(std::vector<std::string> arguments, const std::filesystem::path& output) {
+ChildProgram::ChildProgram(std::vector<std::string> arguments,
+                           const std::filesystem::path& output) {
     std::array<int, 2> pipe_ends{};
     if (pipe2(pipe_ends.data(), O_CLOEXEC) != 0)
         throw std::system_error(errno, std::generic_category());
@@ -80,7 +81,8 @@ ChildProgram::ChildProgram(std::vector<std::string> arguments, const std::filesy
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[0], STDIN_FILENO);
     if (!output.empty())
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, output.c_str(),
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     // In a process group of its own it outlives Ctrl+C, and can finish what it was given.
     posix_spawnattr_t attributes;

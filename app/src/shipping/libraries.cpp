@@ -24,20 +24,21 @@ constexpr std::size_t max_license_bytes = 16 << 20;
 
 bool is_among(const fs::path& library, Prefixes prefixes) {
     const std::string name = library.filename().string();
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+    return std::ranges::any_of(prefixes,
+                               [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
 /// The C library belongs with the system's own loader, and a plugin is no library.
 bool is_left_out(const fs::path& library) {
-    return is_among(library, {"ld-linux", "libc.so", "libm.so", "libmvec.so", "libdl.so", "libpthread.so",
-                              "librt.so", "libresolv.so", "afterglow-render-"});
+    return is_among(library, {"ld-linux", "libc.so", "libm.so", "libmvec.so", "libdl.so",
+                              "libpthread.so", "librt.so", "libresolv.so", "afterglow-render-"});
 }
 
 /// Graphics and sound drivers load these too, and may need later ones than ours. So the program's
 /// search path has the system's folders before the folder of these.
 bool is_shared_with_drivers(const fs::path& library) {
-    return is_among(library, {"libstdc++.", "libgcc_s.", "libX", "libxcb", "libwayland", "libffi.", "libz.",
-                              "libasound.", "libbsd.", "libmd."});
+    return is_among(library, {"libstdc++.", "libgcc_s.", "libX", "libxcb", "libwayland", "libffi.",
+                              "libz.", "libasound.", "libbsd.", "libmd."});
 }
 
 /// The Debian package that each of these file names belongs to, where there is one.
@@ -64,7 +65,8 @@ std::map<std::string, std::string> packages_of(const std::vector<fs::path>& libr
 }
 
 void add_licenses(Shipment& shipment, const std::vector<fs::path>& libraries) {
-    std::map<std::string, std::string> texts = {{"afterglow", std::string(embedded::compiled_in_licenses())}};
+    std::map<std::string, std::string> texts = {
+        {"afterglow", std::string(embedded::compiled_in_licenses())}};
     std::map<std::string, std::string> packages = packages_of(libraries);
     for (const fs::path& library : libraries) {
         const std::string& package = packages[fs::canonical(library).filename()];
@@ -72,13 +74,16 @@ void add_licenses(Shipment& shipment, const std::vector<fs::path>& libraries) {
         if (!package.empty() && fs::exists(copyright))
             texts[package] = read_file(copyright, max_license_bytes);
         else
-            report_as_warning(Error(fmt::format("found no licence for {}", library.string()), "add it by hand"));
+            report_as_warning(
+                Error(fmt::format("found no licence for {}", library.string()), "add it by hand"));
     }
     // Debian's copyright files leave the long licences to a folder that the player will not have.
     std::error_code none;
     for (const auto& common : fs::directory_iterator("/usr/share/common-licenses", none)) {
         const std::string mention = "common-licenses/" + common.path().filename().string();
-        if (std::ranges::any_of(texts, [&](const auto& text) { return text.second.find(mention) != std::string::npos; }))
+        if (std::ranges::any_of(texts, [&](const auto& text) {
+                return text.second.find(mention) != std::string::npos;
+            }))
             texts[mention] = read_file(common.path(), max_license_bytes);
     }
     for (const auto& [name, text] : texts)

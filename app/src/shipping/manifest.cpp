@@ -30,7 +30,8 @@ Manifest read_manifest(const std::filesystem::path& folder) {
             throw Error(Location{.file = file.string()}, "this is from a later Afterglow");
         return {json.at("game"), json.at("name"), json.at("files")};
     } catch (const nlohmann::json::exception& failure) {
-        throw Error(Location{.file = file.string()}, std::string("this is damaged: ") + failure.what());
+        throw Error(Location{.file = file.string()},
+                    std::string("this is damaged: ") + failure.what());
     }
 }
 

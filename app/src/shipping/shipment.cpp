@@ -12,14 +12,18 @@ namespace fs = std::filesystem;
 
 Shipment::Shipment(fs::path folder)
     : folder_(std::move(folder)), gathered_(folder_ / ".afterglow-unfinished") {
-    const auto is_foreign = [&](const fs::directory_entry& entry) { return entry.path() != gathered_; };
+    const auto is_foreign = [&](const fs::directory_entry& entry) {
+        return entry.path() != gathered_;
+    };
     if (fs::exists(folder_ / manifest_name)) {
         const Manifest manifest = read_manifest(folder_);
         earlier_.insert(manifest.files.begin(), manifest.files.end());
-    } else if (fs::exists(folder_) && (!fs::is_directory(folder_) ||
-                                       std::any_of(fs::directory_iterator(folder_), {}, is_foreign))) {
-        throw Error(fmt::format("`{}` exists, and `afterglow ship` did not make it", folder_.string()),
-                    "name a new folder");
+    } else if (fs::exists(folder_) &&
+               (!fs::is_directory(folder_) ||
+                std::any_of(fs::directory_iterator(folder_), {}, is_foreign))) {
+        throw Error(
+            fmt::format("`{}` exists, and `afterglow ship` did not make it", folder_.string()),
+            "name a new folder");
     }
     made_folder_ = fs::create_directories(folder_);
     fs::remove_all(gathered_);
@@ -35,11 +39,14 @@ Shipment::~Shipment() {
 fs::path Shipment::add(const fs::path& name) {
     const fs::path place = folder_ / name;
     if (!names_.insert(name.string()).second)
-        throw Error(fmt::format("a shipped folder has a `{}` of its own", name.string()), "name it otherwise");
+        throw Error(fmt::format("a shipped folder has a `{}` of its own", name.string()),
+                    "name it otherwise");
     const bool through_link = fs::weakly_canonical(place) != fs::canonical(folder_) / name;
-    if (through_link || (fs::exists(fs::symlink_status(place)) && !earlier_.contains(name.string()))) {
-        throw Error(fmt::format("`{}` is in the way, and `afterglow ship` did not make it", place.string()),
-                    "move it, or name a new folder");
+    if (through_link ||
+        (fs::exists(fs::symlink_status(place)) && !earlier_.contains(name.string()))) {
+        throw Error(
+            fmt::format("`{}` is in the way, and `afterglow ship` did not make it", place.string()),
+            "move it, or name a new folder");
     }
     fs::create_directories((gathered_ / name).parent_path());
     return gathered_ / name;

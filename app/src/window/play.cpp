@@ -1,6 +1,6 @@
 // The loop of a run in a window: events, then the ticks that are due, then at most one picture.
-#include "afterglow/app/window/director.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/app/window/director.hpp"
 #include "afterglow/core/pacer.hpp"
 
 #include <future>
@@ -79,7 +79,9 @@ int run_in_window(const GameSource& source, const RunOptions& options, MakeDirec
         return 1;
 
     Stage stage(source, options, statistics, window, renderer, build);
-    const std::unique_ptr<Director> director = make_live != nullptr ? make_live(stage, reloader, build) : std::make_unique<Director>(stage);
+    const std::unique_ptr<Director> director = make_live != nullptr
+                                                   ? make_live(stage, reloader, build)
+                                                   : std::make_unique<Director>(stage);
     build = {};
     const bool ran = play(stage, *director);
     return stage.finish() && ran && stage.has_game() ? 0 : 1;

@@ -26,7 +26,9 @@ public:
 
     std::size_t size() const { return size_; }
     Item* data() { return items_.get(); }
-    std::span<const std::byte> bytes() const { return std::as_bytes(std::span(items_.get(), size_)); }
+    std::span<const std::byte> bytes() const {
+        return std::as_bytes(std::span(items_.get(), size_));
+    }
 
 private:
     std::unique_ptr<Item[]> items_;

@@ -108,9 +108,9 @@ std::vector<Tokens> Macros::read_arguments(Reader& reader, const Token& name, co
     if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty())
         arguments.clear();
     if (arguments.size() != macro.parameters.size())
-        throw sources_.error(name, fmt::format("the macro `{}` takes {} arguments, not {}",
-                                               name.text, macro.parameters.size(),
-                                               arguments.size()));
+        throw sources_.error(name,
+                             fmt::format("the macro `{}` takes {} arguments, not {}", name.text,
+                                         macro.parameters.size(), arguments.size()));
     return arguments;
 }
 

@@ -66,8 +66,8 @@ std::size_t Outline::statement_end(std::size_t index, std::size_t depth) const {
         const bool headed = at(tokens_, index + 1) == "(";
         if (first == "{")
             return partners_[index] + 1;
-        if (headed && (first == "for" || first == "while" || first == "switch" ||
-                       first == "each" || first == "all_of")) {
+        if (headed && (first == "for" || first == "while" || first == "switch" || first == "each" ||
+                       first == "all_of")) {
             index = partners_[index + 1] + 1;
         } else if (headed && first == "if") {
             index = statement_end(partners_[index + 1] + 1, depth + 1);

@@ -14,8 +14,9 @@ namespace {
 
 /// What Shadertoy defines. Desktop names such as GL_core_profile are left out on purpose.
 constexpr std::array<const char*, 6> predefined_macros = {
-    "GL_ES 1",    "GL_FRAGMENT_PRECISION_HIGH 1", "__VERSION__ 300",
-    "__FILE__ 0", "HW_PERFORMANCE 1",             "__LINE__ 1"};
+    "GL_ES 1",          "GL_FRAGMENT_PRECISION_HIGH 1",
+    "__VERSION__ 300",  "__FILE__ 0",
+    "HW_PERFORMANCE 1", "__LINE__ 1"};
 
 std::string joined_text(TokenSpan tokens) {
     std::string text;

@@ -61,8 +61,7 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text) {
         if (close != std::string_view::npos && text[close] == '"')
             return {TokenKind::string, close + 1};
     }
-    return {TokenKind::stray,
-            skip_while(text, 1, [](char byte) { return (byte & 0xc0) == 0x80; })};
+    return {TokenKind::stray, skip_while(text, 1, [](char byte) { return (byte & 0xc0) == 0x80; })};
 }
 
 /// The length of the space or comment that `text` begins with, or 0.
@@ -117,7 +116,8 @@ bool would_join(std::string_view first, std::string_view second) {
 Tokens Sources::read(std::string name, std::string text) {
     file_bytes_ += name.empty() ? 0 : text.size();
     if (file_bytes_ > max_source_bytes)
-        throw Error(fmt::format("a shader's files may have at most {} MB in all", max_source_bytes >> 20));
+        throw Error(
+            fmt::format("a shader's files may have at most {} MB in all", max_source_bytes >> 20));
     // A backslash joins two lines even within a token or a comment, so lines are joined first.
     constexpr std::string_view joint = "\\\n";
     std::string joined;

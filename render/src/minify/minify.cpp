@@ -38,9 +38,10 @@ bool has_needless_braces(TokenSpan tokens, const Outline& outline, std::size_t o
     const Token& before = tokens[open - 1];
     const Token& first = tokens[open + 1];
     const bool headed = before == ")" && at(tokens, outline.partner(open - 1) - 1) != "switch";
-    const bool plain = first == "return" || first == "break" || first == "continue" ||
-                       (first.is_name() && !is_keyword(first.text) && first != "each" &&
-                        first != "all_of" && !tokens[open + 2].is_name() && tokens[open + 2] != "[");
+    const bool plain =
+        first == "return" || first == "break" || first == "continue" ||
+        (first.is_name() && !is_keyword(first.text) && first != "each" && first != "all_of" &&
+         !tokens[open + 2].is_name() && tokens[open + 2] != "[");
     return (headed || before == "else") && plain &&
            outline.find(open + 1, ";") + 1 == outline.partner(open);
 }
@@ -53,8 +54,8 @@ Tokens drop_needless_tokens(TokenSpan tokens, Sources& sources) {
             if (declarator.role == Role::parameter && at(tokens, declarator.type - 1) == "in")
                 edits.remove(declarator.type - 1, declarator.type);
         }
-        for (std::size_t index = definition.body + 1; definition.body != 0 && index < definition.end;
-             ++index) {
+        for (std::size_t index = definition.body + 1;
+             definition.body != 0 && index < definition.end; ++index) {
             if (tokens[index] == "{" && has_needless_braces(tokens, outline, index)) {
                 edits.remove(index, index + 1);
                 edits.remove(outline.partner(index), outline.partner(index) + 1);
@@ -87,15 +88,17 @@ Names reserved_names(const Unit& unit, const ScriptNames& script) {
 }
 
 std::string directives_of(const PassSource& pass) {
-    std::string text = pass.unit.includes_library ? fmt::format("#include<{}>\n", library_file) : "";
+    std::string text =
+        pass.unit.includes_library ? fmt::format("#include<{}>\n", library_file) : "";
     const std::filesystem::path folder = std::filesystem::path(pass.file).parent_path();
     for (std::size_t channel = 0; channel < channel_count; ++channel) {
         const ChannelLine& line = pass.unit.channels[channel];
         if (line.file.empty())
             continue;
         const std::filesystem::path file = line.file;
-        text += fmt::format("#iChannel{}\"{}\"", channel,
-                            file == "self" ? "self" : file.lexically_relative(folder).generic_string());
+        text +=
+            fmt::format("#iChannel{}\"{}\"", channel,
+                        file == "self" ? "self" : file.lexically_relative(folder).generic_string());
         for (const Token& option : line.options)
             text.append(" ").append(option.text);
         text += '\n';
@@ -105,8 +108,9 @@ std::string directives_of(const PassSource& pass) {
 
 std::string minify_pass(const PassSource& pass, Compilation& compilation) {
     Sources& sources = compilation.sources;
-    const Tokens tokens = shorten_names(drop_needless_tokens(drop_unused(pass.unit, sources), sources),
-                                        reserved_names(pass.unit, compilation.script), sources);
+    const Tokens tokens =
+        shorten_names(drop_needless_tokens(drop_unused(pass.unit, sources), sources),
+                      reserved_names(pass.unit, compilation.script), sources);
     std::string text = directives_of(pass);
     std::string_view last;
     for (const Token& token : tokens) {

@@ -81,7 +81,8 @@ private:
     void rename(const Definition& definition, const NewNames& locals) {
         for (std::size_t index = definition.begin; index < definition.end; ++index) {
             Token& token = tokens_[index];
-            const bool calls_other = at(tokens_, index + 1) == "(" && !callable_.contains(token.text);
+            const bool calls_other =
+                at(tokens_, index + 1) == "(" && !callable_.contains(token.text);
             const NewNames& names = locals.contains(token.text) ? locals : globals_;
             if (const auto found = names.find(token.text);
                 found != names.end() && token.is_name() && !calls_other)

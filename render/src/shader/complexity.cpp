@@ -17,26 +17,26 @@ using namespace glsl;
 std::size_t tree_depth(TokenSpan tokens, const Outline& outline, std::size_t begin, std::size_t end,
                        const Sources& sources) {
     const Token& before = at(tokens, begin - 2);
-    const bool is_list = at(tokens, begin - 1) == "(" &&
-                         (before == "]" || (before.is_name() && (is_type(before.text) ||
-                                                                 !is_keyword(before.text))));
+    const bool is_list =
+        at(tokens, begin - 1) == "(" &&
+        (before == "]" || (before.is_name() && (is_type(before.text) || !is_keyword(before.text))));
     std::size_t deepest = 0;
     std::size_t operators = 0;
     std::size_t inner = 0;
     for (std::size_t index = begin; index < end; index = outline.partner(index) + 1) {
         const Token& token = tokens[index];
         if (outline.partner(index) > index)
-            inner = std::max(inner,
-                             tree_depth(tokens, outline, index + 1, outline.partner(index), sources));
+            inner = std::max(
+                inner, tree_depth(tokens, outline, index + 1, outline.partner(index), sources));
         operators += token.kind == TokenKind::symbol && token != "(" ? 1 : 0;
         // Loops can be nested with no brackets around them.
         operators += token == "each" || token == "all_of" ? max_expression_depth / max_nesting : 0;
         deepest = std::max(deepest, operators + inner);
         if (deepest > max_expression_depth)
-            throw sources.error(token,
-                                fmt::format("this expression has more than {} operators",
-                                            max_expression_depth),
-                                "split it into statements");
+            throw sources.error(
+                token,
+                fmt::format("this expression has more than {} operators", max_expression_depth),
+                "split it into statements");
         if (token == ";" || token == "{" || (token == "," && is_list))
             operators = inner = 0;
     }
@@ -69,17 +69,19 @@ private:
             const Definition& function = *overloads->second[which];
             const Token& named = tokens_[function.declarators[0].name];
             if (depth > max_nesting)
-                throw sources_.error(named, fmt::format("calls are nested over {} deep", max_nesting));
+                throw sources_.error(named,
+                                     fmt::format("calls are nested over {} deep", max_nesting));
             std::size_t size = function.end - function.body;
             for (std::size_t index = function.body; index + 1 < function.end; ++index) {
                 if (tokens_[index + 1] == "(" && tokens_[index].text != name)
                     size += size_of(tokens_[index].text, depth + 1);
             }
             if (size > max_inlined_tokens)
-                throw sources_.error(named,
-                                     fmt::format("with its calls written out, `{}` has over {} tokens",
-                                                 name, max_inlined_tokens),
-                                     "make repeated calls from a loop");
+                throw sources_.error(
+                    named,
+                    fmt::format("with its calls written out, `{}` has over {} tokens", name,
+                                max_inlined_tokens),
+                    "make repeated calls from a loop");
             known->second = std::max(known->second, size);
         }
         return known->second;
@@ -135,9 +137,10 @@ void check_memory(const SpirvModule& module, const glsl::Sources& sources) {
         }
     }
     if (total > max_variable_numbers)
-        throw sources.error({}, fmt::format("the shader's variables hold more than {} numbers",
-                                            max_variable_numbers),
-                            "keep large tables in an image or an array of the script");
+        throw sources.error(
+            {},
+            fmt::format("the shader's variables hold more than {} numbers", max_variable_numbers),
+            "keep large tables in an image or an array of the script");
 }
 
 } // namespace afterglow::render

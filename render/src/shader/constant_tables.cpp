@@ -73,7 +73,8 @@ private:
     bool is_whole_variable(Id pointer) const {
         const auto& [op, operands] = code_.definition(pointer);
         return op == spv::OpVariable && operands.size() == 3 &&
-               (operands[2] == spv::StorageClassFunction || operands[2] == spv::StorageClassPrivate);
+               (operands[2] == spv::StorageClassFunction ||
+                operands[2] == spv::StorageClassPrivate);
     }
 
     bool flatten(Id constant) {

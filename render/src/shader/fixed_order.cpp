@@ -49,7 +49,8 @@ private:
         case GLSLstd450Reflect: {
             const Id along = dot(arguments[1], first);
             const Id twice = combine(spv::OpFAdd, along, along);
-            return combine(spv::OpFSub, first, combine(spv::OpVectorTimesScalar, arguments[1], twice));
+            return combine(spv::OpFSub, first,
+                           combine(spv::OpVectorTimesScalar, arguments[1], twice));
         }
         default:
             return 0;

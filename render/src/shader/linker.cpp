@@ -131,8 +131,8 @@ private:
         define("SHOWS", int{shows});
         define("KEEPS", int{keeps});
         define("DISCARDS", int{mentions(user_, "ag_discarded")});
-        define("FINISHES",
-               int{shows && pass_.unit.includes_library && find_function("finish", "vec4,vec2,") != nullptr});
+        define("FINISHES", int{shows && pass_.unit.includes_library &&
+                               find_function("finish", "vec4,vec2,") != nullptr});
         define("TARGET_FORMAT", shows ? "rgba16f" : "rgba32f");
         define("CHANNEL_SIZES", fmt::format("{}, {}, {}, {}", channel_size(0), channel_size(1),
                                             channel_size(2), channel_size(3)));

@@ -30,7 +30,9 @@ bool may_be_written(TokenSpan tokens, const Outline& outline, std::size_t use) {
 Names find_writers(TokenSpan tokens, const Outline& outline) {
     Names writers = {"modf", "frexp"};
     for (const Definition& definition : outline.definitions()) {
-        const auto is_output = [](const Token& token) { return token == "out" || token == "inout"; };
+        const auto is_output = [](const Token& token) {
+            return token == "out" || token == "inout";
+        };
         if (definition.is_function() && std::ranges::any_of(definition.of(tokens), is_output))
             writers.insert(tokens[definition.declarators[0].name].text);
     }

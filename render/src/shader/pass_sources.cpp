@@ -78,7 +78,8 @@ Input image_input(const std::string& file, Compilation& compilation) {
     std::vector<NamedImage>& images = compilation.needs.images;
     compilation.image_files.push_back(file);
     images.push_back({.image = load_image(compilation.files, file)});
-    return {InputKind::texture, first_image_texture + static_cast<std::uint32_t>(images.size() - 1)};
+    return {InputKind::texture,
+            first_image_texture + static_cast<std::uint32_t>(images.size() - 1)};
 }
 
 std::vector<PassSource> read_glsl_passes(glsl::Part picture, Compilation& compilation) {

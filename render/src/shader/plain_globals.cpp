@@ -34,7 +34,8 @@ public:
         for (std::size_t index = 0; index < tokens_.size(); ++index) {
             if (tokens_[index] == "precision")
                 edits_.remove(index, index + 4);
-            if (tokens_[index] == "highp" || tokens_[index] == "mediump" || tokens_[index] == "lowp")
+            if (tokens_[index] == "highp" || tokens_[index] == "mediump" ||
+                tokens_[index] == "lowp")
                 edits_.remove(index, index + 1);
         }
         for (const Definition& definition : outline_.definitions()) {
@@ -90,8 +91,9 @@ private:
         const std::string_view name = tokens_[declarator.name].text;
         const bool array = declarator.after > declarator.name + 1;
         if (shadertoy_names().contains(name))
-            edits_.insert(declarator.after,
-                          fmt::format("= {}({})", array ? "" : tokens_[declarator.type].text, name));
+            edits_.insert(
+                declarator.after,
+                fmt::format("= {}({})", array ? "" : tokens_[declarator.type].text, name));
     }
 
     TokenSpan tokens_;

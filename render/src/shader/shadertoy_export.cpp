@@ -108,12 +108,14 @@ private:
         if (common_ != nullptr)
             parts.push_back(read_code(*common_));
         parts.push_back(read_code(tab));
-        PassSource pass{.unit = preprocess(compilation_.sources, compilation_.files, std::move(parts)),
+        PassSource pass{.unit =
+                            preprocess(compilation_.sources, compilation_.files, std::move(parts)),
                         .target = target};
         for (const Json& input : member_of(tab, "inputs")) {
             const std::string channel = text_of(input, "channel");
             if (channel.size() != 1 || channel < "0" || channel > "3")
-                throw failure(fmt::format("an input of {} has no channel from 0 to 3", tab_name(tab)));
+                throw failure(
+                    fmt::format("an input of {} has no channel from 0 to 3", tab_name(tab)));
             pass.channels[channel[0] - '0'] =
                 read_input(input, fmt::format("iChannel{} of {}", channel, tab_name(tab)));
         }
@@ -147,7 +149,8 @@ private:
             const std::string stand_in = name_beside(file_, path.stem().string() + ".png");
             if (compilation_.files.exists(stand_in))
                 return image_input(stand_in, compilation_);
-            hint = fmt::format("save the picture {} beside this file as {}", path.string(), stand_in);
+            hint =
+                fmt::format("save the picture {} beside this file as {}", path.string(), stand_in);
         }
         compilation_.diagnostics.error({.file = shown_name_}, message, hint);
         return {};

@@ -53,7 +53,8 @@ CodeWriter::CodeWriter(SpirvModule& module) : module_(module) {
 Id CodeWriter::add(spv::Op op, Id type, const std::vector<std::uint32_t>& operands) {
     const Id result = module_.new_id();
     types_[result] = type;
-    std::vector<std::uint32_t>& all = written_.emplace_back(Instruction{op, {type, result}}).operands;
+    std::vector<std::uint32_t>& all =
+        written_.emplace_back(Instruction{op, {type, result}}).operands;
     all.insert(all.end(), operands.begin(), operands.end());
     return result;
 }

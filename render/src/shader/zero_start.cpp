@@ -90,11 +90,13 @@ private:
 
         const Declarator& result = function.declarators[0];
         const std::string leave = fmt::format(
-            "return {};", tokens_[result.type] == "void" ? "" : declare_global_zero(function, result));
+            "return {};",
+            tokens_[result.type] == "void" ? "" : declare_global_zero(function, result));
         // A discarded pixel goes on, for its neighbours' derivatives, unless that might never end.
         bool may_loop = false;
         for (std::size_t index = function.body; index + 1 < function.end; ++index) {
-            may_loop |= tokens_[index] == "for" || tokens_[index] == "while" || tokens_[index] == "do";
+            may_loop |=
+                tokens_[index] == "for" || tokens_[index] == "while" || tokens_[index] == "do";
             if (tokens_[index] == "discard" && tokens_[index + 1] == ";")
                 edits_.replace(index, index + 2,
                                fmt::format("{{ ag_discarded = true; {} }}", may_loop ? leave : ""));

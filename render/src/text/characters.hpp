@@ -15,7 +15,8 @@ std::size_t for_each_character(std::string_view line, const Visit& visit) {
     constexpr std::size_t tab_columns = 4;
     std::size_t columns = 0;
     for (const auto* next = line.begin(); next != line.end();) {
-        const auto* valid_end = utf8::find_invalid(next, next + std::min<std::ptrdiff_t>(4, line.end() - next));
+        const auto* valid_end =
+            utf8::find_invalid(next, next + std::min<std::ptrdiff_t>(4, line.end() - next));
         char32_t character = 0xfffd;
         if (valid_end == next)
             ++next;

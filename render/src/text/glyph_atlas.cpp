@@ -20,7 +20,8 @@ constexpr int solid_side = 3;
 GlyphAtlas::GlyphAtlas() {
     const std::array files = {embedded::text_font(), embedded::symbol_font()};
     for (std::size_t index = 0; index < fonts_.size(); ++index)
-        stbtt_InitFont(&fonts_[index], reinterpret_cast<const unsigned char*>(files[index].data()), 0);
+        stbtt_InitFont(&fonts_[index], reinterpret_cast<const unsigned char*>(files[index].data()),
+                       0);
     start_over(false);
 }
 
@@ -35,7 +36,8 @@ const Glyph* GlyphAtlas::find(char32_t character, int em) {
     Glyph glyph;
     int right = 0;
     int bottom = 0;
-    stbtt_GetCodepointBitmapBox(&font, code, scale, scale, &glyph.left, &glyph.top, &right, &bottom);
+    stbtt_GetCodepointBitmapBox(&font, code, scale, scale, &glyph.left, &glyph.top, &right,
+                                &bottom);
     glyph.width = right - glyph.left;
     glyph.height = bottom - glyph.top;
     if (!place(glyph))

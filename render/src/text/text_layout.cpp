@@ -35,10 +35,12 @@ std::uint32_t overlay_color(std::uint32_t rgb, float opacity) {
 class TextPainter {
 public:
     TextPainter(GlyphAtlas& atlas, Rectangle viewport, std::vector<OverlayVertex>& vertices)
-        : atlas_(atlas), vertices_(vertices),
-          bounds_{static_cast<float>(viewport.x), static_cast<float>(viewport.y),
-                  static_cast<float>(viewport.x) + static_cast<float>(viewport.size.width),
-                  static_cast<float>(viewport.y) + static_cast<float>(viewport.size.height)},
+        : atlas_(atlas), vertices_(vertices), bounds_{static_cast<float>(viewport.x),
+                                                      static_cast<float>(viewport.y),
+                                                      static_cast<float>(viewport.x) +
+                                                          static_cast<float>(viewport.size.width),
+                                                      static_cast<float>(viewport.y) +
+                                                          static_cast<float>(viewport.size.height)},
           texel_(1 / static_cast<float>(atlas.texture().size.width)) {}
 
     /// Whether the atlas had room for every glyph.
@@ -76,7 +78,8 @@ private:
         });
     }
 
-    void paint_line(std::string_view line, float left, float baseline, float em, std::uint32_t color) {
+    void paint_line(std::string_view line, float left, float baseline, float em,
+                    std::uint32_t color) {
         const int drawn = drawn_em(em);
         // At its own size and on whole pixels, a glyph is not blurred by filtering.
         const float ratio = em / static_cast<float>(drawn);
@@ -128,7 +131,8 @@ float text_width(std::string_view text, float size) {
 }
 
 void TextLayout::lay_out(std::span<const TextLine> lines, Rectangle viewport,
-                         std::vector<OverlayVertex>& vertices, std::vector<std::uint32_t>& indices) {
+                         std::vector<OverlayVertex>& vertices,
+                         std::vector<std::uint32_t>& indices) {
     // A full atlas grows. At its largest, it is emptied once of the glyphs of earlier frames.
     for (bool emptied = false; !TextPainter(atlas_, viewport, vertices).paint(lines) && !emptied;)
         emptied = !atlas_.start_over(true) && atlas_.start_over(false);

@@ -19,7 +19,8 @@ bool stop_requested();
 
 bool error_stream_is_terminal();
 
-/// The files of the shared libraries that this program has loaded, under the names that it asked for.
+/// The files of the shared libraries that this program has loaded, under the names that it asked
+/// for.
 std::vector<std::filesystem::path> loaded_libraries();
 
 /// Another program, found on PATH and started with no shell between. What it prints goes to
@@ -27,7 +28,8 @@ std::vector<std::filesystem::path> loaded_libraries();
 class ChildProgram {
 public:
     /// Throws std::system_error if it cannot start.
-    explicit ChildProgram(std::vector<std::string> arguments, const std::filesystem::path& output = {});
+    explicit ChildProgram(std::vector<std::string> arguments,
+                          const std::filesystem::path& output = {});
     ~ChildProgram();
     ChildProgram(const ChildProgram&) = delete;
     ChildProgram& operator=(const ChildProgram&) = delete;
