@@ -132,22 +132,33 @@ inline constexpr Form forms = 4;
     X(first, form, add, 0)                                                                         \
     X(first, form, add, 1)                                                                         \
     X(first, form, subtract, 0)                                                                    \
-    X(first, form, subtract, 1) X(first, form, multiply, 0) X(first, form, multiply, 1)            \
-        X(first, form, store, 2) X(first, form, load, 0) X(first, form, load_offset, 0)            \
-            X(first, form, load_checked, 0) X(first, form, add_integers, 0)                        \
-                X(first, form, branch_less, 1) X(first, form, branch_less, 2)                      \
-                    X(first, form, branch_equal, 1) X(first, form, branch_less_equal, 1)           \
-                        X(first, form, branch_less_integers, 0) X(first, form, count_on, 0)
+    X(first, form, subtract, 1)                                                                    \
+    X(first, form, multiply, 0)                                                                    \
+    X(first, form, multiply, 1)                                                                    \
+    X(first, form, store, 2)                                                                       \
+    X(first, form, load, 0)                                                                        \
+    X(first, form, load_offset, 0)                                                                 \
+    X(first, form, load_checked, 0)                                                                \
+    X(first, form, add_integers, 0)                                                                \
+    X(first, form, branch_less, 1)                                                                 \
+    X(first, form, branch_less, 2)                                                                 \
+    X(first, form, branch_equal, 1)                                                                \
+    X(first, form, branch_less_equal, 1)                                                           \
+    X(first, form, branch_less_integers, 0) X(first, form, count_on, 0)
 #define AFTERGLOW_PAIRS(X)                                                                         \
     AFTERGLOW_PAIRS_WITH(X, add, 0)                                                                \
     AFTERGLOW_PAIRS_WITH(X, add, 1)                                                                \
     AFTERGLOW_PAIRS_WITH(X, subtract, 0)                                                           \
-    AFTERGLOW_PAIRS_WITH(X, subtract, 1) AFTERGLOW_PAIRS_WITH(X, multiply, 0)                      \
-        AFTERGLOW_PAIRS_WITH(X, multiply, 1) AFTERGLOW_PAIRS_WITH(X, store, 0)                     \
-            AFTERGLOW_PAIRS_WITH(X, store, 2) AFTERGLOW_PAIRS_WITH(X, load, 0)                     \
-                AFTERGLOW_PAIRS_WITH(X, load_offset, 0) AFTERGLOW_PAIRS_WITH(X, load_checked, 0)   \
-                    AFTERGLOW_PAIRS_WITH(X, add_integers, 0) AFTERGLOW_PAIRS_WITH(X, touch, 0)     \
-                        AFTERGLOW_PAIRS_WITH(X, move, 0)
+    AFTERGLOW_PAIRS_WITH(X, subtract, 1)                                                           \
+    AFTERGLOW_PAIRS_WITH(X, multiply, 0)                                                           \
+    AFTERGLOW_PAIRS_WITH(X, multiply, 1)                                                           \
+    AFTERGLOW_PAIRS_WITH(X, store, 0)                                                              \
+    AFTERGLOW_PAIRS_WITH(X, store, 2)                                                              \
+    AFTERGLOW_PAIRS_WITH(X, load, 0)                                                               \
+    AFTERGLOW_PAIRS_WITH(X, load_offset, 0)                                                        \
+    AFTERGLOW_PAIRS_WITH(X, load_checked, 0)                                                       \
+    AFTERGLOW_PAIRS_WITH(X, add_integers, 0)                                                       \
+    AFTERGLOW_PAIRS_WITH(X, touch, 0) AFTERGLOW_PAIRS_WITH(X, move, 0)
 
 struct alignas(32) Step {
     Action action = Action::move;

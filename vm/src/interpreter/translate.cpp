@@ -36,13 +36,20 @@ Action plain_action(Opcode opcode, bool integers) {
         AFTERGLOW_SAME(abs)
         AFTERGLOW_SAME(sqrt)
         AFTERGLOW_SAME(floor)
-        AFTERGLOW_SAME(ceil) AFTERGLOW_SAME(trunc) AFTERGLOW_SAME(bit_and) AFTERGLOW_SAME(bit_or)
-            AFTERGLOW_SAME(bit_xor) AFTERGLOW_SAME(shift_right) AFTERGLOW_SAME(to_number)
-                AFTERGLOW_SAME(to_integer) AFTERGLOW_SAME(to_index) AFTERGLOW_SAME(load_row)
-                    AFTERGLOW_SAME(random)
+        AFTERGLOW_SAME(ceil)
+        AFTERGLOW_SAME(trunc)
+        AFTERGLOW_SAME(bit_and)
+        AFTERGLOW_SAME(bit_or)
+        AFTERGLOW_SAME(bit_xor)
+        AFTERGLOW_SAME(shift_right)
+        AFTERGLOW_SAME(to_number)
+        AFTERGLOW_SAME(to_integer)
+        AFTERGLOW_SAME(to_index)
+        AFTERGLOW_SAME(load_row)
+        AFTERGLOW_SAME(random)
 #undef AFTERGLOW_SAME
-                        default
-            : assert(false && "the interpreter has no step for this instruction");
+    default:
+        assert(false && "the interpreter has no step for this instruction");
         return Action::move;
     }
 }
