@@ -7,3 +7,10 @@ target_link_libraries(afterglow_vm PUBLIC afterglow::core PRIVATE asmjit::asmjit
 set_source_files_properties(src/interpreter/execute.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-crossjumping;-fno-tree-tail-merge;-fno-gcse>")
+
+# Native code passes vectors in registers. Clang does so only in a file that is compiled for AVX as
+# a whole, whatever a function's own target.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set_source_files_properties(src/native/wide_maths.cpp PROPERTIES
+        SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -mavx)
+endif()

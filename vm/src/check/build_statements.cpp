@@ -7,14 +7,15 @@
 namespace afterglow::vm::check {
 namespace {
 
-/// Whether `value` is `target` with something added or taken away.
+/// Whether `value` is `target` with something added or taken away, or held within bounds.
 bool offsets(const Expression& value, const Expression& target) {
     const auto is_or_offsets = [&](const Expression& term) {
         return emit::same(term, target) || offsets(term, target);
     };
-    return (value.op == Op::subtract && is_or_offsets(value.operands[0])) ||
-           (value.op == Op::add &&
-            (is_or_offsets(value.operands[0]) || is_or_offsets(value.operands[1])));
+    const bool either = value.op == Op::add || value.op == Op::min || value.op == Op::max;
+    const bool first = either || value.op == Op::subtract || value.op == Op::clamp;
+    return (first && is_or_offsets(value.operands[0])) ||
+           (either && is_or_offsets(value.operands[1]));
 }
 
 /// A store, with `x = x + y` written as `x += y` where that means the same.

@@ -17,8 +17,8 @@ AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_BINARY)
 #undef AFTERGLOW_UNARY
 #undef AFTERGLOW_BINARY
 // NOLINTBEGIN(readability-identifier-naming)
-[[gnu::target("avx")]] __m256d Sleef_cinz_log2d4_u35avx(__m256d);
-[[gnu::target("avx")]] __m256d Sleef_cinz_exp2d4_u35avx(__m256d);
+__m256d Sleef_cinz_log2d4_u35avx(__m256d);
+__m256d Sleef_cinz_exp2d4_u35avx(__m256d);
 // NOLINTEND(readability-identifier-naming)
 }
 

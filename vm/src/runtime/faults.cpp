@@ -87,8 +87,8 @@ Diagnostic item_fault(const Pool& pool, Slot item, std::string_view use) {
                 .hint = "test it with `alive(…)` first"};
     }
     return {.message = fmt::format("{} needs an item of {}, but this one was removed", use, owner),
-            .hint =
-                "a removed item can be used until its tick ends; test it with `alive(…)` first"};
+            .hint = "a removed item can be used until its tick ends or its pool is cleared; test "
+                    "it with `alive(…)` first"};
 }
 
 void FaultReport::add_site(const Program& program, const std::vector<ir::Site>& sites,
