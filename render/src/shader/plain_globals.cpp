@@ -37,6 +37,8 @@ public:
             if (tokens_[index] == "highp" || tokens_[index] == "mediump" ||
                 tokens_[index] == "lowp")
                 edits_.remove(index, index + 1);
+            if (tokens_[index] == "switch" && at(tokens_, index + 1) == "(")
+                end_with_break(outline_.partner(index + 1) + 1);
         }
         for (const Definition& definition : outline_.definitions()) {
             if (tokens_[definition.begin] == ";")
@@ -50,6 +52,15 @@ public:
     }
 
 private:
+    /// glslang refuses a last label with only `;` or `{}` after it.
+    void end_with_break(std::size_t body) {
+        if (at(tokens_, body) != "{")
+            return;
+        const std::size_t close = outline_.partner(body);
+        if (tokens_[close - 1] == ";" || tokens_[close - 1] == "}")
+            edits_.insert(close, "break;");
+    }
+
     void rewrite_constant(const Definition& definition) {
         Names declared;
         for (const Declarator& declarator : definition.declarators)

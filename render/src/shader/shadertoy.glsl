@@ -102,9 +102,27 @@ vec4 ag_own_texelFetch(sampler2D image, ivec2 texel, int level) {
 vec4 ag_own_texelFetchOffset(sampler2D image, ivec2 texel, int level, ivec2 offset) {
     return ag_own_texelFetch(image, texel + offset, level);
 }
-vec4 ag_own_textureOffset(sampler2D image, vec2 uv, ivec2 offset) {
-    return ag_own_texture(image, uv + vec2(offset) / vec2(textureSize(image, 0)));
+vec4 ag_own_textureOffset(sampler2D image, vec2 uv, ivec2 offset, float bias) {
+    return ag_own_texture(image, uv + vec2(offset) / vec2(textureSize(image, 0)), bias);
 }
+vec4 ag_own_textureOffset(sampler2D image, vec2 uv, ivec2 offset) {
+    return ag_own_textureOffset(image, uv, offset, 0.);
+}
+#define PROJECTED(T, LAST)                                                             \
+    vec4 ag_own_textureProj(sampler2D image, T p, float bias) {                        \
+        return ag_own_texture(image, p.xy / p.LAST, bias);                             \
+    }                                                                                  \
+    vec4 ag_own_textureProj(sampler2D image, T p) {                                    \
+        return ag_own_textureProj(image, p, 0.);                                       \
+    }                                                                                  \
+    vec4 ag_own_textureProjOffset(sampler2D image, T p, ivec2 offset, float bias) {    \
+        return ag_own_textureOffset(image, p.xy / p.LAST, offset, bias);               \
+    }                                                                                  \
+    vec4 ag_own_textureProjOffset(sampler2D image, T p, ivec2 offset) {                \
+        return ag_own_textureProjOffset(image, p, offset, 0.);                         \
+    }
+PROJECTED(vec3, z)
+PROJECTED(vec4, w)
 vec4 ag_own_texture2D(sampler2D image, vec2 uv) { return ag_own_texture(image, uv); }
 vec4 ag_own_texture2D(sampler2D image, vec2 uv, float bias) {
     return ag_own_texture(image, uv, bias);

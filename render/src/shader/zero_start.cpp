@@ -17,7 +17,8 @@ using namespace glsl;
 class ZeroRewriter {
 public:
     ZeroRewriter(TokenSpan tokens, Sources& sources)
-        : tokens_(tokens), outline_(tokens, sources), edits_(tokens, sources) {}
+        : tokens_(tokens), outline_(tokens, sources), edits_(tokens, sources),
+          structures_(outline_.names(Role::structure)) {}
 
     Tokens run() {
         for (const Definition& definition : outline_.definitions()) {
@@ -40,8 +41,8 @@ private:
         const bool looped = can_clear_in_loop(variable);
         const std::size_t sizes = looped ? outline_.partner(variable.name + 1) : variable.name;
         const std::string zero = declare_zero(variable.name, sizes + 1, variable.after);
-        // After a comma, the name in `light light;` would be read as the type.
-        const bool hides_type = tokens_[variable.name].text == tokens_[variable.type].text;
+        // After a comma, the name in `light light;` or `float light;` would be read as a type.
+        const bool hides_type = structures_.contains(tokens_[variable.name].text);
         edits_.insert(variable.name, hides_type ? ";" : ",");
         if (hides_type)
             edits_.copy(variable.name, variable.type, variable.type + 1);
@@ -123,6 +124,7 @@ private:
     TokenSpan tokens_;
     Outline outline_;
     Edits edits_;
+    Names structures_;
     std::size_t zeros_ = 0;
 };
 

@@ -10,6 +10,10 @@ void mainImage(out vec4 color, in vec2 p) {
                     textureGrad(iChannel1, uv, uv, uv) == BLACK &&
                     textureProj(iChannel1, vec3(uv, 1)) == BLACK &&
                     textureOffset(iChannel1, uv, ivec2(1)) == BLACK &&
+                    textureOffset(iChannel1, uv, ivec2(1), 1.) == BLACK &&
+                    textureProj(iChannel1, vec4(uv, 0, 1), 1.) == BLACK &&
+                    textureProjOffset(iChannel1, vec3(uv, 1), ivec2(1)) == BLACK &&
+                    textureProjOffset(iChannel1, vec4(uv, 0, 1), ivec2(1), 1.) == BLACK &&
                     texelFetch(iChannel0, ivec2(-1, 5000), 0) == vec4(0) &&
                     texelFetch(iChannel0, ivec2(p), 0).g == float(iFrame) &&
                     textureSize(iChannel0, 0) == ivec2(iResolution));
