@@ -46,8 +46,9 @@ Error missing_error(const std::string& name, const fs::path& folder) {
 GameFiles::GameFiles(fs::path folder) : folder_(folder.empty() ? "." : std::move(folder)) {}
 
 GameFiles::GameFiles(std::map<std::string, std::string> files) {
-    for (auto& [name, bytes] : files)
-        memory_[normal_name(name)] = std::make_shared<const std::string>(std::move(bytes));
+    for (auto file = files.begin(); file != files.end(); file = files.erase(file))
+        memory_[normal_name(file->first)] =
+            std::make_shared<const std::string>(std::move(file->second));
 }
 
 std::string GameFiles::note_request(std::string_view name) const {

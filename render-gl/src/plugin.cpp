@@ -16,7 +16,11 @@ public:
     }
     ~WorkerScope() {
         glFinish(); // Only then may the other context use what was made.
-        contexts_.make_current(Context::none);
+        try {
+            contexts_.make_current(Context::none);
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+            // The context is lost, which the next frame finds and reports.
+        }
     }
     WorkerScope(const WorkerScope&) = delete;
     WorkerScope& operator=(const WorkerScope&) = delete;

@@ -28,7 +28,8 @@ Tally compare_random_programs(std::uint64_t first, std::uint64_t count) {
         const Run expected = run_program(program, Way::unoptimized, ticks, budget);
         for (const Way way : {Way::interpreted, Way::scalar, Way::wide}) {
             INFO("way " << static_cast<int>(way));
-            REQUIRE(difference(expected, run_program(program, way, ticks, budget)) == "");
+            REQUIRE_THAT(difference(expected, run_program(program, way, ticks, budget)),
+                         Catch::Matchers::Equals(""));
         }
         tally.faulted += expected.faults > 0 ? 1 : 0;
         tally.out_of_budget += expected.log.find("budget") != std::string::npos ? 1 : 0;

@@ -17,7 +17,8 @@ std::string log_of(const std::string& source, int ticks = 1,
     const auto program = compile_source(source);
     const Run expected = run_program(program, Way::unoptimized, ticks, budget);
     for (const Way way : {Way::interpreted, Way::scalar, Way::wide}) {
-        CHECK(difference(expected, run_program(program, way, ticks, budget)) == "");
+        CHECK_THAT(difference(expected, run_program(program, way, ticks, budget)),
+                   Catch::Matchers::Equals(""));
     }
     return expected.log;
 }

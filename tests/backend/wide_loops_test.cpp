@@ -18,7 +18,8 @@ std::string note_on(const std::string& statement, std::size_t from_last = 0) {
     const auto program = compile_source(std::string(loop_declarations) + statement);
     const Run expected = run_program(program, Way::unoptimized, 2);
     CHECK(expected.faults == 0);
-    CHECK(difference(expected, run_program(program, Way::wide, 2)) == "");
+    CHECK_THAT(difference(expected, run_program(program, Way::wide, 2)),
+               Catch::Matchers::Equals(""));
     const std::vector<Diagnostic> notes = vm::explain_loops(*program, backend_host());
     REQUIRE(notes.size() >= 2 + from_last);
     return notes[notes.size() - 1 - from_last].message;
@@ -97,8 +98,10 @@ for (let j = 0; j < 32; j += 1) {{
                                                     call));
     INFO(call);
     const Run expected = run_program(program, Way::unoptimized, 1);
-    CHECK(difference(expected, run_program(program, Way::scalar, 1)) == "");
-    CHECK(difference(expected, run_program(program, Way::wide, 1)) == "");
+    CHECK_THAT(difference(expected, run_program(program, Way::scalar, 1)),
+               Catch::Matchers::Equals(""));
+    CHECK_THAT(difference(expected, run_program(program, Way::wide, 1)),
+               Catch::Matchers::Equals(""));
 }
 
 } // namespace afterglow::test

@@ -24,7 +24,7 @@ std::optional<std::string> describe_asset(const std::filesystem::path& path) {
 
 std::shared_ptr<const Game> check_game(const GameSource& source) {
     Diagnostics diagnostics;
-    const std::shared_ptr<const Game> game = load_parts(source, diagnostics);
+    std::shared_ptr<const Game> game = load_parts(source, diagnostics);
     // One renderer runs the shader as a fragment shader, and the other as a compute shader.
     if (game && load_shader(source, *game, {.stage = render::Stage::fragment}, diagnostics)) {
         Diagnostics as_compute;

@@ -18,7 +18,8 @@ std::filesystem::path build_example(const std::string& name, const ScratchFolder
     std::filesystem::path built = folder / name / "build";
     run_cmake({"-S", folder / name, "-B", built, "-G", "Ninja",
                "-DCMAKE_PREFIX_PATH=" + (folder / "moved here").string(),
-               "-DCMAKE_CXX_COMPILER=" COMPILER, "-DCMAKE_CXX_FLAGS=" COMPILER_FLAGS});
+               std::string("-DCMAKE_CXX_COMPILER=") + COMPILER,
+               std::string("-DCMAKE_CXX_FLAGS=") + COMPILER_FLAGS});
     run_cmake({"--build", built});
     return built;
 }

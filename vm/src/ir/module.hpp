@@ -61,6 +61,7 @@ struct Request {
     std::uint32_t arguments = 0;
     std::vector<std::uint32_t> item_pools; ///< See Call::item_pools.
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 that the compiler writes here.
     auto operator<=>(const Request&) const = default;
 };
 

@@ -150,7 +150,8 @@ private:
         if (function_[turns].type == Type::number) {
             // The difference may have been rounded up, though by less than a half.
             turns = builder_.emit(Opcode::max, turns, function_.number(0));
-            turns = builder_.emit(Opcode::min, turns, function_.number(ir::max_whole / 4));
+            turns = builder_.emit(Opcode::min, turns,
+                                  function_.number(static_cast<float>(ir::max_whole) / 4));
             turns = builder_.emit(Opcode::to_integer, Type::integer, {turns});
         } else if (plan_.inclusive) {
             turns = builder_.emit(Opcode::add, turns, integer(1));
