@@ -14,9 +14,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 foreach(library core vm geometry render render-gl render-vk audio app)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${library}/CMakeLists.txt)
-        add_subdirectory(${library})
-    endif()
+    add_subdirectory(${library})
 endforeach()
 
 include(cmake/install.cmake)

@@ -1,7 +1,5 @@
 #include "afterglow/app/runtime/system.hpp"
 
-#include "afterglow/core/diagnostics.hpp"
-
 #include <fcntl.h>
 #include <link.h>
 #include <spawn.h>
@@ -125,18 +123,6 @@ bool ChildProgram::finish() {
     close(std::exchange(input_, -1));
     int status = 0;
     return waitpid(process_, &status, 0) == process_ && status == 0;
-}
-
-TemporaryFolder::TemporaryFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "afterglow-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-        throw Error("cannot make the temporary folder `" + pattern + "`");
-    path_ = pattern;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
 }
 
 } // namespace afterglow::app

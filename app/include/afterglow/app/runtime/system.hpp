@@ -1,6 +1,8 @@
 // The app's calls to the operating system, but for windows: folders, signals and other programs.
 #pragma once
 
+#include "afterglow/core/temporary_folder.hpp"
+
 #include <filesystem>
 #include <span>
 #include <string>
@@ -42,20 +44,6 @@ public:
 private:
     int process_ = 0;
     int input_ = -1;
-};
-
-/// A new folder among the temporary files, which is removed with this object.
-class TemporaryFolder {
-public:
-    TemporaryFolder();
-    ~TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-    const std::filesystem::path& path() const { return path_; }
-
-private:
-    std::filesystem::path path_;
 };
 
 } // namespace afterglow::app
