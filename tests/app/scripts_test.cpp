@@ -43,7 +43,8 @@ TEST_CASE("each script that needs the engine does what its comments say") {
             Simulation simulation(
                 game,
                 {.backend = backend,
-                 .print = [&](std::string_view line) { outcome.output.append(line) += '\n'; }},
+                 .print = [&](std::string_view line) { outcome.output.append(line) += '\n'; },
+                 .warn = [&](const Diagnostic& warning) { outcome.warnings.push_back(warning); }},
                 0, {});
             for (int tick = 0; tick < expected.ticks && outcome.faults.empty(); ++tick) {
                 if (auto fault =

@@ -19,6 +19,26 @@ std::string probe(const std::filesystem::path& video, const std::string& entries
 
 } // namespace
 
+TEST_CASE("a fault in a cartridge names the cartridge and the tick") {
+    const ScratchFolder folder;
+    const std::string cartridge = folder / "late.cart";
+    run_afterglow({"pack", folder.write("late.glow", "assert(tick < 7);"), "-o", cartridge});
+    const Outcome outcome = run_afterglow({"run", cartridge, "--headless"});
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.errors, ContainsSubstring("late.cart: error: assertion failed"));
+    CHECK_THAT(outcome.errors, ContainsSubstring("in tick 7"));
+}
+
+TEST_CASE("a game that only ever changes scene is warned of") {
+    const ScratchFolder folder;
+    const std::string game = folder.write(
+        "loop.glow", "var seen;\nstart { if (!seen) { seen = 1; goto play; } }\nscene play { }");
+    const Outcome outcome = run_afterglow({"run", game, "--headless", "--ticks", "300"});
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.errors, ContainsSubstring("has ended in a `goto`"));
+    CHECK(outcome.errors.find("warning") == outcome.errors.rfind("warning"));
+}
+
 TEST_CASE("bad usage exits with 2, a failure with 1, and neither writes to standard output") {
     const ScratchFolder folder;
     const std::string good = "good.glow";

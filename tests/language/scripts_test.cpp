@@ -3,27 +3,16 @@
 #include "afterglow/vm/reference.hpp"
 #include "support/catch.hpp"
 #include "support/folders.hpp"
-
-#include <fstream>
-#include <sstream>
+#include "support/process.hpp"
 
 namespace afterglow::test {
-namespace {
-
-std::string text_of(const std::filesystem::path& file) {
-    std::ostringstream text;
-    text << std::ifstream(file).rdbuf();
-    return text.str();
-}
-
-} // namespace
 
 TEST_CASE("each script does what its comments say, on each backend and from its stored form") {
     const std::vector<std::filesystem::path> scripts = language_scripts();
     REQUIRE(scripts.size() > 50);
     for (const std::filesystem::path& script : scripts) {
         INFO(script.string());
-        const Expectations expected = read_expectations(text_of(script));
+        const Expectations expected = read_expectations(contents_of(script));
         CHECK(expected.output.size() + expected.errors.size() + expected.faults.size() > 0);
         const Compiled compiled = compile_file(script);
         if (!compiled.program) {
@@ -36,7 +25,9 @@ TEST_CASE("each script does what its comments say, on each backend and from its 
         CHECK(vm::encode(*decoded, test_host()) == stored);
         const Run from_stored = run_program(decoded, expected.ticks);
         for (const vm::Backend backend : backends()) {
-            const Run run = run_program(compiled.program, expected.ticks, {.backend = backend});
+            Run run = run_program(compiled.program, expected.ticks, {.backend = backend});
+            const std::span<const Diagnostic> warnings = compiled.diagnostics.all();
+            run.warnings.insert(run.warnings.begin(), warnings.begin(), warnings.end());
             check_outcome(expected, run);
             CHECK(run.output == from_stored.output);
             CHECK(run.faults.size() == from_stored.faults.size());
@@ -57,7 +48,7 @@ TEST_CASE("the example of each of the VM's built-ins runs") {
 }
 
 TEST_CASE("each example in the manual of the language runs") {
-    const std::string page = text_of(source_folder() / "docs/language.md");
+    const std::string page = contents_of(source_folder() / "docs/language.md");
     int examples = 0;
     for (std::size_t open = page.find("```c\n"); open != std::string::npos; ++examples) {
         const std::size_t close = page.find("```", open + 3);

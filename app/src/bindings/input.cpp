@@ -2,6 +2,8 @@
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
 
+#include <algorithm>
+
 namespace afterglow::app {
 namespace {
 
@@ -95,6 +97,32 @@ void add_buttons(vm::Host& host) {
     }
 }
 
+/// `KEY_LEFT_SHIFT` is "LEFT SHIFT", and `PAD_A` is "PAD A".
+std::string readable_name(std::string name) {
+    constexpr std::string_view prefix = "KEY_";
+    if (name.starts_with(prefix))
+        name.erase(0, prefix.size());
+    std::ranges::replace(name, '_', ' ');
+    return name;
+}
+
+void add_key_names(vm::Host& host) {
+    std::vector<std::string> names(button_count);
+    for (const NamedButton& named : named_buttons())
+        names[named.button] = readable_name(named.name);
+    host.functions.push_back(
+        {.id = 22,
+         .name = "key_name",
+         .parameters = {{"button"}},
+         .effect = vm::Effect::pure,
+         .help = {"Input",
+                  "The name of a key, button or action as a string, such as `A`, `LEFT SHIFT` or "
+                  "`PAD START`; empty for any other number.",
+                  "save var jump_key = KEY_J;\ntext(0, 0, \"JUMP: {key_name(jump_key)}\");"},
+         .run = [](const vm::Call& call) { return static_cast<float>(button_of(call[0])); },
+         .answers = std::move(names)});
+}
+
 void add_axis(vm::Host& host, vm::HostId id, const std::string& name, Axis axis, const char* help) {
     host.functions.push_back(
         {.id = id,
@@ -109,6 +137,7 @@ void add_axis(vm::Host& host, vm::HostId id, const std::string& name, Axis axis,
 
 void add_input_bindings(vm::Host& host) {
     add_buttons(host);
+    add_key_names(host);
     add_axis(host, 5, "pointer_x", Axis::mouse_x, "The mouse's x in the space of `text`.");
     add_axis(host, 6, "pointer_y", Axis::mouse_y, "The mouse's y in the space of `text`.");
     add_axis(host, 7, "mouse_wheel", Axis::mouse_wheel,

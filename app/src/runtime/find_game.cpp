@@ -64,8 +64,11 @@ GameSource find_game(const fs::path& path) {
     const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
     const std::string file = path.filename().string();
     const std::string extension = lower_extension(file);
-    if (extension == ".cart")
-        return open_cartridge(path);
+    if (extension == ".cart") {
+        GameSource packed = open_cartridge(path);
+        packed.cartridge = path.string();
+        return packed;
+    }
     GameSource source{.files = std::make_shared<GameFiles>(folder), .name = path.stem().string()};
     if (extension == ".glow" || extension == ".source") {
         source.script = file;

@@ -28,6 +28,7 @@ std::shared_ptr<const Game> load_parts(const GameSource& source, Diagnostics& di
     if (!game->program)
         return nullptr;
 
+    game->cartridge = source.cartridge;
     const vm::Program& program = *game->program;
     const GameFiles& files = *source.files;
     game->names.layout = program.layout;

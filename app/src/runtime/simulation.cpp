@@ -4,6 +4,10 @@
 #include "afterglow/app/bindings/sound.hpp"
 #include "afterglow/core/carry_over.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace afterglow::app {
 namespace {
 
@@ -47,9 +51,32 @@ vm::TickResult Simulation::tick(const Input& input) {
     services_.input = input;
     services_.picture.text.clear();
     vm::TickResult result = machine_->tick(state_);
+    if (result.fault)
+        date_fault(*result.fault);
+    watch_for_goto_loop();
     if (!game_->sounds.empty())
         services_.sound.listener = listener_of(*services_.world.shapes, state_);
     return result;
+}
+
+void Simulation::date_fault(Diagnostic& fault) const {
+    if (fault.location.file.empty())
+        fault.location.file = game_->cartridge;
+    fault.notes.push_back(fmt::format("in tick {}", now()));
+}
+
+void Simulation::watch_for_goto_loop() {
+    constexpr int suspicious_gotos = 100;
+    // A held key may well begin a scene anew in each tick.
+    const bool unasked = state_.header().entering != 0 && services_.input.held.none();
+    gotos_in_a_row_ = unasked ? std::min(gotos_in_a_row_, suspicious_gotos) + 1 : 0;
+    if (gotos_in_a_row_ == suspicious_gotos && !repeating_ && options_.warn) {
+        options_.warn({.message = fmt::format("each of the last {} ticks has ended in a `goto`",
+                                              suspicious_gotos),
+                       .hint = "a `goto` resets all but `keep` and `save` values, and then runs "
+                               "the top-level `start` again",
+                       .severity = Severity::warning});
+    }
 }
 
 vm::TickResult Simulation::repeat_tick(const Input& input) {

@@ -173,6 +173,11 @@ Value Builder::call_host(const syntax::Name& name, std::span<const Source> given
     for (Value& argument : *arguments) {
         result.code.operands.push_back(std::move(argument.code));
     }
+    if (!function.answers.empty()) {
+        const std::uint32_t answers = probing_ ? 0 : compilation_.answers_of(function);
+        result = {{Sort::string},
+                  emit::node(Op::element, answers, name.place, std::move(result.code))};
+    }
     return result;
 }
 

@@ -22,6 +22,14 @@ bool gives_truth(const Expression& code) {
 
 Value Builder::expression(const Source& source) {
     const auto descent = compilation_.enter_expression(source.span.place);
+    Value value = by_kind(source);
+    if (value.kind.is(Sort::string) && value.code.is_constant()) {
+        compilation_.note_string(value.code, source.span.place);
+    }
+    return value;
+}
+
+Value Builder::by_kind(const Source& source) {
     switch (source.kind) {
     case ExpressionKind::number:
         return number_value(emit::constant(source.number));

@@ -103,6 +103,11 @@ Value Builder::unknown_name(const syntax::Name& name, std::string_view what) {
         return {};
     }
     std::string hint = syntax::word_hint(name.text);
+    if (const std::optional<Place> local = compilation_.find_top_level_let(name.text)) {
+        hint = fmt::format("the `let` at {} is seen only by the top-level statements after it; "
+                           "make it `var {};` to share it",
+                           reporter_.line_of(*local), name.text);
+    }
     if (hint.empty()) {
         std::vector<std::string> candidates;
         for (const Binding& binding : scope_.all()) {

@@ -7,27 +7,13 @@
 namespace afterglow::vm::check {
 namespace {
 
-/// Whether `value` is `target` with something added or taken away, or held within bounds.
-bool offsets(const Expression& value, const Expression& target) {
-    const auto is_or_offsets = [&](const Expression& term) {
-        return emit::same(term, target) || offsets(term, target);
-    };
-    const bool either = value.op == Op::add || value.op == Op::min || value.op == Op::max;
-    const bool first = either || value.op == Op::subtract || value.op == Op::clamp;
-    return (first && is_or_offsets(value.operands[0])) ||
-           (either && is_or_offsets(value.operands[1]));
-}
-
 /// A store, with `x = x + y` written as `x += y` where that means the same.
 bytecode::Statement plain_store(Expression target, Expression value) {
     if (value.op >= Op::add && value.op <= Op::modulo && emit::same(value.operands[0], target) &&
         !emit::has_effects(value)) {
         return emit::store(std::move(target), std::move(value.operands[1]), value.op);
     }
-    const bool travels = target.op == Op::field && offsets(value, target);
-    bytecode::Statement store = emit::store(std::move(target), std::move(value));
-    store.travels = travels;
-    return store;
+    return emit::store(std::move(target), std::move(value));
 }
 
 } // namespace

@@ -62,6 +62,7 @@ private:
 
     // Expressions.
     Value expression(const Source& source);
+    Value by_kind(const Source& source);
     /// As `expression`, but in the classic dialect an array stands for its first cell.
     Value scalar(const Source& source);
     Expression number(const Source& source);

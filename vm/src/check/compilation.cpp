@@ -139,6 +139,15 @@ std::optional<std::uint32_t> Compilation::find_scene(std::string_view name) cons
     return found == scenes_.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Place> Compilation::find_top_level_let(std::string_view name) const {
+    for (const syntax::Statement& statement : tree.top.tick) {
+        if (statement.kind == syntax::StatementKind::let && statement.name.text == name) {
+            return statement.name.place;
+        }
+    }
+    return std::nullopt;
+}
+
 std::vector<std::string> Compilation::global_names() const {
     std::vector<std::string> names;
     for (const auto* table : {&own_, &hosts_}) {
@@ -174,6 +183,14 @@ std::string Compilation::describe(Kind kind) const {
     default:
         return "a number";
     }
+}
+
+void Compilation::note_string(bytecode::Expression& constant, Place place) {
+    string_constants_.insert(constant.place = place);
+}
+
+bool Compilation::is_string(const bytecode::Expression& constant) const {
+    return string_constants_.contains(constant.place);
 }
 
 Value Compilation::constant(const syntax::Expression& expression, std::string_view what) {

@@ -84,6 +84,7 @@ public:
     const Global* find_own(std::string_view name) const;
     const Global* find_in_host(std::string_view name) const;
     std::optional<std::uint32_t> find_scene(std::string_view name) const;
+    std::optional<Place> find_top_level_let(std::string_view name) const;
     std::vector<std::string> global_names() const;
     /// For the classic dialect: the name now means this later `inline` of it.
     void rebind_alias(const syntax::Name& name);
@@ -102,6 +103,12 @@ public:
     /// The array, or the field of `pool`, that has this name. It is made on first use.
     std::uint32_t hidden_cell(const std::string& name, std::optional<std::uint32_t> pool, Kind kind,
                               Place place);
+
+    /// The hidden array of the strings that a host function answers with.
+    std::uint32_t answers_of(const Function& function);
+    /// A constant string is a number in the code. These keep the difference, by its place.
+    void note_string(bytecode::Expression& constant, Place place);
+    bool is_string(const bytecode::Expression& constant) const;
 
     Instance& instance(const syntax::Function& function, std::vector<Kind> arguments, Place call);
     /// True while functions that nothing calls are checked, whose code is not kept.
@@ -153,6 +160,7 @@ private:
     std::map<std::pair<std::optional<std::uint32_t>, std::string>, std::uint32_t> hidden_;
     std::map<Signature, Instance> instances_;
     std::deque<Instance*> waiting_;
+    std::unordered_set<Place> string_constants_;
     std::unordered_set<Place> used_functions_;
     std::uint32_t expression_depth_ = 0;
     std::uint32_t statement_depth_ = 0;

@@ -5,6 +5,8 @@
 #include "check/classic.hpp"
 #include "check/clear_guards.hpp"
 #include "check/compilation.hpp"
+#include "check/string_flow.hpp"
+#include "check/travel.hpp"
 #include "syntax/parse.hpp"
 
 namespace afterglow::vm {
@@ -13,20 +15,25 @@ namespace {
 constexpr int max_passes = 6;
 
 /// Verifies what a pass made, adds what follows from it, and lays out the state.
-std::shared_ptr<const Program> finish(check::Compilation& pass) {
+std::shared_ptr<const Program> finish(check::Compilation& pass, Diagnostics& warnings) {
+    const auto verify_if = [&](bool changed) {
+        if (changed) {
+            bytecode::verify(pass.code, pass.layout, pass.host);
+        }
+    };
     pass.code.sources = pass.sources;
-    bytecode::verify(pass.code, pass.layout, pass.host);
-    if (check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter)) {
-        bytecode::verify(pass.code, pass.layout, pass.host);
-    }
+    verify_if(true);
+    verify_if(check::follow_strings(pass, warnings));
+    verify_if(check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter));
     bytecode::complete_layout(pass.layout, pass.code, pass.host);
+    verify_if(check::mark_travel(pass.code, pass.layout, pass.host));
     pass.program.layout = std::make_shared<const Layout>(std::move(pass.layout));
     pass.program.code = std::make_shared<const bytecode::Code>(std::move(pass.code));
     return std::make_shared<const Program>(std::move(pass.program));
 }
 
 /// Passes over the script until a pass learns nothing new. Only the last one's errors count.
-std::shared_ptr<const Program> check_tree(const check::Job& job) {
+std::shared_ptr<const Program> check_tree(const check::Job& job, Diagnostics& warnings) {
     // An early pass may find many errors that the next does not, and must get to its end to learn.
     job.reporter.keep_going();
     const syntax::Reporter after_parsing = job.reporter;
@@ -48,7 +55,7 @@ std::shared_ptr<const Program> check_tree(const check::Job& job) {
             job.reporter.error({late}, "cannot work out what this holds",
                                "mark it with the pool of its items, as in `: rocks`");
         }
-        return job.reporter.has_errors() ? nullptr : finish(pass);
+        return job.reporter.has_errors() ? nullptr : finish(pass, warnings);
     }
 }
 
@@ -67,7 +74,7 @@ std::shared_ptr<const Program> compile(const GameFiles& files, std::string_view 
             check::declare_classic_names(tree, host);
         }
         check::Inference inference;
-        program = check_tree({tree, host, options, sources, inference, reporter});
+        program = check_tree({tree, host, options, sources, inference, reporter}, diagnostics);
     } catch (const syntax::Abandoned&) {
         program = nullptr;
     } catch (const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace afterglow::vm::check {
@@ -10,6 +11,34 @@ namespace {
 // A function is built at its first call, so that its result is known there, unless the calls that
 // led to it are already this deep on the C++ stack. Then it waits its turn.
 constexpr std::uint32_t eager_depth = 120;
+
+bool may_leave(const Block& block) {
+    return std::ranges::any_of(block, [](const bytecode::Statement& statement) {
+        return statement.kind == bytecode::StatementKind::leave ||
+               std::ranges::any_of(statement.blocks, may_leave);
+    });
+}
+
+/// The `goto` that each run of `block` comes to, if that is plain to see.
+const Expression* certain_goto(const Block& block) {
+    for (const bytecode::Statement& statement : block) {
+        const std::vector<Expression>& operands = statement.operands;
+        if (statement.kind == bytecode::StatementKind::call && operands[0].op == Op::enter) {
+            return operands.data();
+        }
+        if (statement.kind == bytecode::StatementKind::leave ||
+            std::ranges::any_of(statement.blocks, may_leave)) {
+            break;
+        }
+        if (statement.kind == bytecode::StatementKind::branch && operands[0].is_constant() &&
+            operands[0].value != 0) {
+            if (const Expression* inner = certain_goto(statement.blocks[0])) {
+                return inner;
+            }
+        }
+    }
+    return nullptr;
+}
 
 } // namespace
 
@@ -37,6 +66,13 @@ bytecode::Entry Compilation::build_section(const syntax::Section& section) {
     for (const syntax::Statement& start : section.starts) {
         entry.start = add(start.blocks[0], top ? "start" : "start of " + name, start.place,
                           all_starts.body.size() + 1);
+        const Expression* jump = certain_goto(code.functions[*entry.start].body);
+        if (jump != nullptr && top) {
+            reporter.error(
+                {jump->place},
+                "this `goto` would never end: the top-level `start` runs again for each scene",
+                "declare that scene first to begin with it, or write `if (tick == 0) goto …;`");
+        }
         all_starts.body.push_back(emit::call(emit::node(Op::call, *entry.start, start.place)));
     }
     if (section.starts.size() > 1) {

@@ -42,4 +42,9 @@ Kind Inference::plain_kind(Place holder) const {
                                                                        : Sort::number};
 }
 
+bool Inference::has_strings(Place holder) const {
+    const auto found = holders_.find(holder);
+    return found != holders_.end() && found->second.strings;
+}
+
 } // namespace afterglow::vm::check

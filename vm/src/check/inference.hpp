@@ -37,6 +37,8 @@ public:
     void declare_holder(Place holder, const Value& first);
     void note_store(Place holder, const Value& value);
     Kind plain_kind(Place holder) const;
+    /// Whether a string is evidently put in it, whatever else is.
+    bool has_strings(Place holder) const;
 
 private:
     struct Holder {

@@ -309,4 +309,17 @@ std::uint32_t Compilation::hidden_cell(const std::string& name, std::optional<st
     return entry->second;
 }
 
+std::uint32_t Compilation::answers_of(const Function& function) {
+    const std::uint32_t index = hidden_cell(function.name + ".answers", {}, {}, 0);
+    if (!discarding_ && layout.arrays[index].rank == 0) {
+        Array& answers = layout.arrays[index];
+        answers.rank = 1;
+        answers.width = static_cast<std::uint32_t>(function.answers.size());
+        for (const std::string& answer : function.answers) {
+            answers.initial.push_back(static_cast<float>(strings.add({{.text = answer}})));
+        }
+    }
+    return index;
+}
+
 } // namespace afterglow::vm::check

@@ -47,8 +47,10 @@ Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
     }
     case ir::Hazard::field: {
         const Pool& pool = layout.pools[site.subject];
+        const Field& field = pool.fields[site.detail];
         return item_fault(pool, static_cast<Slot>(next()),
-                          "field " + quoted_or(pool.fields[site.detail].name, "access"));
+                          field.hidden ? "this sequence"
+                                       : "field " + quoted_or(field.name, "access"));
     }
     case ir::Hazard::depth:
         return {.message = fmt::format("the recursion is too deep: over {} calls", max_call_depth),

@@ -81,6 +81,8 @@ struct Function {
     bool is_value = false;               ///< Written with no brackets, as `mouse_x` is.
     bool classic_only = false;           ///< Known only to `*.source` scripts.
     std::optional<std::uint8_t> item_of; ///< The result is an item (or 0) of this pool argument.
+    /// If there are any, `run` gives an index among them, and the script gets that string.
+    std::vector<std::string> answers;
 };
 
 /// `for (a, b, hit in name(…))`. When the loop begins, `run` appends a row for each turn: a slot
@@ -142,6 +144,8 @@ struct Host {
     std::vector<AssetKind> asset_kinds;
     std::vector<std::string> watched_fields; ///< See Field::watched.
     std::vector<std::string> traced_fields;  ///< See Field::trace.
+    /// One for each of those. In a pool that has it, the host tells a wrap from travel by itself.
+    std::vector<std::string> velocity_fields;
 };
 
 } // namespace afterglow::vm

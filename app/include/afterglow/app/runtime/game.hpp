@@ -15,6 +15,7 @@ struct GameSource {
     std::string shader;                         ///< If there is no such file, the default is used.
     std::shared_ptr<const vm::Program> program; ///< A cartridge's.
     std::string name;                           ///< For a game that has no title.
+    std::string cartridge;                      ///< Its path, if the game is one.
 
     bool is_lone_shader() const { return script.empty() && !program; }
 };
@@ -28,6 +29,7 @@ struct Game {
     render::ScriptNames names;
     audio::Sounds sounds;
     WorldAssets world;
+    std::string cartridge; ///< As in its source.
 };
 
 /// Returns null if it added errors to `diagnostics`. What has not changed since `previous` is not

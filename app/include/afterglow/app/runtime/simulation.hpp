@@ -44,6 +44,9 @@ public:
 private:
     void make_machine();
     void reset_services();
+    /// Adds the tick, and the cartridge for code that has no lines.
+    void date_fault(Diagnostic& fault) const;
+    void watch_for_goto_loop();
 
     std::shared_ptr<const Game> game_;
     SimulationOptions options_;
@@ -51,6 +54,7 @@ private:
     Services services_;
     std::unique_ptr<vm::Machine> machine_;
     bool repeating_ = false;
+    int gotos_in_a_row_ = 0;
 };
 
 } // namespace afterglow::app
