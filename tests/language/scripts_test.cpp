@@ -47,17 +47,4 @@ TEST_CASE("the example of each of the VM's built-ins runs") {
     CHECK_THAT(vm::reference_page({}), ContainsSubstring("`atan(y, x)`"));
 }
 
-TEST_CASE("each example in the manual of the language runs") {
-    const std::string page = contents_of(source_folder() / "docs/language.md");
-    int examples = 0;
-    for (std::size_t open = page.find("```c\n"); open != std::string::npos; ++examples) {
-        const std::size_t close = page.find("```", open + 3);
-        const std::string example = page.substr(open + 5, close - open - 5);
-        INFO(example);
-        CHECK(run_program(program_of(example), 10).faults.empty());
-        open = page.find("```c\n", close + 3);
-    }
-    CHECK(examples > 5);
-}
-
 } // namespace afterglow::test

@@ -1,4 +1,4 @@
-// Reads the text of a track. docs/sound.md gives the notation.
+// Reads the text of a track. docs/songs.md gives the notation.
 #include "afterglow/audio/song.hpp"
 
 #include <fmt/core.h>
