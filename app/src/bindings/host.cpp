@@ -13,6 +13,7 @@ const vm::Host& engine_host() {
         add_sound_bindings(table);
         add_collision_bindings(table);
         add_world_bindings(table);
+        add_hints(table);
         return table;
     }();
     return host;

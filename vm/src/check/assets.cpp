@@ -1,5 +1,6 @@
 #include "bytecode/text.hpp"
 #include "check/compilation.hpp"
+#include "check/guesses.hpp"
 #include "syntax/habits.hpp"
 
 #include <fmt/core.h>
@@ -24,7 +25,8 @@ std::string hint_among(std::string_view given, const std::vector<Named>& choices
             names.push_back(choice.name);
         }
     }
-    return syntax::choices_hint(given, names);
+    const std::string hint = syntax::choices_hint(given, names);
+    return hint.empty() ? longer_or_shorter(given, names) : hint;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "check/builder.hpp"
+#include "check/guesses.hpp"
 #include "check/usage.hpp"
 
 #include <fmt/core.h>
@@ -122,8 +123,33 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
     return {instance.result, std::move(code)};
 }
 
+void Builder::check_plain_argument(std::string_view name, const Source& given,
+                                   const std::vector<Parameter>& parameters, std::size_t index) {
+    using syntax::ExpressionKind;
+    const Parameter& parameter = parameters[index];
+    const auto form = [&] { return fmt::format("it is `{}`", usage(name, parameters)); };
+    if (parameter.kind == ParameterKind::string) {
+        if (given.kind == ExpressionKind::number && given.number != 0) {
+            mismatch(given, "a string", {}, form() + "; a string is in double quotes");
+        }
+    } else if (given.kind == ExpressionKind::string) {
+        const std::string hint = host_hint(compilation_.host, fmt::format("({})", parameter.name));
+        mismatch(given, "a number", {Sort::string}, hint.empty() ? form() : hint);
+    } else if (given.kind == ExpressionKind::name && !is_own(given.name.text)) {
+        for (const Parameter& other : parameters) {
+            if (&other != &parameter && std::ranges::count(other.choices, given.name.text) > 0) {
+                reporter_.error(given.span,
+                                fmt::format("`{}` is meant for `{}`, but stands for `{}` here",
+                                            given.name.text, other.name, parameter.name),
+                                form());
+            }
+        }
+    }
+}
+
 std::optional<std::vector<Value>>
-Builder::host_arguments(std::span<const Source> given, const std::vector<Parameter>& parameters) {
+Builder::host_arguments(std::string_view name, std::span<const Source> given,
+                        const std::vector<Parameter>& parameters) {
     if (given.size() > parameters.size()) {
         return std::nullopt;
     }
@@ -140,10 +166,7 @@ Builder::host_arguments(std::span<const Source> given, const std::vector<Paramet
                 number_value(emit::constant(parameters[index].fallback.value_or(0))));
         } else if (kind == ParameterKind::number || kind == ParameterKind::string) {
             arguments.push_back(number_value(number(given[index])));
-            if (kind == ParameterKind::string &&
-                given[index].kind == syntax::ExpressionKind::number && given[index].number != 0) {
-                mismatch(given[index], "a string", {}, "put it in double quotes");
-            }
+            check_plain_argument(name, given[index], parameters, index);
         } else {
             arguments.push_back(of_sort(given[index], kind == ParameterKind::array  ? Sort::array
                                                       : kind == ParameterKind::pool ? Sort::pool
@@ -162,7 +185,8 @@ Kind Builder::item_of(const Value& argument) {
 Value Builder::call_host(const syntax::Name& name, std::span<const Source> given,
                          std::uint32_t index) {
     const Function& function = compilation_.host.functions[index];
-    std::optional<std::vector<Value>> arguments = host_arguments(given, function.parameters);
+    std::optional<std::vector<Value>> arguments =
+        host_arguments(name.text, given, function.parameters);
     if (!arguments) {
         return wrong_count(name, given, fmt::format("`{}`", usage(function)));
     }

@@ -14,6 +14,10 @@ bool is_comparison(Op op) {
     return op >= Op::less && op <= Op::not_equal;
 }
 
+bool is_ordering(Op op) {
+    return op >= Op::less && op <= Op::greater_equal;
+}
+
 bool gives_truth(const Expression& code) {
     return code.op >= Op::less && code.op <= Op::logical_or;
 }
@@ -94,7 +98,10 @@ Expression Builder::convert(Value value, Kind wanted, const Source& source, std:
 }
 
 Expression Builder::number(const Source& source) {
-    Value value = scalar(source);
+    return as_number(scalar(source), source);
+}
+
+Expression Builder::as_number(Value value, const Source& source) {
     if (value.kind.is(Sort::item)) {
         return mismatch(source, "a number", value.kind, "read one of its fields, as in `item.x`")
             .code;
@@ -130,20 +137,45 @@ Value Builder::operation(const Source& source) {
     if (source.op == Op::select) {
         return selection(source);
     }
+    if (source.op == Op::add) {
+        return number_value(sum(source));
+    }
     const bool logical = source.op >= Op::logical_not && source.op <= Op::logical_or;
     Expression code{.op = source.op, .place = source.span.place};
     code.operands.reserve(source.operands.size());
     for (const Source& operand : source.operands) {
-        if (source.op == Op::add && operand.kind == ExpressionKind::string) {
-            reporter_.error(operand.span, "`+` does not join strings",
-                            "put the value in braces, as in \"score {score}\"");
-        }
         code.operands.push_back(logical ? condition(operand) : number(operand));
     }
     return number_value(emit::fold(std::move(code)));
 }
 
+void Builder::refuse_join(const Source& operand) {
+    reporter_.error(operand.span, "`+` does not join strings",
+                    "put the value in braces, as in \"score {score}\"");
+}
+
+Expression Builder::sum(const Source& source) {
+    Expression code{.op = Op::add, .place = source.span.place};
+    int strings = 0;
+    for (const Source& operand : source.operands) {
+        Value value = scalar(operand);
+        strings += value.kind.is(Sort::string) ? 1 : 0;
+        if (operand.kind == ExpressionKind::string || strings == 2) {
+            refuse_join(operand);
+            strings = -1;
+        }
+        code.operands.push_back(as_number(std::move(value), operand));
+    }
+    return emit::fold(std::move(code));
+}
+
 Value Builder::comparison(const Source& source) {
+    const Source& first = source.operands[0];
+    if (is_ordering(source.op) && first.kind == ExpressionKind::operation &&
+        is_ordering(first.op)) {
+        compilation_.warn(source.span, "this compares the 1 or 0 that the first comparison gives",
+                          "write `low < x && x < high`");
+    }
     // Beside the built-in `scene`, a name is first of all a scene's.
     const auto side = [&](const Source& own, const Source& other) {
         const bool scene = own.kind == ExpressionKind::name && other.kind == ExpressionKind::name &&

@@ -6,9 +6,6 @@
 namespace afterglow::vm::check {
 namespace {
 
-using bytecode::Statement;
-using bytecode::StatementKind;
-
 /// Rewrites `local = a; loop` as a range loop, if `loop` has that shape.
 bool make_range(Statement& first, Statement& loop) {
     Expression& test = loop.operands[0];
@@ -98,7 +95,7 @@ std::optional<std::vector<Kind>> Builder::begin_each(const syntax::Statement& so
 
     const Iterator& iterator = compilation_.host.iterators[global->index];
     std::optional<std::vector<Value>> arguments =
-        host_arguments(over.operands, iterator.parameters);
+        host_arguments(over.name.text, over.operands, iterator.parameters);
     if (!arguments) {
         wrong_count(over.name, over.operands, fmt::format("`{}`", usage(iterator)));
         return std::nullopt;

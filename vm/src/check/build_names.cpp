@@ -1,4 +1,5 @@
 #include "check/builder.hpp"
+#include "check/guesses.hpp"
 #include "syntax/habits.hpp"
 
 #include <fmt/core.h>
@@ -99,10 +100,14 @@ Value Builder::builtin_value(const Builtin& builtin, Place place) const {
 }
 
 Value Builder::unknown_name(const syntax::Name& name, std::string_view what) {
-    if (tree_.doubtful.contains(name.text) || reporter_.would_drop(name.place)) {
+    if (tree_.doubtful.contains(name.text) || reporter_.would_drop(name.place) ||
+        !unknown_names_.insert(name.text).second) {
         return {};
     }
-    std::string hint = syntax::word_hint(name.text);
+    std::string hint = host_hint(compilation_.host, name.text);
+    if (hint.empty()) {
+        hint = syntax::word_hint(name.text);
+    }
     if (const std::optional<Place> local = compilation_.find_top_level_let(name.text)) {
         hint = fmt::format("the `let` at {} is seen only by the top-level statements after it; "
                            "make it `var {};` to share it",
@@ -120,7 +125,11 @@ Value Builder::unknown_name(const syntax::Name& name, std::string_view what) {
             candidates.emplace_back(builtin.name);
         }
         std::erase(candidates, name.text);
-        hint = did_you_mean(name.text, candidates);
+        // A short name is a part of many others.
+        hint = name.text.size() > 3 ? longer_or_shorter(name.text, candidates) : "";
+        if (hint.empty()) {
+            hint = did_you_mean(name.text, candidates);
+        }
     }
     if (hint.empty() && what == "name") {
         hint = fmt::format("declare it: `var {0};` lasts from tick to tick, `let {0};` is a local",

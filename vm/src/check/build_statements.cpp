@@ -172,8 +172,9 @@ bool Builder::check_target(const Value& target, const Source& source) {
     reporter_.error(source.span,
                     name.empty() ? "this cannot be assigned to"
                                  : fmt::format("`{}` cannot be assigned to", name),
-                    fixed          ? "the loop sets it: copy it with `let`"
-                    : name.empty() ? ""
+                    fixed                              ? "the loop sets it: copy it with `let`"
+                    : name.empty()                     ? ""
+                    : name == "scene" && !is_own(name) ? "change it with `goto name;`"
                     : !is_own(name)
                         ? fmt::format("it is built in: declare a `var {};` of your own", name)
                         : "only a variable, a local, a cell or a field can change");
@@ -183,6 +184,9 @@ bool Builder::check_target(const Value& target, const Source& source) {
 void Builder::assign(const syntax::Statement& source, Block& into) {
     const Source& left = source.expressions[0];
     const Source& right = source.expressions[1];
+    if (source.op == Op::add && right.kind == syntax::ExpressionKind::string) {
+        refuse_join(right);
+    }
     Value target = scalar(left);
     Value value = source.op ? number_value(number(right)) : scalar(right);
     if (!check_target(target, left)) {

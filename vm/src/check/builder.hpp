@@ -1,17 +1,12 @@
 // Checks one function, or one constant, and turns it into bytecode. Its parts are in build_*.cpp.
 #pragma once
 
-#include "bytecode/emit.hpp"
 #include "check/builtins.hpp"
+#include "check/bytecode_names.hpp"
 #include "check/compilation.hpp"
 #include "check/scope.hpp"
 
 namespace afterglow::vm::check {
-
-namespace emit = bytecode::emit;
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
 
 class Builder {
 public:
@@ -66,8 +61,11 @@ private:
     /// As `expression`, but in the classic dialect an array stands for its first cell.
     Value scalar(const Source& source);
     Expression number(const Source& source);
+    Expression as_number(Value value, const Source& source);
     Expression condition(const Source& source);
     Value operation(const Source& source);
+    Expression sum(const Source& source);
+    void refuse_join(const Source& operand);
     Value comparison(const Source& source);
     Value selection(const Source& source);
     Value subscript(const Source& source);
@@ -93,8 +91,12 @@ private:
     Value default_value(const syntax::Storage& parameter);
     Value call_host(const syntax::Name& name, std::span<const Source> given, std::uint32_t index);
     /// With the defaults filled in. Nothing, and no report, if their number is wrong.
-    std::optional<std::vector<Value>> host_arguments(std::span<const Source> given,
+    std::optional<std::vector<Value>> host_arguments(std::string_view name,
+                                                     std::span<const Source> given,
                                                      const std::vector<Parameter>& parameters);
+    /// Reports what is a number by its kind, but cannot have been meant for `parameters[index]`.
+    void check_plain_argument(std::string_view name, const Source& given,
+                              const std::vector<Parameter>& parameters, std::size_t index);
     static Kind item_of(const Value& argument);
     Value wrong_count(const syntax::Name& name, std::span<const Source> given,
                       const std::string& forms);
@@ -159,6 +161,7 @@ private:
     std::vector<Construct> constructs_;
     std::vector<Sequence> sequences_;
     std::uint32_t sequence_count_ = 0;
+    std::unordered_set<std::string_view> unknown_names_; ///< Each is reported once.
     bool probing_ = false;
     bool in_step_ = false; ///< The last part of a `for`, which no jump may leave.
     bool used_alias_ = false;

@@ -1,7 +1,7 @@
 #include "check/clear_guards.hpp"
 
-#include "bytecode/emit.hpp"
 #include "bytecode/text.hpp"
+#include "check/bytecode_names.hpp"
 
 #include <fmt/core.h>
 
@@ -12,12 +12,6 @@
 namespace afterglow::vm::check {
 namespace {
 
-namespace emit = bytecode::emit;
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
-using bytecode::Statement;
-using bytecode::StatementKind;
 using PoolSet = std::bitset<bytecode::max_pools>;
 
 template <typename Visit>

@@ -88,6 +88,15 @@ Compilation::Descent Compilation::enter_statement(Place place) {
     return {*this, place, statement_depth_, bytecode::max_block_depth};
 }
 
+void Compilation::warn(syntax::Span span, std::string message, std::string hint) {
+    if (warnings.size() < syntax::max_errors && !warnings.contains(span.place)) {
+        warnings[span.place] = {.location = sources.locate(span.place, span.length),
+                                .message = std::move(message),
+                                .hint = std::move(hint),
+                                .severity = Severity::warning};
+    }
+}
+
 void Compilation::declare(const syntax::Name& name, What what, std::size_t index) {
     const Global global{what, static_cast<std::uint32_t>(index), name.place};
     const auto [entry, added] = own_.try_emplace(name.text, global);

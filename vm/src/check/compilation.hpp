@@ -81,6 +81,9 @@ public:
     Descent enter_expression(Place place);
     Descent enter_statement(Place place);
 
+    /// At most one for each place, and `max_errors` in all.
+    void warn(syntax::Span span, std::string message, std::string hint);
+
     const Global* find_own(std::string_view name) const;
     const Global* find_in_host(std::string_view name) const;
     std::optional<std::uint32_t> find_scene(std::string_view name) const;
@@ -119,6 +122,7 @@ public:
     bytecode::Code code;
     StringTable strings;
     std::vector<Alias> aliases;
+    std::map<Place, Diagnostic> warnings;
 
 private:
     enum class Progress : std::uint8_t { waiting, working, done };

@@ -15,7 +15,7 @@ namespace {
 constexpr int max_passes = 6;
 
 /// Verifies what a pass made, adds what follows from it, and lays out the state.
-std::shared_ptr<const Program> finish(check::Compilation& pass, Diagnostics& warnings) {
+std::shared_ptr<const Program> finish(check::Compilation& pass) {
     const auto verify_if = [&](bool changed) {
         if (changed) {
             bytecode::verify(pass.code, pass.layout, pass.host);
@@ -23,7 +23,7 @@ std::shared_ptr<const Program> finish(check::Compilation& pass, Diagnostics& war
     };
     pass.code.sources = pass.sources;
     verify_if(true);
-    verify_if(check::follow_strings(pass, warnings));
+    verify_if(check::follow_strings(pass));
     verify_if(check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter));
     bytecode::complete_layout(pass.layout, pass.code, pass.host);
     verify_if(check::mark_travel(pass.code, pass.layout, pass.host));
@@ -55,7 +55,13 @@ std::shared_ptr<const Program> check_tree(const check::Job& job, Diagnostics& wa
             job.reporter.error({late}, "cannot work out what this holds",
                                "mark it with the pool of its items, as in `: rocks`");
         }
-        return job.reporter.has_errors() ? nullptr : finish(pass, warnings);
+        auto program = job.reporter.has_errors() ? nullptr : finish(pass);
+        for (const auto& [place, warning] : pass.warnings) {
+            if (!job.reporter.has_errors()) {
+                warnings.add(warning);
+            }
+        }
+        return program;
     }
 }
 

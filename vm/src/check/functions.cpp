@@ -12,6 +12,13 @@ namespace {
 // led to it are already this deep on the C++ stack. Then it waits its turn.
 constexpr std::uint32_t eager_depth = 120;
 
+/// Other engines call functions of these names by themselves.
+bool is_callback_elsewhere(std::string_view name) {
+    constexpr std::array<std::string_view, 8> names = {"main", "init",  "setup",   "update",
+                                                       "draw", "_init", "_update", "_draw"};
+    return std::ranges::find(names, name) != names.end();
+}
+
 bool may_leave(const Block& block) {
     return std::ranges::any_of(block, [](const bytecode::Statement& statement) {
         return statement.kind == bytecode::StatementKind::leave ||
@@ -133,6 +140,10 @@ void Compilation::check_unused() {
     discarding_ = true;
     for (const syntax::Function& function : tree.functions) {
         if (!used_functions_.contains(function.name.place)) {
+            if (is_callback_elsewhere(function.name.text)) {
+                warn(function.name.span(), fmt::format("nothing calls `{}`", function.name.text),
+                     "the statements at the top level run every tick, and `start { … }` once");
+            }
             instance(function, std::vector(function.parameters.size(), unknown_kind), 0);
             build_waiting();
         }

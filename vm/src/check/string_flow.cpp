@@ -1,6 +1,6 @@
 #include "check/string_flow.hpp"
 
-#include "bytecode/emit.hpp"
+#include "check/bytecode_names.hpp"
 
 #include <fmt/core.h>
 
@@ -9,13 +9,6 @@
 
 namespace afterglow::vm::check {
 namespace {
-
-namespace emit = bytecode::emit;
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
-using bytecode::Statement;
-using bytecode::StatementKind;
 
 /// A graph with a node for each thing that holds a value, and an edge for each copy.
 class StringFlow {
@@ -34,17 +27,20 @@ public:
         }
         spread(&Node::strings);
         spread(&Node::numbers);
+        spread(&Node::changing);
     }
 
-    void report_copies(Diagnostics& warnings) {
+    void report_copies() {
         for (const Store& store : stores_) {
             // Where numbers are kept too, the cell that is copied may well hold one.
             if (!nodes_[store.target].numbers) {
                 reach_back(store);
             }
         }
-        std::unordered_set<Place> warned;
         for (const auto& [node, place] : literals_) {
+            if (compilation_.reporter.would_drop(place)) {
+                continue;
+            }
             if (const Store* store = nodes_[node].in_many) {
                 compilation_.reporter.error(
                     {place}, "every stored copy of this string would show its latest values",
@@ -52,15 +48,25 @@ public:
                     "`text(p.x, p.y, \"+{p.points}\")`",
                     "it is stored at " + compilation_.reporter.line_of(store->place));
             } else if (const auto [first, second] = nodes_[node].in_one;
-                       second != nullptr && warned.size() < syntax::max_errors &&
-                       warned.insert(place).second) {
-                warnings.warning(
-                    compilation_.sources.locate(place, 0),
+                       second != nullptr && compilation_.warnings.size() < syntax::max_errors) {
+                compilation_.warn(
+                    {place},
                     fmt::format("this string is stored at {} and at {}, and both copies show its "
                                 "latest values",
                                 compilation_.reporter.line_of(first->place),
                                 compilation_.reporter.line_of(second->place)),
                     "write the string out for each, or store the values themselves");
+            }
+        }
+    }
+
+    void report_second_calls() {
+        for (const Expression* call : second_calls_) {
+            if (nodes_[result_[call->index]].changing) {
+                compilation_.warn(
+                    {call->place},
+                    "this call changes the values in the string that the call before it gave",
+                    "use each result before the next call, or write the string out for each");
             }
         }
     }
@@ -94,8 +100,9 @@ private:
     struct Node {
         std::vector<std::size_t> to;
         std::vector<std::size_t> from;
-        bool strings = false; ///< Whether one may come here,
-        bool numbers = false; ///< or a number other than 0, which is also "".
+        bool strings = false;  ///< Whether one may come here,
+        bool numbers = false;  ///< or a number other than 0, which is also "".
+        bool changing = false; ///< Whether a literal whose values can change may come here.
         // Stores that its values may come to.
         const Store* in_many = nullptr;
         std::pair<const Store*, const Store*> in_one;
@@ -170,6 +177,7 @@ private:
             nodes_[into].strings = true;
             if (!std::ranges::all_of(value.operands,
                                      [](auto& each) { return each.is_constant(); })) {
+                nodes_[into].changing = true;
                 literals_.emplace_back(into, value.place);
             }
         } else if (!value.is_constant(0)) {
@@ -196,9 +204,21 @@ private:
         }
     }
 
+    /// Notes `call` if the result of an earlier one of that function is still to be used.
+    void note_call(const Expression& call, std::unordered_set<std::uint32_t>& unused) {
+        if (call.op == Op::call && !unused.insert(call.index).second) {
+            second_calls_.push_back(&call);
+        }
+    }
+
     void survey(Expression& expression) {
+        const bool holds_all = bytecode::operation(expression.op).kind == bytecode::OpKind::effect;
+        std::unordered_set<std::uint32_t> unused;
         for (std::size_t index = 0; index < expression.operands.size(); ++index) {
             survey(expression.operands[index]);
+            if (holds_all) {
+                note_call(expression.operands[index], unused);
+            }
             if (expression.op == Op::call) {
                 link(node_for(expression.operands[index]), local_node(expression.index, index));
             }
@@ -236,7 +256,13 @@ private:
     }
 
     void survey(Block& block) {
+        std::unordered_set<std::uint32_t> unused; // Those called by a run of stores to locals.
         for (Statement& statement : block) {
+            if (statement.kind == StatementKind::store && statement.operands[0].op == Op::local) {
+                note_call(statement.operands[1], unused);
+            } else if (!unused.empty()) {
+                unused = {};
+            }
             for (Expression& operand : statement.operands) {
                 survey(operand);
             }
@@ -308,15 +334,17 @@ private:
     std::vector<std::size_t> result_;      ///< For each function. Its locals follow.
     std::size_t function_ = 0;
     std::vector<Store> stores_;
+    std::vector<const Expression*> second_calls_;
     std::vector<std::pair<std::size_t, Place>> literals_;    ///< Those whose values can change.
     std::vector<std::pair<Expression*, std::size_t>> shown_; ///< The inner before the outer.
 };
 
 } // namespace
 
-bool follow_strings(Compilation& compilation, Diagnostics& warnings) {
+bool follow_strings(Compilation& compilation) {
     StringFlow flow(compilation);
-    flow.report_copies(warnings);
+    flow.report_copies();
+    flow.report_second_calls();
     return flow.show_numbers();
 }
 

@@ -9,6 +9,6 @@ namespace afterglow::vm::check {
 /// Makes text of each number that the host would take for a string, and reports the literals with
 /// values that are stored in several places. The code must have been verified. Returns whether it
 /// changed any.
-bool follow_strings(Compilation& compilation, Diagnostics& warnings);
+bool follow_strings(Compilation& compilation);
 
 } // namespace afterglow::vm::check

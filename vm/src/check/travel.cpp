@@ -1,6 +1,6 @@
 #include "check/travel.hpp"
 
-#include "bytecode/emit.hpp"
+#include "check/bytecode_names.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +10,6 @@
 
 namespace afterglow::vm::check {
 namespace {
-
-namespace emit = bytecode::emit;
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
-using bytecode::Statement;
-using bytecode::StatementKind;
 
 /// A shorter step is not taken for a wrap, unless `%` says how wide the field of play is.
 constexpr float shortest_wrap = 1;

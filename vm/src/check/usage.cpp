@@ -13,7 +13,9 @@ std::string parameter_list(const std::vector<Parameter>& parameters) {
     std::string list;
     for (const Parameter& parameter : parameters) {
         list += (list.empty() ? "" : ", ") + parameter.name;
-        if (parameter.fallback && std::isnan(*parameter.fallback)) {
+        if (parameter.fallback && !parameter.choices.empty()) {
+            list += " = " + parameter.choices[0];
+        } else if (parameter.fallback && std::isnan(*parameter.fallback)) {
             list += "?";
         } else if (parameter.fallback) {
             const bool color = parameter.name.ends_with("color") && *parameter.fallback >= 0;
@@ -26,15 +28,17 @@ std::string parameter_list(const std::vector<Parameter>& parameters) {
 
 } // namespace
 
+std::string usage(std::string_view name, const std::vector<Parameter>& parameters) {
+    return fmt::format("{}({})", name, parameter_list(parameters));
+}
+
 std::string usage(const Builtin& builtin) {
     return builtin.is_value() ? std::string(builtin.name)
                               : fmt::format("{}({})", builtin.name, builtin.parameters);
 }
 
 std::string usage(const Function& function) {
-    return function.is_value
-               ? function.name
-               : fmt::format("{}({})", function.name, parameter_list(function.parameters));
+    return function.is_value ? function.name : usage(function.name, function.parameters);
 }
 
 std::string usage(const Iterator& iterator) {
@@ -47,8 +51,7 @@ std::string usage(const Iterator& iterator) {
     if (!iterator.details.empty()) {
         variables += variables.empty() ? "details" : ", details";
     }
-    return fmt::format("for ({} in {}({}))", variables, iterator.name,
-                       parameter_list(iterator.parameters));
+    return fmt::format("for ({} in {})", variables, usage(iterator.name, iterator.parameters));
 }
 
 } // namespace afterglow::vm::check

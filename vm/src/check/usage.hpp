@@ -6,6 +6,7 @@
 
 namespace afterglow::vm::check {
 
+std::string usage(std::string_view name, const std::vector<Parameter>& parameters);
 std::string usage(const Builtin& builtin);
 std::string usage(const Function& function);
 std::string usage(const Iterator& iterator);

@@ -50,6 +50,8 @@ struct Parameter {
     std::string name;
     ParameterKind kind = ParameterKind::number;
     std::optional<float> fallback; ///< Makes it optional.
+    /// The constants that are meant for it and for no other parameter. The first is the fallback.
+    std::vector<std::string> choices;
 };
 
 /// What the reference page says of an entry.
@@ -136,12 +138,20 @@ struct AssetKind {
     bool single = false; ///< Written `keyword { … }`, once, with the properties of its one form.
 };
 
+/// What an error suggests for an unknown name among `words`. A word in brackets stands for a string
+/// that is given for the number parameter of that name.
+struct Hint {
+    std::vector<std::string> words;
+    std::string text;
+};
+
 struct Host {
     std::vector<Function> functions;
     std::vector<Iterator> iterators;
     std::vector<Constant> constants;
     std::vector<Cell> cells;
     std::vector<AssetKind> asset_kinds;
+    std::vector<Hint> hints;
     std::vector<std::string> watched_fields; ///< See Field::watched.
     std::vector<std::string> traced_fields;  ///< See Field::trace.
     /// One for each of those. In a pool that has it, the host tells a wrap from travel by itself.

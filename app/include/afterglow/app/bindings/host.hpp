@@ -20,5 +20,6 @@ void add_picture_bindings(vm::Host& host);
 void add_sound_bindings(vm::Host& host);
 void add_collision_bindings(vm::Host& host);
 void add_world_bindings(vm::Host& host);
+void add_hints(vm::Host& host);
 
 } // namespace afterglow::app
