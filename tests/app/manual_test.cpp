@@ -75,8 +75,8 @@ TEST_CASE("each script in the manual runs") {
 TEST_CASE("each link in the manual leads somewhere") {
     for (const std::filesystem::path& page : manual_pages()) {
         for (const std::string& link : texts_between(contents_of(page), "](", ")")) {
-            if (link.starts_with("http"))
-                continue;
+            if (link.starts_with("http") || link.find(' ') != std::string::npos)
+                continue; // An address elsewhere, or a lambda in an example.
             INFO(page << ": " << link);
             const std::size_t mark = link.find('#');
             const auto target = mark == 0 ? page : page.parent_path() / link.substr(0, mark);

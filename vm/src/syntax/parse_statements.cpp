@@ -121,7 +121,7 @@ void Parser::refuse_foreign_statement() {
     }
     if (at_declaration()) {
         fail(first.span(), fmt::format("`{}` belongs at the top level", first.text),
-             at("var") ? "a local is declared with `let`"
+             at("var") ? "move it there to last from tick to tick, or write `let` for a local"
                        : "move it out of this block, or look for a missing `}` above");
     }
     const bool runs_on =
@@ -181,6 +181,9 @@ Statement Parser::simple_statement() {
         if (statement.expressions[0].kind != ExpressionKind::call && !at(";") && !at(")")) {
             fail_expecting("`=` or a call", word_hint(statement.expressions[0].name.text));
         }
+        if (at("{") && statement.expressions[0].name.text == "every") {
+            fail_expecting("`;`", "write `if (every(…)) { … }`");
+        }
         return statement;
     }
     sign = sign != nullptr ? sign : &take();
@@ -194,6 +197,9 @@ Expression Parser::condition() {
     expect("(", "before the condition");
     Expression test = expression();
     expect(")", "after the condition");
+    if (!tree_.classic && at(";") && peek(1).is("{")) {
+        fail(peek().span(), "this `;` cuts the block off from its condition", "remove it");
+    }
     return test;
 }
 

@@ -79,6 +79,10 @@ Name Parser::name(std::string_view what) {
 }
 
 Name Parser::optional_mark() {
+    if (at(":") && peek(1).kind == TokenKind::number) {
+        fail(peek().span(), "expected `=` before a value, found `:`",
+             "`: name` marks what holds an item of a pool");
+    }
     return accept(":") ? name("the name of a pool") : Name{};
 }
 
