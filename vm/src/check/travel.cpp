@@ -199,10 +199,21 @@ private:
         }
     }
 
+    std::span<const Expression* const> latest_edges() const {
+        return std::span(edges_).last(std::min(edges_.size(), max_edges));
+    }
+
+    /// As in `if (s.x > edge) s.x = edge;`.
+    bool stops_at_edge(const Expression& cell, const Expression& value) const {
+        return std::ranges::any_of(latest_edges(), [&](const Expression* edge) {
+            return emit::same(edge->operands[0], cell) && emit::same(edge->operands[1], value);
+        });
+    }
+
     /// How far `cell` is from the nearest bound that it was just compared with, if there is one.
     std::optional<Expression> distance_to_edge(const Expression& cell) const {
         std::optional<Expression> least;
-        for (const Expression* edge : std::span(edges_).last(std::min(edges_.size(), max_edges))) {
+        for (const Expression* edge : latest_edges()) {
             if (can_copy(*edge, cell) && reads(*edge, cell)) {
                 Expression gap = emit::maths(
                     Op::abs, emit::maths(Op::subtract, edge->operands[0], edge->operands[1]));
@@ -272,6 +283,9 @@ private:
         const Expression& cell = store.operands[0];
         const Expression& given = store.operands[1];
         Limit limit = limit_of(whole_value(store), cell);
+        if (!limit && !store.op && stops_at_edge(cell, given)) {
+            return emit::constant(shortest_wrap);
+        }
         const bool is_short =
             store.op && given.is_constant() && std::abs(given.value) < shortest_wrap;
         if (!limit || !limit->is_constant(any_step) || is_short || has_velocity(cell)) {
