@@ -52,16 +52,21 @@ TEST_CASE("random programs agree in every way that they run") {
     CHECK(tally.out_of_budget > count / 50);
 }
 
-TEST_CASE("most random programs have a wide loop") {
+TEST_CASE("most random programs have a wide loop, and many a loop inside one") {
     constexpr int count = 100;
     int wide = 0;
+    int nested = 0;
     for (int seed = 0; seed < count; ++seed) {
         const auto notes = vm::explain_loops(*compile_source(random_program(seed)), backend_host());
         wide += std::ranges::any_of(notes, [](const Diagnostic& note) {
             return note.message.starts_with("this loop runs eight wide");
         });
+        nested += std::ranges::any_of(notes, [](const Diagnostic& note) {
+            return note.message.ends_with("the one around it at once");
+        });
     }
     CHECK(wide > count / 2);
+    CHECK(nested > count / 10);
 }
 
 // By hand: FIRST=0 COUNT=100000 build/bin/backend_tests "[long]"

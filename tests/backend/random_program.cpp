@@ -18,7 +18,8 @@ using Patterns = std::initializer_list<Pattern>;
 
 // $e expression, $t test, $c cell, $i index, $k constant, $w whole number, $a array, $n counter,
 // $l local, $m item, $s statements, $f call. $N, $L and $M declare a counter, a local and an item,
-// which last to the end of the pattern, and $0 to $2 repeat the names declared last.
+// which last to the end of the pattern, and $0 to $2 repeat the names declared last. $y is a turn
+// that is independent of the others, $I a loop in it, and $P a statement in that.
 const Patterns whole_numbers = {{4, "0"}, {5, "1"}, {3, "2"},  {2, "3"},    {1, "5"},
                                 {1, "7"}, {1, "8"}, {1, "12"}, {1, "(-1)"}, {1, "(-3)"}};
 const Patterns constants = {{40, "$w"},     {6, "0.5"},  {4, "0.1"},      {3, "(-2.75)"},
@@ -42,12 +43,22 @@ const Patterns indexes = {{30, "$n"},
                           {2, "abs($e) % 32"},
                           {1, "floor($e) % 40"},
                           {1, "$n % 5 * 8 + $w % 8"},
+                          {2, "($n + $w) % 32"},
+                          {1, "($n - 1) % 20"},
+                          {2, "$n * 2 + abs($w)"},
+                          {1, "($n + 3) % (g0 + 30)"},
+                          {1, "max($n - 2, g0)"},
+                          {1, "min($n + g0, g2)"},
+                          {1, "($n > 9 ? $n - 10 : $n + 30)"},
+                          {1, "$n * 8 % 32 + $n"},
                           {1, "$l"}};
 const Patterns cells = {{6, "g1"},
                         {3, "g2"},
                         {20, "$a[$i]"},
                         {2, "grid[$n % 20, abs($w) % 4]"},
                         {2, "grid[$n, ($n + 1) % 4]"},
+                        {3, "wide[$n, $n]"},
+                        {1, "wide[$n, $n + 1]"},
                         {8, "$m.x"},
                         {6, "$m.y"},
                         {4, "$m.v"}};
@@ -84,7 +95,7 @@ const Patterns expressions = {{90, "$x"},
                               {1, "$u($e)"},
                               {1, "noise($e, $e)"},
                               {1, "noise($e, $e, $e)"},
-                              {1, "random(-1, $k)"},
+                              {2, "random(-1, $k)"},
                               {1, "count(p)"},
                               {1, "level()"},
                               {1, "tick"},
@@ -136,13 +147,44 @@ const Patterns loops = {
     {2, "{ let $N = 0; let $N = 3; while ($1 < $0) { let $N = a[$2] * $w + 2;\n$sif ($t) $1 = "
         "min($1 + 1, 30); $2 += 1; } }"},
     {1, "{ let $N = $E; while ($0 > 1 && $0 < 40) {\n$s$0 = floor(($0 - 9) / 3) + 2; } }"},
+    {2, "for (let $N = $b; $0 > 0; $0 -= 2) {\n$s}"},
+    {2, "{ let $N = 40; for (let $N = 0; $0 < $b; $0 += 2) {\n$s$1 -= 2; } }"},
+    {14, "for (let $N = 0; $0 < $b; $0 += 1) {\n$y}"},
+    {3, "for (let $N = $b; $0 > 0; $0 -= 1) {\n$y}"},
+    {8, "for ($M in p) {\n$y}"},
     {12, "for ($M in p) {\n$s}"},
     {1, "for ($M in every_other(p)) {\n$s}"}};
+// Turns that are independent of one another, and mostly hold a loop. They end by storing their
+// result.
+const Patterns independent_turns = {
+    {4, "{ let $L = $E;\n$Ic[$n] = $0; }"},
+    {3, "{ let $L = $E; let $L = 0;\n$Ilet sum = $0 + $1; $m.v = sum; }"},
+    {2, "{ let $L = 1; if ($t) {\n$I}\n$z }"},
+    {2, "{ let $L = $E;\n$I$s}"},
+    {3, "{ let $N = $C; let $L = 0; for (let $N = 0; $0 < $b; $0 += 1) { if ($t) wide[$2, $0] += "
+        "$e;\n$P} }"},
+    {1, "{ let $N = $C; let $L = 0; for (let $N = 1; $0 < 20; $0 += 1) { wide[$2, $0] = wide[$2, "
+        "$0 - 1] + $e;\n$P} }"}};
+const Patterns inner_loops = {
+    {4, "for (let $N = 0; $0 < $b; $0 += 1) {\n$P$P}\n"},
+    {3, "for ($M in p) {\n$P}\n"},
+    {2, "for (let $N = 0; $0 < abs($e) % 12; $0 += 1) {\n$P}\n"},
+    {2, "{ let $N = 0; while ($0 < 12 && $t) { $0 += 1;\n$P} }\n"},
+    {1, "{ let $N = 0; while (1) { $0 += 1;\n$Pif ($0 > 11 || $t) break; } }\n"}};
+const Patterns inner_statements = {{8, "$l += $e;\n"},
+                                   {4, "$l = $e;\n"},
+                                   {6, "if ($t) {\n$P$P}\n"},
+                                   {2, "if ($t) {\n$P} else {\n$P}\n"},
+                                   {2, "if ($t) { $l = $e; $j }\n"},
+                                   {2, "if ($t) $j\n"},
+                                   {2, "$m.y += $e;\n"},
+                                   {1, "$z\n"},
+                                   {2, "$I"}};
 const Patterns bounds = {{5, "19"}, {4, "32"},      {2, "39"},   {1, "8"},
                          {1, "48"}, {2, "g0 + 20"}, {1, "20.5"}, {1, "g2"}};
 
 constexpr std::string_view declarations = R"(var g0 = 3, g1 = 0.25, g2 = 17, g3;
-array a[48]; array b[41]; array c[70]; array grid[20, 4];
+array a[48]; array b[41]; array c[70]; array grid[20, 4]; array wide[48, 50];
 pool q[6] { x }
 pool p[45] { x, y, v = 1, t: q }
 var chosen: p;
@@ -249,15 +291,23 @@ private:
             return choose(bounds);
         case 'c':
             return choose(cells);
-        case 'e':
-            return nested(nesting_, 2, expressions, leaves);
+        case 'C':
         case 'E': {
             // For the first value of a name, which is not yet in scope.
             const Name hidden = names_.back();
             names_.pop_back();
-            fill('e');
+            fill(part == 'C' ? 'n' : 'e');
             return names_.push_back(hidden);
         }
+        case 'I':
+            return loops_ < 3 ? nested(loops_, 3, inner_loops, inner_loops) : expand("$l += 1;\n");
+        case 'P':
+            return nested(depth_, 3, inner_statements, {{1, "$l += $e;\n"}});
+        case 'y':
+            return choose(independent_turns);
+        case 'e':
+            return nested(nesting_, 2, expressions, leaves);
+
         case 'f':
             return expand(functions_ == 0 ? "note($e)"
                                           : "f" + std::to_string(below(functions_)) + "($e, $x)");

@@ -33,7 +33,12 @@ TEST_CASE("independent turns run wide") {
         "for (s in p) { s.y += sin(half(s.x)); if (s.y > 0.3) { remove(s); total += 1; } }",
         "for (s in p) { if (s.x < 0.5) continue; total += s.x; }",
         "for (s in p) s.y = a[s.x * 100];", "for (s in p) total = max(total, s.x);",
-        "for (s in p) for (t in p) if (abs(s.x - t.x) < 0.1) s.y += t.x;",
+        "for (s in p) { s.x += random(); s.y = random(-1, 1); }",
+        "for (s in p) if (s.x < 0.5) { remove(s); total += random(); }",
+        "for (let i = 0; i < 99; i += 3) { a[i + 1] = sin(a[i]); a[i + 2] += cos(a[i]); }",
+        "for (let y = 19; y >= 0; y -= 1) grid[3, y] = sqrt(a[y]) + sin(y);",
+        "for (s in p) b[s.x * 100] = sin(s.x);",
+        "for (let i = 0; i < 100; i += 1) b[i] = a[(i + 99) % 100] + a[min(i + 1, 99)];",
         "for (let i = 0; i < 99; i += 1) a[i] = a[i + 1];",
         "for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];",
         "for (let i = 0; i < 40; i += 1) a[i + shift * 25] = a[(i + 1) % 40];",
@@ -50,9 +55,49 @@ TEST_CASE("short inner loops are unrolled, so that the one around them runs wide
     CHECK(note_on(loop, 1) == "this loop runs eight wide");
 }
 
+TEST_CASE("an inner loop runs for eight turns of the outer one at once") {
+    const std::string loop = GENERATE(
+        as<std::string>(), "for (s in p) for (t in p) if (abs(s.x - t.x) < 0.1) s.y += t.x;",
+        "for (s in p) for (let i = 0; i < s.x * 50; i += 1) s.y = s.y * 0.5 + 1;",
+        "for (s in p) { let n = 0; for (let i = 0; i < 99; i += 1) { n = n * 0.9 + a[i]; if (n > "
+        "s.x * 200) break; } s.y = n; }",
+        "for (let x = 0; x < 20; x += 1) for (let y = 1; y < 20; y += 1) grid[x, y] += grid[x, y - "
+        "1] + a[x];");
+    INFO(loop);
+    CHECK_THAT(note_on(loop), ContainsSubstring("eight turns of the one around it"));
+    CHECK(note_on(loop, 1) == "this loop runs eight wide");
+}
+
+TEST_CASE("a group that has written down its columns is undone if a turn faults") {
+    const auto program = compile_source(R"(array grid[16, 30]; array rows[16];
+rows[5] = 9;
+for (let x = 0; x < 16; x += 1) for (let y = 0; y < 30; y += 1) grid[x, y] += 1 + rows[rows[x] + y / 2];)");
+    const Run expected = run_program(program, Way::unoptimized, 1);
+    CHECK(expected.faults == 1);
+    CHECK_THAT(vm::explain_loops(*program, backend_host())[0].message,
+               ContainsSubstring("runs eight wide"));
+    CHECK_THAT(difference(expected, run_program(program, Way::wide, 1)),
+               Catch::Matchers::Equals(""));
+}
+
+TEST_CASE("lanes that would never end a loop, but that are never reached, do not hang the tick") {
+    const auto program = compile_source(R"(array steps[8]; var total;
+steps[0] = 1;
+for (let again = 0; again < 100000; again += 1) {
+    for (let i = 0; i < 8; i += 1) {
+        let n = 0;
+        while (n < 3) n += steps[i];
+        if (n > steps[7]) break;
+    }
+    total += again % 2;
+}
+print(total);)");
+    CHECK(run_program(program, Way::wide, 1, vm::tick_budget).log == "50000\n");
+}
+
 TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
     const auto [loop, reason] = GENERATE(table<std::string, std::string>({
-        {"for (s in p) s.x = random();", "not wide: it draws a random number"},
+        {"for (s in p) if (random() < 0.1) s.x = random();", "except around a turn that draws"},
         {"for (s in p) if (s.x > 0.9) spawn(p).y = 1;", "except around a turn that spawns"},
         {"for (s in p) note(s.x);", "not wide: it calls `note`"},
         {"for (s in p) total = total * 0.5 + s.x;",
@@ -61,7 +106,10 @@ TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
          "not wide: it writes cells of `b` that are not in a row"},
         {"for (let i = 1; i < 99; i += 1) a[i] += a[i - 1];",
          "not wide: it writes cells of `a` that other turns use"},
-        {"for (let i = 0; i < 99; i += 2) a[i] = 1;", "not wide: it does not count by 1"},
+        {"for (let i = 0; i < 99; i += 2) a[i] = 1;",
+         "not wide: it writes cells of `a` that are not in a row"},
+        {"for (let i = 0; i < 99; i += shift) a[i] = 1;",
+         "not wide: it does not count by a whole constant"},
         {"for (s in p) if (s.x > 0.9) note(s.x);", "wide, except around a turn that calls `note`"},
         {"for (s in p) { if (s.x > 0.95) break; s.y = 1; }",
          "wide, except around a turn that leaves the loop"},

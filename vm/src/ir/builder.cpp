@@ -99,6 +99,12 @@ void Builder::branch(Condition condition, Value a, Value b, Label& if_true, Labe
                     folded.inverted ? if_true : if_false);
 }
 
+void Builder::branch_at_run_time(Condition condition, Value a, Value b, Label& if_true,
+                                 Label& if_false) {
+    end_with_branch({.opcode = Opcode::branch, .condition = condition, .operands = {a, b}}, if_true,
+                    if_false);
+}
+
 void Builder::end_with_branch(Instruction test, Label& if_true, Label& if_false) {
     emit(std::move(test));
     for (const bool outcome : {true, false}) {
@@ -118,8 +124,7 @@ void Builder::require(Condition condition, Value a, Value b, Label& otherwise) {
 
 void Builder::require_at_run_time(Condition condition, Value a, Value b, Label& otherwise) {
     Label onward;
-    end_with_branch({.opcode = Opcode::branch, .condition = condition, .operands = {a, b}}, onward,
-                    otherwise);
+    branch_at_run_time(condition, a, b, onward, otherwise);
     function_.blocks[otherwise.back()].rare = true;
     place(onward);
 }

@@ -28,10 +28,11 @@ public:
 
     void jump(Label& label);
     void branch(Condition condition, Value a, Value b, Label& if_true, Label& if_false);
+    /// Likewise, but leaves the test to be folded later, so that both labels are used.
+    void branch_at_run_time(Condition condition, Value a, Value b, Label& if_true, Label& if_false);
     /// Goes on if the condition holds.
     void require(Condition condition, Value a, Value b, Label& otherwise);
-    /// Likewise, but leaves the test to be folded later, so that there is always a block to go on
-    /// in.
+    /// Likewise, with branch_at_run_time. That it fails is taken to be rare.
     void require_at_run_time(Condition condition, Value a, Value b, Label& otherwise);
     /// Gives up the current block, for the caller to finish.
     BlockId detach();

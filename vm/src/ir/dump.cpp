@@ -25,7 +25,10 @@ std::string subject_text(const Module& module, const Instruction& instruction) {
     switch (instruction.opcode) {
     case Opcode::load:
     case Opcode::store:
+    case Opcode::load_spread:
     case Opcode::gather:
+    case Opcode::scatter:
+    case Opcode::remember:
     case Opcode::touch:
         return " " + module.regions[instruction.immediate].name;
     case Opcode::maths:

@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <bitset>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -19,6 +20,9 @@ inline constexpr std::uint32_t none = 0xffffffff;
 inline constexpr std::int32_t lanes = 8;
 /// Every whole number up to this size is a float.
 inline constexpr std::int32_t max_whole = 1 << 24;
+
+/// The most that one group of a wide loop can `undo`.
+inline constexpr std::int32_t max_remembered_rows = 8192;
 
 enum class Type : std::uint8_t { nothing, number, integer, wide_number, wide_integer };
 
@@ -54,17 +58,25 @@ struct Instruction {
     std::int32_t integer() const { return static_cast<std::int32_t>(immediate); }
 };
 
+/// The regions of the pool that a loop goes over.
+struct PoolLoop {
+    std::uint32_t statuses = 0;
+    std::uint32_t end = 0;
+    std::uint32_t count = 0;
+};
+
 /// A successor of a branch has no other predecessor. A loop is entered by one jump, which is its
 /// header's first predecessor, and repeated by one, which is the second.
 struct Block {
     std::vector<Value> code; ///< Phis first; a jump, branch or leave last.
     std::vector<BlockId> predecessors;
     std::vector<BlockId> successors;
-    bool begun = false;    ///< It has been given its place in the order.
-    bool repeats = false;  ///< It was begun as the header of a loop.
-    bool rare = false;     ///< Hardly ever taken, of the two successors of its branch.
-    std::int32_t work = 0; ///< See Builder::work.
-    Place loop_place = 0;  ///< For the header of a loop that `explain_loops` speaks of.
+    bool begun = false;           ///< It has been given its place in the order.
+    bool repeats = false;         ///< It was begun as the header of a loop.
+    bool rare = false;            ///< Hardly ever taken, of the two successors of its branch.
+    std::int32_t work = 0;        ///< See Builder::work.
+    Place loop_place = 0;         ///< For the header of a loop that `explain_loops` speaks of.
+    std::optional<PoolLoop> pool; ///< For the header of a loop over one.
 };
 
 /// Regions of the state, by their number modulo the size. Those that share a bit may be confused.

@@ -83,7 +83,7 @@ struct Module {
 
     /// Adds the regions that `instruction` may write.
     void add_writes(const Instruction& instruction, RegionSet& writes) const {
-        if (instruction.opcode == Opcode::store) {
+        if (instruction.opcode == Opcode::store || instruction.opcode == Opcode::scatter) {
             writes.set(instruction.immediate % writes.size());
         } else if (instruction.opcode == Opcode::call) {
             writes |= functions[instruction.immediate].writes;

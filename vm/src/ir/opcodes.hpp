@@ -51,7 +51,7 @@ enum class Behaviour : std::uint8_t {
     X(load, reads)      /* Cell a of region `immediate` */                                         \
     X(load_row, reads)  /* Cell a of the rows of host iterators */                                 \
     X(store, effect)    /* b, to cell a of region `immediate` */                                   \
-    X(touch, effect)    /* Marks slot a in the touched bytes, region `immediate` */                \
+    X(touch, effect)    /* Marks slot a in the touched bytes of the region, unless b is 0 */       \
     X(random, effect)                                                                              \
     X(check, effect) /* Faults unless a CONDITION b */                                             \
     X(spend, effect) /* Takes `immediate` from the budget, and faults below 0 */                   \
@@ -70,10 +70,22 @@ enum class Behaviour : std::uint8_t {
     X(and_not, pure)     /* ~a & b */                                                              \
     X(lane_bits, pure)   /* A bit for each lane of mask a */                                       \
     X(count_bits, pure)                                                                            \
-    X(gather, reads)     /* Cells a of the region in mask b. They are in a row if c is a cell */   \
-    X(ordered_sum, pure) /* a, plus for each lane in turn each operand after b; a if b is 0 */     \
-    X(budget, effect)    /* What is left of it, up to 2^30 */                                      \
-    X(charge, effect)    /* Takes a from the budget, which has that much */
+    X(gather, reads)       /* Cells a of the region in mask b. They are in a row if c is a cell */ \
+    X(load_spread, reads)  /* Cell a of the region, in every lane */                               \
+    X(scatter, effect)     /* b, to cells a of the region, for each lane in turn of the bits c */  \
+    X(remember, effect)    /* As row c, that the cells from a of the region held b */              \
+    X(undo, effect)        /* Puts back the first a rows remembered, the last of them first */     \
+    X(multiply_high, pure) /* The upper half of the unsigned product with the constant b */        \
+    X(shift_up, pure)                                                                              \
+    X(shift_down, pure)   /* Unsigned */                                                           \
+    X(lanes_before, pure) /* For each lane, how many before it are in mask a */                    \
+    X(generator, reads)   /* Half `immediate` of the random generator, in every lane */            \
+    X(skip_draws, effect) /* Moves that on by a numbers */                                         \
+    X(patience, effect)   /* The work that may yet be done in this tick and then abandoned */      \
+    X(waste, effect)      /* Takes a from that */                                                  \
+    X(ordered_sum, pure)  /* a, plus for each lane in turn each operand after b; a if b is 0 */    \
+    X(budget, effect)     /* What is left of it, up to 2^30 */                                     \
+    X(charge, effect)     /* Takes a from the budget, which has that much */
 
 enum class Opcode : std::uint8_t {
 #define AFTERGLOW_OPCODE(name, behaviour) name,

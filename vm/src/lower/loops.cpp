@@ -170,10 +170,12 @@ std::uint32_t FunctionLowering::turns_to_unroll(const Statement& range) {
 
 void FunctionLowering::pool_loop(const Statement& statement) {
     const std::uint32_t variable = active_->first_local + statement.local;
-    const Value end = load({program_.regions.pools[statement.index].end});
+    const PoolRegions& regions = program_.regions.pools[statement.index];
+    const Value end = load({regions.end});
     builder_.set(variable, function_.integer(first_slot));
     Value slot = none;
     const auto test = [&](Label& done, Label& skipped) {
+        function_.blocks[builder_.block()].pool = {regions.status, regions.end, regions.count};
         slot = usable(builder_.get(variable));
         builder_.require(Condition::less, slot, end, done);
         require_alive(statement.index, slot, skipped);

@@ -1,3 +1,4 @@
+#include "afterglow/core/random.hpp"
 #include "native/emitter.hpp"
 
 #include <algorithm>
@@ -74,15 +75,22 @@ void FunctionEmitter::instruction(Value value) {
     case Opcode::load_row:
         out_.mov(x86::rax, x86::qword_ptr(workspace_base, offsetof(runtime::Exchange, rows)));
         return finish(value, x86::dword_ptr(x86::rax, in_general(operands[0], x86::ecx).r64(), 2));
-    case Opcode::touch: {
-        const std::uint32_t cell = emission_.module.regions[instruction.immediate].cell;
-        move(x86::eax, operand(operands[0]), Type::integer);
-        out_.shr(x86::eax, touched_shift);
-        out_.mov(
-            x86::byte_ptr(state_base, x86::rax, 0, static_cast<std::int32_t>(cell * sizeof(float))),
-            0xff);
+    case Opcode::touch:
+        return touch(instruction);
+    case Opcode::scatter:
+        return scatter(instruction);
+    case Opcode::remember:
+        return remember(instruction);
+    case Opcode::undo:
+        return undo(instruction);
+    case Opcode::skip_draws:
+        out_.mov(x86::rax, random_step);
+        out_.imul(x86::rax, in_general(operands[0], x86::ecx).r64());
+        out_.add(generator_cells(0, sizeof(std::uint64_t)), x86::rax);
         return;
-    }
+    case Opcode::waste:
+        out_.sub(patience_cell(), in_general(operands[0], x86::eax));
+        return;
     case Opcode::check:
         return jump_if(compare(instruction), false, exit_for(instruction));
     case Opcode::spend:
@@ -116,6 +124,22 @@ void FunctionEmitter::instruction(Value value) {
         return instruction.type == Type::integer ? integer_arithmetic(value)
                                                  : vector_arithmetic(value);
     }
+}
+
+void FunctionEmitter::touch(const Instruction& instruction) {
+    const auto first = static_cast<std::int32_t>(
+        emission_.module.regions[instruction.immediate].cell * sizeof(float));
+    move(x86::eax, operand(instruction.operands[0]), Type::integer);
+    out_.shr(x86::eax, touched_shift);
+    x86::Mem mark = x86::byte_ptr(state_base, x86::rax, 0, first);
+    if (instruction.operands.size() > 1) {
+        out_.lea(x86::rax, mark);
+        out_.lea(x86::rcx, workspace_cell(runtime::spare_cell));
+        out_.emit(Inst::kIdCmp, place(instruction.operands[1]), asmjit::Imm(0));
+        out_.cmove(x86::rax, x86::rcx);
+        mark = x86::byte_ptr(x86::rax);
+    }
+    out_.mov(mark, 0xff);
 }
 
 // Uses ecx or xmm0.

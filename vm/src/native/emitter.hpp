@@ -41,6 +41,16 @@ inline x86::Mem workspace_cell(std::uint32_t index, std::uint32_t bytes = sizeof
     return x86::ptr(workspace_base, static_cast<std::int32_t>(index * sizeof(float)), bytes);
 }
 
+inline x86::Mem generator_cells(std::uint32_t half, std::uint32_t bytes) {
+    return x86::ptr(state_base,
+                    static_cast<std::int32_t>(offsetof(StateHeader, random) + half * sizeof(float)),
+                    bytes);
+}
+
+inline x86::Mem patience_cell() {
+    return x86::dword_ptr(workspace_base, offsetof(runtime::Exchange, patience));
+}
+
 /// Code that every function shares.
 struct Routines {
     Label enter;  ///< For C++: bool (void* function, float* state, Cell* workspace, Cell* stack).
@@ -95,6 +105,7 @@ private:
     void instruction(Value value);
     Flags compare(const Instruction& test);
     void jump_if(Flags flags, bool holds, const Label& target);
+    void touch(const Instruction& instruction);
     void branch(const Instruction& test);
     void jump(BlockId from);
     Label exit_for(const Instruction& instruction);
@@ -128,6 +139,11 @@ private:
     // lanes.cpp
     void wide_compare(Value value);
     void gather(Value value);
+    void scatter(const Instruction& instruction);
+    void remember(const Instruction& instruction);
+    void undo(const Instruction& instruction);
+    void multiply_high(Value value);
+    void lanes_before(Value value);
     void last_active(Value value);
     void ordered_sum(Value value);
 

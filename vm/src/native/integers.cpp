@@ -50,6 +50,9 @@ void FunctionEmitter::integer_arithmetic(Value value) {
     case Opcode::count_bits:
         out_.emit(Inst::kIdPopcnt, result, place(operands[0]));
         break;
+    case Opcode::patience:
+        out_.mov(result, patience_cell());
+        break;
     case Opcode::budget:
         out_.mov(result, 1 << 30);
         out_.cmp(budget_left, result.r64());

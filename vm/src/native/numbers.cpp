@@ -34,7 +34,23 @@ void FunctionEmitter::vector_arithmetic(Value value) {
     case Opcode::and_not:
         return vector_binary(value, 0, Inst::kIdVandnps, Inst::kIdVpandn);
     case Opcode::shift_right:
-        return vector_binary(value, 0, 0, Inst::kIdVpsravd);
+    case Opcode::shift_down:
+    case Opcode::shift_up:
+        out_.emit(instruction.opcode == Opcode::shift_right  ? Inst::kIdVpsrad
+                  : instruction.opcode == Opcode::shift_down ? Inst::kIdVpsrld
+                                                             : Inst::kIdVpslld,
+                  result, in_vector(operands[0], 0), asmjit::Imm(function_[operands[1]].immediate));
+        break;
+    case Opcode::multiply_high:
+        return multiply_high(value);
+    case Opcode::lanes_before:
+        return lanes_before(value);
+    case Opcode::generator:
+        out_.vbroadcastss(result, generator_cells(instruction.immediate, sizeof(float)));
+        break;
+    case Opcode::load_spread:
+        out_.vbroadcastss(result, address(instruction.immediate, operands[0], Type::number));
+        break;
     case Opcode::modulo:
         return modulo(value);
     case Opcode::select:
@@ -216,7 +232,7 @@ void FunctionEmitter::modulo(Value value) {
 
 // next_random, in line.
 void FunctionEmitter::random(Value value) {
-    const x86::Mem generator = x86::qword_ptr(state_base, offsetof(StateHeader, random));
+    const x86::Mem generator = generator_cells(0, sizeof(std::uint64_t));
     const auto mix = [&](int shift, std::uint64_t factor) {
         out_.mov(x86::rcx, x86::rax);
         out_.shr(x86::rcx, shift);

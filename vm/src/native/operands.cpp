@@ -111,7 +111,10 @@ x86::Mem FunctionEmitter::address(std::uint32_t region, Value index, Type type) 
     }
     x86::Gp offset = in_general(index, x86::eax);
     // Lanes that are masked off may lie just before a region.
-    if (ir::is_wide(type) && ir::split_offset(function_, index).offset < 0) {
+    const bool may_be_negative = ir::split_offset(function_, index).offset < 0 ||
+                                 (function_[index].opcode == Opcode::phi &&
+                                  !function_.blocks[function_[index].block].repeats);
+    if (ir::is_wide(type) && may_be_negative) {
         out_.movsxd(x86::rax, offset);
         offset = x86::rax;
     }

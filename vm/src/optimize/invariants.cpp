@@ -63,7 +63,8 @@ void hold_constants(Function& function) {
     const auto is_arithmetic = [](const Instruction& user) {
         return (behaviour(user.opcode) == Behaviour::pure || user.opcode == Opcode::branch) &&
                user.opcode != Opcode::maths && user.opcode != Opcode::ask &&
-               user.opcode != Opcode::modulo;
+               user.opcode != Opcode::modulo && user.opcode != Opcode::shift_right &&
+               user.opcode != Opcode::shift_down && user.opcode != Opcode::shift_up;
     };
     for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
         if (index + 1 < flow.loops().size() && flow.loops()[index + 1].parent == index) {

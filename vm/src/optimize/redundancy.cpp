@@ -120,6 +120,7 @@ private:
         const Instruction& instruction = function_[value];
         switch (instruction.opcode) {
         case Opcode::store:
+        case Opcode::scatter:
             writes_.push_back({value});
             if (!is_wide(function_[instruction.operands[1]].type)) {
                 entry_for(instruction) = {value, clock_, writes_.size()};

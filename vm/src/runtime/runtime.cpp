@@ -25,6 +25,7 @@ void Runtime::begin_tick(State& state, bool starts) {
     state_ = &state;
     rows_.clear();
     workspace_.exchange().budget = options_.budget * (starts ? start_budget_factor : 1);
+    workspace_.exchange().patience = tick_budget / 8;
     if (options_.begun)
         options_.begun(state);
 }

@@ -10,13 +10,9 @@ namespace {
 
 constexpr std::size_t max_sum_terms = 8;
 constexpr double max_tally_term = 1024;
+constexpr double max_step = 65536;
 
-double constant_value(const ir::Instruction& constant) {
-    return ir::is_integer(constant.type) ? static_cast<double>(constant.integer())
-                                         : constant.number();
-}
-
-/// 1 or -1 if each turn adds that to `phi`, or else 0.
+/// The whole constant that each turn adds to `phi`, or else 0.
 std::int32_t step_of(const ir::Function& function, Value phi) {
     const ir::Instruction* next = &function[function[phi].operands[1]];
     // A wide loop stops short of where a counter would stick.
@@ -32,13 +28,13 @@ std::int32_t step_of(const ir::Function& function, Value phi) {
     }
     const double step =
         constant_value(function[next->operands[1]]) * (next->opcode == Opcode::add ? 1 : -1);
-    return std::abs(step) == 1 ? static_cast<std::int32_t>(step) : 0;
+    return std::abs(step) <= max_step && step == std::floor(step) ? static_cast<std::int32_t>(step)
+                                                                  : 0;
 }
 
 /// Whether `user`, which uses a partial sum, only makes another of it.
-bool extends_chain(const ir::Function& function, const Plan& plan, Value user,
-                   const std::unordered_set<Value>& chain) {
-    const ir::Instruction& link = function[user];
+bool extends_chain(const Plan& plan, Value user, const std::unordered_set<Value>& chain) {
+    const ir::Instruction& link = plan.function[user];
     const auto in_chain = [&](std::size_t index) { return chain.contains(link.operands[index]); };
     bool extends = true;
     switch (link.opcode) {
@@ -49,16 +45,16 @@ bool extends_chain(const ir::Function& function, const Plan& plan, Value user,
     case Opcode::select:
         return !in_chain(0) && !in_chain(1) && in_chain(2) && in_chain(3);
     case Opcode::phi:
-        for_each_wide_input(function, plan, user, [&](Value input, BlockId) {
-            extends = extends && chain.contains(input);
-        });
+        plan.for_each_input(
+            user, [&](Value input, BlockId) { extends = extends && chain.contains(input); });
         return extends;
     default:
         return false;
     }
 }
 
-bool find_sum(const ir::Function& function, Plan& plan, Carried& sum) {
+bool find_sum(Plan& plan, Carried& sum) {
+    const ir::Function& function = plan.function;
     std::unordered_set<Value> chain{sum.phi};
     std::size_t terms = 0;
     bool is_tally = true;
@@ -74,8 +70,8 @@ bool find_sum(const ir::Function& function, Plan& plan, Carried& sum) {
             if (is_mirror || std::ranges::none_of(user.inputs(), in_chain)) {
                 continue;
             }
-            if (plan.shape(value) == Shape::partial_sum ||
-                !extends_chain(function, plan, value, chain)) {
+            if (plan.shape(value) == Shape::partial_sum || plan.is_in_inner_loop(block) ||
+                !extends_chain(plan, value, chain)) {
                 return false;
             }
             if (user.opcode == Opcode::add || user.opcode == Opcode::subtract) {
@@ -94,7 +90,7 @@ bool find_sum(const ir::Function& function, Plan& plan, Carried& sum) {
         return chain.contains(function[phi].operands[1]);
     };
     const bool can_keep_order =
-        function[sum.phi].type == Type::number && plan.direction > 0 && terms <= max_sum_terms;
+        function[sum.phi].type == Type::number && plan.step > 0 && terms <= max_sum_terms;
     if (terms == 0 || !takes_a_partial_sum(sum.phi) ||
         std::ranges::count_if(function.phis(plan.loop.header), takes_a_partial_sum) > 1 ||
         !(is_tally || can_keep_order)) {
@@ -107,34 +103,67 @@ bool find_sum(const ir::Function& function, Plan& plan, Carried& sum) {
     return true;
 }
 
-/// Whether an ordinary turn can leave `phi` as it was.
-bool can_stay(const ir::Function& function, const Plan& plan, Value phi) {
+/// The values that an ordinary turn may leave equal to `phi`.
+std::unordered_set<Value> unchanged_forms(const Plan& plan, Value phi) {
     std::unordered_set<Value> same{phi};
-    for (const BlockId block : plan.order) {
-        for (const Value value : function.blocks[block].code) {
-            const ir::Instruction& choice = function[value];
-            bool may_be_same = false;
-            if (choice.opcode == Opcode::phi && block != plan.loop.header) {
-                for_each_wide_input(function, plan, value, [&](Value input, BlockId from) {
-                    may_be_same =
-                        may_be_same || (same.contains(input) && !function.blocks[from].rare);
-                });
-            } else if (choice.opcode == Opcode::select || choice.opcode == Opcode::min ||
-                       choice.opcode == Opcode::max) {
-                may_be_same = same.contains(choice.operands.end()[-1]) ||
-                              same.contains(choice.operands.end()[-2]);
-            }
-            if (may_be_same) {
-                same.insert(value);
-            }
+    plan.for_each_value([&](Value value) {
+        const ir::Instruction& choice = plan.function[value];
+        bool may_be_same = false;
+        if (choice.opcode == Opcode::phi && choice.block != plan.loop.header) {
+            plan.for_each_input(value, [&](Value input, BlockId from) {
+                may_be_same |= same.contains(input) && !plan.function.blocks[from].rare;
+            });
+        } else if (choice.opcode == Opcode::select || choice.opcode == Opcode::min ||
+                   choice.opcode == Opcode::max) {
+            may_be_same = same.contains(choice.operands.end()[-1]) ||
+                          same.contains(choice.operands.end()[-2]);
         }
+        if (may_be_same) {
+            same.insert(value);
+        }
+    });
+    return same;
+}
+
+/// What keeps `phi` from being steady. A block that gives it a new value is left to scalar code.
+std::optional<Obstacle> obstacle_to_staying(const Plan& plan, Value phi) {
+    std::unordered_set<Value> same = unchanged_forms(plan, phi);
+    std::vector<Value> waiting{plan.function[phi].operands[1]};
+    if (!same.contains(waiting.back())) {
+        return Obstacle{Obstacle::Kind::carried, phi};
     }
-    return same.contains(function[phi].operands[1]);
+    std::unordered_set<Value> seen{phi};
+    std::optional<Obstacle> obstacle;
+    while (!waiting.empty() && !obstacle) {
+        const Value value = waiting.back();
+        waiting.pop_back();
+        if (!seen.insert(value).second || plan.function[value].opcode != Opcode::phi) {
+            continue;
+        }
+        if (plan.flow.is_header(plan.function[value].block)) {
+            return Obstacle{Obstacle::Kind::carried, phi, plan.function[value].block};
+        }
+        plan.for_each_input(value, [&](Value input, BlockId from) {
+            if (same.contains(input)) {
+                waiting.push_back(input);
+            } else if (!plan.function[input].is_constant()) {
+                obstacle = {Obstacle::Kind::carried, phi, from};
+            }
+        });
+    }
+    return obstacle;
 }
 
 } // namespace
 
-std::optional<Obstacle> find_range(const ir::Function& function, const ir::Flow& flow, Plan& plan) {
+double constant_value(const ir::Instruction& constant) {
+    return ir::is_integer(constant.type) ? static_cast<double>(constant.integer())
+                                         : constant.number();
+}
+
+std::optional<Obstacle> find_range(Plan& plan) {
+    const ir::Function& function = plan.function;
+    const ir::Flow& flow = plan.flow;
     const BlockId header = plan.loop.header;
     const ir::Instruction& test = function.terminator(header);
     if (test.opcode != Opcode::branch || test.condition > ir::Condition::less_equal ||
@@ -143,27 +172,29 @@ std::optional<Obstacle> find_range(const ir::Function& function, const ir::Flow&
         return Obstacle{Obstacle::Kind::uncounted};
     }
     const bool rises = function[test.operands[0]].block == header;
-    plan.direction = rises ? 1 : -1;
     plan.counter = test.operands[rises ? 0 : 1];
     plan.limit = test.operands[rises ? 1 : 0];
     plan.inclusive = test.condition == ir::Condition::less_equal;
     const ir::Instruction& counter = function[plan.counter];
-    if (counter.opcode != Opcode::phi || counter.block != header ||
-        step_of(function, plan.counter) != plan.direction ||
+    plan.step = counter.opcode == Opcode::phi && counter.block == header
+                    ? step_of(function, plan.counter)
+                    : 0;
+    if ((rises ? plan.step : -plan.step) <= 0 ||
         flow.contains(plan.loop, function[plan.limit].block)) {
         return Obstacle{Obstacle::Kind::uncounted};
     }
     const ir::Instruction& first = function[counter.operands[0]];
     if (first.is_constant() && function[plan.limit].is_constant() &&
         std::abs(constant_value(function[plan.limit]) - constant_value(first)) +
-                (plan.inclusive ? 1 : 0) <
-            ir::lanes) {
+                (plan.inclusive ? 1 : 0) <=
+            (ir::lanes - 1) * std::abs(plan.step)) {
         return Obstacle{Obstacle::Kind::too_short};
     }
     return std::nullopt;
 }
 
-std::optional<Obstacle> classify_carried(const ir::Function& function, Plan& plan) {
+std::optional<Obstacle> classify_carried(Plan& plan) {
+    const ir::Function& function = plan.function;
     constexpr std::size_t max_carried = 32;
     plan.shapes.clear();
     plan.carried.clear();
@@ -171,28 +202,32 @@ std::optional<Obstacle> classify_carried(const ir::Function& function, Plan& pla
         if (plan.carried.size() == max_carried) {
             return Obstacle{Obstacle::Kind::too_large};
         }
-        Carried& carried = plan.carried.emplace_back(Carried{.phi = phi});
-        if (step_of(function, phi) == plan.direction) {
-            carried.kind = Carried::Kind::counter;
-            plan.shapes[phi] = Shape::linear;
-        } else if (!find_sum(function, plan, carried) && !can_stay(function, plan, phi)) {
-            return Obstacle{Obstacle::Kind::carried, phi};
-        }
-        for (const BlockId block : plan.order) {
-            for (const Value value : function.blocks[block].code) {
-                const ir::Instruction& store = function[value];
-                if (store.opcode == Opcode::store && store.site != none &&
-                    store.site == function[phi].immediate) {
-                    carried.mirror = value;
-                }
+        Carried& carried =
+            plan.carried.emplace_back(Carried{.phi = phi, .step = step_of(function, phi)});
+        // One that is only added to is cheaper as a tally than as a counter with a lane for each
+        // turn.
+        if (carried.step == plan.direction() || phi == plan.counter || !find_sum(plan, carried)) {
+            if (carried.step != 0) {
+                carried.kind = Carried::Kind::counter;
+                plan.shapes[phi] =
+                    carried.step == plan.direction() ? Shape::linear : Shape::varying;
+            } else if (const auto obstacle = obstacle_to_staying(plan, phi)) {
+                return obstacle;
             }
         }
+        plan.for_each_value([&](Value value) {
+            const ir::Instruction& store = function[value];
+            if (store.opcode == Opcode::store && store.site != none &&
+                store.site == function[phi].immediate) {
+                carried.mirror = value;
+            }
+        });
     }
     return std::nullopt;
 }
 
-Value term_of(const ir::Function& function, const Plan& plan, Value sum) {
-    const std::vector<Value>& operands = function[sum].operands;
+Value term_of(const Plan& plan, Value sum) {
+    const std::vector<Value>& operands = plan.function[sum].operands;
     return operands[plan.shape(operands[0]) == Shape::partial_sum ? 1 : 0];
 }
 

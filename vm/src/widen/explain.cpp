@@ -53,7 +53,7 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
     const auto region = [&] { return module.regions[function[obstacle.culprit].immediate].name; };
     switch (obstacle.kind) {
     case Kind::uncounted:
-        return "does not count by 1 or -1 to a limit that stays the same";
+        return "does not count by a whole constant to a limit that stays the same";
     case Kind::too_short:
         return "has fewer than eight turns";
     case Kind::too_large:
@@ -102,18 +102,23 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
     }
     for (const ir::Function& function : module.functions) {
         const ir::Flow flow(function);
-        for (const ir::Loop& loop : flow.loops()) {
-            const Place place = function.blocks[loop.header].loop_place;
-            const Plan plan = plan_loop(function, flow, loop);
+        std::set<BlockId> inside_wide_loops;
+        for (const Plan& plan : plan_loops(module, function, flow)) {
+            const Place place = function.blocks[plan.loop.header].loop_place;
             const auto text = [&](Obstacle obstacle) {
                 return obstacle_text(module, function, obstacle, program, host);
             };
-            if (plan.obstacle) {
+            if (inside_wide_loops.contains(plan.loop.header)) {
+                notes[place] = "this loop runs for eight turns of the one around it at once";
+            } else if (plan.obstacle) {
                 scalar_notes[place] = "this loop is not wide: it " + text(*plan.obstacle);
             } else {
                 notes[place] =
                     "this loop runs eight wide" +
                     (plan.detour ? ", except around a turn that " + text(*plan.detour) : "");
+                for (const auto& [header, inner] : plan.inner_loops) {
+                    inside_wide_loops.insert(header);
+                }
             }
         }
     }

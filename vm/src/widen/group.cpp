@@ -6,54 +6,115 @@ namespace afterglow::vm::widen {
 
 using ir::Condition;
 
-GroupEmitter::GroupEmitter(const ir::Module& module, ir::Function& function, const ir::Flow& flow,
-                           const Plan& plan, ir::Builder& builder,
-                           std::unordered_map<Value, Value> starts, ir::Label& abandon)
-    : module_(module), function_(function), flow_(flow), plan_(plan), builder_(builder),
-      abandon_(abandon), masks_(function, builder),
+GroupEmitter::GroupEmitter(const Plan& plan, ir::Function& function, ir::Builder& builder,
+                           GroupStart start)
+    : plan_(plan), function_(function), builder_(builder), start_(std::move(start)),
+      masks_(function, builder),
       lane_numbers_(function.add({.opcode = Opcode::lane_numbers, .type = Type::wide_integer})),
-      firsts_(std::move(starts)) {}
+      owed_(function.add_local(Type::integer)) {}
 
 void GroupEmitter::attempt(ir::Label& idle) {
-    for (const BlockId block : plan_.order) {
-        enter(block);
-        if (block == plan_.gate) {
-            ir::Label busy;
-            masks_.leave_if_any(mask_, busy);
-            builder_.jump(idle);
-            builder_.place(busy);
-            function_.blocks[builder_.block()].rare = false;
-        }
-        for (std::size_t index = 0; index < function_.blocks[block].code.size(); ++index) {
-            translate(function_.blocks[block].code[index]);
+    idle_ = &idle;
+    known_.firsts = start_.carried;
+    for (const Carried& carried : plan_.carried) {
+        if (plan_.shape(carried.phi) == Shape::varying) {
+            const Value row = row_from(first(carried.phi), carried.step * plan_.direction());
+            known_.lanes[carried.phi] =
+                function_[carried.phi].type == Type::integer
+                    ? row
+                    : builder_.emit(Opcode::to_number, Type::wide_number, {row});
         }
     }
+    group_mask_ = masks_.all();
+    if (start_.end != none) {
+        const Value counters = row_from(first(plan_.counter), std::abs(plan_.step));
+        const Value end = spread(start_.end);
+        group_mask_ = masks_
+                          .compare(Condition::less, plan_.step > 0 ? counters : end,
+                                   plan_.step > 0 ? end : counters)
+                          .mask;
+    }
+    known_.occupied.insert(known_.masks[plan_.loop.header] = group_mask_);
+    builder_.set(owed_, integer(0));
+    if (!plan_.draws.empty()) {
+        builder_.set(drawn_ = function_.add_local(Type::integer), integer(0));
+    }
+    if (!plan_.inner_loops.empty()) {
+        prepare_inner_loops();
+    }
+
+    emit_blocks(0, plan_.loop.latch);
     for (const auto& [store, other] : plan_.hazards) {
         keep_apart(store, other);
     }
     watch_steady_values();
 }
 
-// The mask of a block that follows a branch has been set by that branch.
-void GroupEmitter::enter(BlockId block) {
-    block_ = block;
-    if (block == plan_.loop.header) {
-        block_masks_[block] = masks_.all();
-    } else if (!block_masks_.contains(block)) {
-        const BlockId above = flow_.dominator(block);
-        Value mask = none;
-        if (plan_.blocks.at(block).share == plan_.blocks.at(above).share) {
-            mask = block_masks_[above];
-        } else {
-            for (const BlockId from : std::vector(function_.blocks[block].predecessors)) {
-                mask = plan_.is_wide(from) ? masks_.unite(mask, block_masks_[from]) : mask;
-            }
-        }
-        block_masks_[block] = mask;
+void GroupEmitter::emit_retreat(ir::Label& label) {
+    if (plan_.inner_loops.empty()) {
+        label.insert(label.end(), abandon_.begin(), abandon_.end());
+        return;
     }
-    mask_ = block_masks_[block];
-    if (plan_.blocks.at(block).usual) {
-        usual_masks_.insert(mask_);
+    builder_.place(abandon_);
+    function_.blocks[builder_.block()].rare = true;
+    builder_.emit(Opcode::waste, Type::nothing, {builder_.get(owed_)});
+    if (remembered_ != none) {
+        builder_.emit(Opcode::undo, Type::nothing, {builder_.get(remembered_)});
+    }
+    builder_.jump(label);
+}
+
+std::size_t GroupEmitter::emit_blocks(std::size_t index, BlockId last) {
+    while (index < plan_.order.size() &&
+           plan_.flow.position(plan_.order[index]) <= plan_.flow.position(last)) {
+        const BlockId block = plan_.order[index];
+        if (const auto inner = plan_.inner_loops.find(block); inner != plan_.inner_loops.end()) {
+            index = emit_stretch(index, inner->second.loop.latch);
+        } else if (const BlockId end = plan_.blocks.at(block).skips_to; end != none) {
+            index = emit_stretch(index, end);
+        } else {
+            emit_block(block, mask_of(block));
+            ++index;
+        }
+    }
+    return index;
+}
+
+// The mask of a block that follows a branch has been set by that branch.
+Value GroupEmitter::mask_of(BlockId block) {
+    if (const BlockId twin = plan_.blocks.at(block).twin; twin != none) {
+        return known_.masks.at(twin);
+    }
+    if (plan_.inner_loops.contains(block)) {
+        return known_.masks.at(function_.blocks[block].predecessors[0]);
+    }
+    if (known_.masks.contains(block)) {
+        return known_.masks[block];
+    }
+    Value mask = none;
+    for (const BlockId from : std::vector(function_.blocks[block].predecessors)) {
+        mask = plan_.is_wide(from) ? masks_.unite(mask, known_.masks.at(from)) : mask;
+    }
+    return mask;
+}
+
+void GroupEmitter::emit_block(BlockId block, Value mask) {
+    block_ = block;
+    mask_ = known_.masks[block] = mask;
+    if (block == plan_.gate) {
+        ir::Label busy;
+        masks_.leave_if_any(mask_, busy);
+        builder_.jump(*idle_);
+        builder_.place(busy);
+        function_.blocks[builder_.block()].rare = false;
+    }
+    for (const Value value : std::vector(function_.blocks[block].code)) {
+        translate(value);
+        if (const auto result = results_.find(value); result != results_.end()) {
+            const Value latest = lanes(value);
+            builder_.set(result->second,
+                         masks_.blend({mask_}, latest, builder_.get(result->second)));
+        }
     }
 }
 
@@ -66,56 +127,67 @@ void GroupEmitter::translate(Value value) {
         return branch(value);
     case Opcode::check:
         return check(instruction);
+    case Opcode::load:
+        return load(value);
     case Opcode::store:
         return store(value);
     case Opcode::touch: {
-        Value& mask = touches_.try_emplace({instruction.immediate, instruction.operands[0]}, none)
-                          .first->second;
-        mask = masks_.unite(mask, mask_);
+        // Nearly every group would have some lane to mark.
+        const bool is_usual =
+            plan_.blocks.at(block_).is_usual() && instruction.operands[0] == plan_.counter;
+        Value& mask =
+            touches_.try_emplace({instruction.immediate, first(instruction.operands[0])}, none)
+                .first->second;
+        mask = is_usual ? masks_.all() : masks_.unite(mask, mask_);
         return;
     }
     case Opcode::spend:
-        if (block_ != plan_.loop.latch) {
-            spent_.emplace_back(mask_, instruction.immediate);
+        return block_ == plan_.loop.latch ? void() : spend(instruction.integer());
+    default:
+        return define(value);
+    }
+}
+
+void GroupEmitter::define(Value value) {
+    ir::Instruction instruction = function_[value];
+    const Shape own = plan_.shape(value);
+    if (own == Shape::partial_sum) {
+        if (instruction.opcode == Opcode::select) {
+            known_.tests[value] = test(instruction);
         }
         return;
-    default:
-        break;
     }
-
-    const Shape shape = plan_.shape(value);
-    if (shape == Shape::partial_sum) {
-        if (instruction.opcode == Opcode::select) {
-            tests_[value] = test(instruction);
+    Value result = none;
+    if (instruction.opcode == Opcode::phi) {
+        if (plan_.flow.is_header(block_)) {
+            return;
         }
-    } else if (instruction.opcode == Opcode::load) {
-        const Value loaded = load(value);
-        (shape == Shape::uniform ? firsts_ : lanes_)[value] = loaded;
-    } else if (instruction.opcode == Opcode::phi) {
-        if (block_ != plan_.loop.header) {
-            const Value merged = merge(value);
-            (shape <= Shape::linear ? firsts_ : lanes_)[value] = merged;
-        }
-    } else if (shape > Shape::linear) {
-        const Value computed = compute(value);
-        lanes_[value] = computed;
-    } else if (shape == Shape::linear && instruction.opcode != Opcode::add &&
+        result = merge(value);
+    } else if (own > Shape::linear) {
+        result = instruction.opcode == Opcode::random ? draw(value) : compute(value);
+    } else if (plan_.assumed.contains(value)) {
+        result = assume_linear(value);
+    } else if (own == Shape::linear && instruction.opcode != Opcode::add &&
                instruction.opcode != Opcode::subtract) {
         // A conversion of a counter, or a limit that it never reaches.
-        firsts_[value] = first(instruction.operands[0]);
+        result = first(instruction.operands[0]);
     } else {
-        ir::Instruction copy = instruction;
-        std::ranges::transform(copy.operands, copy.operands.begin(),
+        std::ranges::transform(instruction.operands, instruction.operands.begin(),
                                [&](Value input) { return first(input); });
-        firsts_[value] = builder_.emit(std::move(copy));
+        result = builder_.emit(std::move(instruction));
     }
+    (own <= Shape::linear ? known_.firsts : known_.lanes)[value] = result;
 }
 
 void GroupEmitter::branch(Value value) {
     const std::array ways = {function_.blocks[block_].successors[0],
                              function_.blocks[block_].successors[1]};
     if (block_ == plan_.loop.header) {
-        block_masks_[ways[0]] = mask_;
+        return;
+    }
+    if (const auto inner = plan_.inner_loops.find(block_);
+        inner != plan_.inner_loops.end() && !inner->second.diverges) {
+        known_.masks[ways[0]] = known_.masks[ways[1]] = mask_;
         return;
     }
     const LaneTest taken = test(ir::Instruction(function_[value]));
@@ -123,24 +195,35 @@ void GroupEmitter::branch(Value value) {
         const bool is_only_way = !plan_.is_wide(ways[1 - way]);
         const Value mask = is_only_way ? mask_ : masks_.narrow(mask_, way == 0 ? taken : !taken);
         if (plan_.is_wide(ways[way])) {
-            block_masks_[ways[way]] = mask;
+            known_.masks[ways[way]] = mask;
         } else {
             masks_.leave_if_any(mask, abandon_);
         }
     }
 }
 
+// The input that most ways share needs no blend, and nor does one that comes from no stretch.
 Value GroupEmitter::merge(Value phi) {
-    Value merged = none;
-    for_each_wide_input(function_, plan_, phi, [&](Value input, BlockId from) {
-        if (plan_.shape(phi) <= Shape::linear) {
-            merged = first(input);
-        } else {
-            merged = merged == none ? lanes(input)
-                                    : masks_.blend(masks_.test_within(block_masks_[from], mask_),
-                                                   lanes(input), merged);
+    std::vector<std::pair<Value, Value>> inputs;
+    plan_.for_each_input(
+        phi, [&](Value input, BlockId from) { inputs.emplace_back(input, known_.masks.at(from)); });
+    if (plan_.shape(phi) <= Shape::linear) {
+        return first(inputs.front().first);
+    }
+    const Value base = std::ranges::max(inputs, {}, [&](const std::pair<Value, Value>& way) {
+                           return std::pair{!exports_.contains(way.second),
+                                            std::ranges::count(inputs, way.first,
+                                                               &std::pair<Value, Value>::first)};
+                       }).first;
+    Value merged = lanes(base);
+    for (const auto& [input, mask] : inputs) {
+        if (input != base) {
+            const Value within = blend_within_stretch(mask, lanes(input), merged);
+            merged = within != none
+                         ? within
+                         : masks_.blend(masks_.test_within(mask, mask_), lanes(input), merged);
         }
-    });
+    }
     return merged;
 }
 
@@ -175,12 +258,12 @@ Value GroupEmitter::compute(Value value) {
 }
 
 Value GroupEmitter::first(Value value) {
-    const auto found = firsts_.find(value);
-    return found == firsts_.end() ? value : found->second;
+    const auto found = known_.firsts.find(value);
+    return found == known_.firsts.end() ? value : found->second;
 }
 
 Value GroupEmitter::lanes(Value value) {
-    if (const auto found = lanes_.find(value); found != lanes_.end()) {
+    if (const auto found = known_.lanes.find(value); found != known_.lanes.end()) {
         return found->second;
     }
     Value wide =
@@ -188,15 +271,20 @@ Value GroupEmitter::lanes(Value value) {
     if (function_[wide].type != ir::widened(function_[value].type)) {
         wide = builder_.emit(Opcode::to_number, Type::wide_number, {wide});
     }
-    return lanes_[value] = wide;
+    return known_.lanes[value] = wide;
 }
 
 Value GroupEmitter::spread(Value scalar) {
     return builder_.emit(Opcode::broadcast, ir::widened(function_[scalar].type), {scalar});
 }
 
-Value GroupEmitter::row_from(Value start) {
-    return builder_.emit(Opcode::add, spread(start), lane_numbers_);
+Value GroupEmitter::row_from(Value start, std::int32_t stride) {
+    const Value offsets = builder_.emit(Opcode::multiply, lane_numbers_, spread(integer(stride)));
+    return builder_.emit(Opcode::add, spread(start), offsets);
+}
+
+Value GroupEmitter::count_of(Value mask) {
+    return builder_.emit(Opcode::count_bits, Type::integer, {masks_.bits(mask)});
 }
 
 LaneTest GroupEmitter::test(const ir::Instruction& instruction) {
@@ -208,6 +296,16 @@ void GroupEmitter::require(Condition condition, Value a, Value b) {
     builder_.require_at_run_time(condition, a, b, abandon_);
 }
 
+void GroupEmitter::spend(std::int32_t amount) {
+    const Value cost = builder_.emit(Opcode::multiply, count_of(mask_), integer(amount));
+    const Value owed = builder_.emit(Opcode::add, builder_.get(owed_), cost);
+    builder_.set(owed_, owed);
+    owes_ = true;
+    if (plan_.is_in_inner_loop(block_)) {
+        require(Condition::less_equal, owed, allowance_);
+    }
+}
+
 void GroupEmitter::watch_steady_values() {
     for (const Carried& carried : plan_.carried) {
         const Value next = function_[carried.phi].operands[1];
@@ -217,65 +315,9 @@ void GroupEmitter::watch_steady_values() {
                 builder_.emit(Opcode::bit_xor, Type::wide_integer, {lanes(next), before});
             const LaneTest same =
                 masks_.compare(Condition::equal, change, function_.constant(Type::wide_integer, 0));
-            masks_.leave_if_any(masks_.narrow(masks_.all(), !same), abandon_);
+            masks_.leave_if_any(masks_.narrow(group_mask_, !same), abandon_);
         }
     }
-}
-
-// Works back from the end of the turn, to find in which lanes each term is really added.
-Value GroupEmitter::total(const Carried& sum) {
-    std::unordered_map<Value, Value> demands{{function_[sum.phi].operands[1], masks_.all()}};
-    const auto demand = [&](Value value, Value mask) {
-        Value& known = demands.try_emplace(value, none).first->second;
-        known = masks_.unite(known, mask);
-    };
-    std::vector<std::pair<Value, Value>> terms;
-    for (std::size_t index = sum.chain.size(); index-- > 0;) {
-        const Value value = sum.chain[index];
-        const ir::Instruction link = function_[value];
-        if (!demands.contains(value)) {
-            continue;
-        }
-        const Value mask = demands[value];
-        if (link.opcode == Opcode::phi) {
-            for_each_wide_input(function_, plan_, value, [&](Value input, BlockId from) {
-                demand(input, masks_.narrow(mask, {block_masks_[from]}));
-            });
-        } else if (link.opcode == Opcode::select) {
-            demand(link.operands[2], masks_.narrow(mask, tests_[value]));
-            demand(link.operands[3], masks_.narrow(mask, !tests_[value]));
-        } else {
-            terms.insert(terms.begin(), {value, mask});
-            demand(link.operands[link.operands[0] == term_of(function_, plan_, value) ? 1 : 0],
-                   mask);
-        }
-    }
-
-    const Type type = function_[sum.phi].type;
-    Value result = first(sum.phi);
-    std::vector<Value> addends;
-    Value any = none;
-    for (const auto& [value, mask] : terms) {
-        const Opcode opcode = function_[value].opcode;
-        const Value term = term_of(function_, plan_, value);
-        if (sum.kind == Carried::Kind::tally) {
-            Value count = builder_.emit(Opcode::count_bits, Type::integer, {masks_.bits(mask)});
-            count = type == Type::integer ? count : builder_.emit(Opcode::to_number, type, {count});
-            result = builder_.emit(opcode, result, builder_.emit(Opcode::multiply, count, term));
-            continue;
-        }
-        // Adding -0 changes no number, not even a zero.
-        const Value addend = opcode == Opcode::add
-                                 ? lanes(term)
-                                 : builder_.emit(Opcode::negate, Type::wide_number, {lanes(term)});
-        addends.push_back(masks_.blend({mask}, addend, spread(function_.number(-0.0F))));
-        any = masks_.unite(any, mask);
-    }
-    if (addends.empty()) {
-        return result;
-    }
-    addends.insert(addends.begin(), {result, masks_.bits(any)});
-    return builder_.emit(Opcode::ordered_sum, type, std::move(addends));
 }
 
 } // namespace afterglow::vm::widen

@@ -1,5 +1,7 @@
 #include "widen/masks.hpp"
 
+#include "ir/fold.hpp"
+
 namespace afterglow::vm::widen {
 
 using ir::Condition;
@@ -8,10 +10,14 @@ using ir::Type;
 using ir::Value;
 
 Masks::Masks(ir::Function& function, ir::Builder& builder)
-    : function_(function), builder_(builder),
-      all_(function.constant(Type::wide_integer, ir::none)) {}
+    : function_(function), builder_(builder), all_(function.constant(Type::wide_integer, ir::none)),
+      nothing_(function.constant(Type::wide_integer, 0)) {}
 
 LaneTest Masks::compare(Condition condition, Value a, Value b) {
+    if (function_[a].is_constant() && function_[b].is_constant()) {
+        ir::Instruction test{.opcode = Opcode::check, .condition = condition, .operands = {a, b}};
+        return {ir::fold_condition(function_, test).known == true ? all_ : nothing_};
+    }
     if (function_[a].type == Type::wide_integer) {
         switch (condition) {
         case Condition::less_equal:
@@ -33,6 +39,12 @@ LaneTest Masks::compare(Condition condition, Value a, Value b) {
 }
 
 Value Masks::narrow(Value mask, LaneTest test) {
+    if (test.mask == all_ || test.mask == nothing_) {
+        return (test.mask == all_) != test.inverted ? mask : nothing_;
+    }
+    if (mask == nothing_) {
+        return nothing_;
+    }
     if (!test.inverted && is_within(test.mask, mask)) {
         return test.mask;
     }
@@ -49,7 +61,7 @@ bool Masks::is_within(Value inner, Value outer) const {
          origin = origins_.find(inner)) {
         inner = origin->second.parent;
     }
-    return inner == outer || outer == all_;
+    return inner == outer || outer == all_ || inner == nothing_;
 }
 
 LaneTest Masks::either(LaneTest a, LaneTest b) {
@@ -110,6 +122,9 @@ Value Masks::blend(LaneTest test, Value if_true, Value if_false) {
     if (test.mask == all_ || if_true == if_false) {
         return if_true;
     }
+    if (test.mask == nothing_) {
+        return if_false;
+    }
     const Type type = function_[if_true].type;
     const Value zero = function_.constant(type, 0);
     if (if_false == zero) {
@@ -120,8 +135,9 @@ Value Masks::blend(LaneTest test, Value if_true, Value if_false) {
 }
 
 Value Masks::bits(Value mask) {
-    return mask == all_ ? function_.integer((1 << ir::lanes) - 1)
-                        : builder_.emit(Opcode::lane_bits, Type::integer, {mask});
+    return mask == all_ || mask == nothing_
+               ? function_.integer(mask == all_ ? (1 << ir::lanes) - 1 : 0)
+               : builder_.emit(Opcode::lane_bits, Type::integer, {mask});
 }
 
 void Masks::leave_if_any(Value mask, ir::Label& label) {

@@ -19,6 +19,7 @@ public:
     Masks(ir::Function& function, ir::Builder& builder);
 
     ir::Value all() const { return all_; }
+    ir::Value nothing() const { return nothing_; }
     /// `a` and `b` are wide.
     LaneTest compare(ir::Condition condition, ir::Value a, ir::Value b);
     ir::Value narrow(ir::Value mask, LaneTest test);
@@ -43,6 +44,7 @@ private:
     ir::Function& function_;
     ir::Builder& builder_;
     ir::Value all_;
+    ir::Value nothing_;
     std::unordered_map<ir::Value, Origin> origins_;
 };
 

@@ -1,4 +1,7 @@
+#include "afterglow/core/state.hpp"
 #include "widen/group.hpp"
+
+#include <utility>
 
 namespace afterglow::vm::widen {
 
@@ -8,50 +11,40 @@ void GroupEmitter::check(const ir::Instruction& instruction) {
     const Value a = instruction.operands[0];
     const Value b = instruction.operands[1];
     // Where nearly every turn comes, it costs little to abandon a group for lanes that did not.
-    if (plan_.blocks.at(block_).usual && instruction.condition == Condition::below &&
-        function_[b].is_constant() && plan_.shape(a) <= Shape::linear) {
+    const bool is_usual =
+        plan_.blocks.at(block_).is_usual() && !plan_.is_in_inner_loop(block_) && start_.end == none;
+    const bool is_certain =
+        mask_ == masks_.all() || (shape(a) == Shape::uniform && known_.occupied.contains(mask_));
+    if ((is_usual || is_certain) && instruction.condition == Condition::below &&
+        function_[b].is_constant() && shape(a) <= Shape::linear) {
         const std::uint32_t size = function_[b].immediate;
-        const std::uint32_t reach = plan_.shape(a) == Shape::linear ? ir::lanes - 1 : 0;
+        const std::uint32_t reach = shape(a) == Shape::linear ? ir::lanes - 1 : 0;
         require(Condition::below, first(a),
                 function_.constant(Type::integer, size - std::min(size, reach)));
-        proven_.try_emplace(a, size);
+        known_.proven.try_emplace(a, size);
         return;
     }
     masks_.leave_if_any(masks_.narrow(mask_, !test(instruction)), abandon_);
 }
 
-// The first lane if the others follow it, or else a number far outside any region.
-Value GroupEmitter::run_start(Value index) {
-    constexpr std::int32_t nowhere = -(1 << 30);
-    for (std::size_t side = 0; side < 2 && function_[index].opcode == Opcode::add; ++side) {
-        if (const Value shift = function_[index].operands[side];
-            plan_.shape(shift) == Shape::uniform) {
-            return builder_.emit(Opcode::add, run_start(function_[index].operands[1 - side]),
-                                 first(shift));
-        }
-    }
-    const Value start = builder_.emit(Opcode::first_lane, Type::integer, {lanes(index)});
-    const LaneTest in_line = masks_.compare(Condition::equal, lanes(index), row_from(start));
-    return builder_.select(Condition::equal, masks_.bits(in_line.mask), masks_.bits(masks_.all()),
-                           start, function_.integer(nowhere));
-}
-
 Value GroupEmitter::start_of(const ir::Instruction& access) {
     const Value index = access.operands[0];
-    const Shape shape = plan_.shape(index);
-    const std::uint32_t size = module_.regions[access.immediate].size;
-    if (shape == Shape::near_linear) {
+    const Shape own = shape(index);
+    const std::uint32_t size = plan_.module.regions[access.immediate].size;
+    if (own == Shape::near_linear) {
         return run_start(index);
     }
     // Each lane that runs has had its index checked, or needs no check.
-    if (mask_ == masks_.all()) {
-        proven_.try_emplace(index, size);
+    if (mask_ == masks_.all() || (own == Shape::uniform && known_.occupied.contains(mask_))) {
+        known_.proven.try_emplace(index, size);
         return first(index);
     }
-    if (const auto proof = proven_.find(index); proof != proven_.end() && proof->second <= size) {
+    const auto proof = known_.proven.find(index);
+    if ((proof != known_.proven.end() && proof->second <= size) ||
+        (mask_ == group_mask_ && plan_.step > 0)) {
         return first(index);
     }
-    const Value reach = function_.integer(shape == Shape::linear ? ir::lanes - 1 : 0);
+    const Value reach = integer(own == Shape::linear ? ir::lanes - 1 : 0);
     const Value last =
         builder_.emit(Opcode::add, function_.constant(Type::integer, size - 1), reach);
     const Value confined =
@@ -59,99 +52,135 @@ Value GroupEmitter::start_of(const ir::Instruction& access) {
     return builder_.emit(Opcode::subtract, confined, reach);
 }
 
-Value GroupEmitter::load(Value value) {
+void GroupEmitter::load(Value value) {
     const ir::Instruction access = function_[value];
     const Cells cells{access.immediate, access.operands[0]};
-    const Shape shape = plan_.shape(cells.second);
-    const Type type = shape == Shape::uniform ? access.type : ir::widened(access.type);
-    const Value start = starts_[value] =
-        shape == Shape::varying ? function_.integer(-1) : start_of(access);
-    Value result = none;
-    if (shape > Shape::linear) {
-        result = builder_.emit(Opcode::gather, type, {lanes(cells.second), mask_, start},
-                               access.immediate);
-    } else if (loaded_.contains(cells)) {
-        result = loaded_[cells];
-    } else {
-        result = loaded_[cells] = builder_.emit(Opcode::load, type, {start}, access.immediate);
+    const Shape own = shape(cells.second);
+    const Type type = ir::widened(access.type);
+    const Value start = starts_[value] = own == Shape::varying ? integer(-1) : start_of(access);
+    if (own == Shape::uniform) {
+        known_.firsts[value] = builder_.emit(Opcode::load, access.type, {start}, cells.first);
+        known_.lanes[value] = builder_.emit(Opcode::load_spread, type, {start}, cells.first);
+        return;
     }
-    const auto stored = stores_.find(cells);
-    return stored == stores_.end() ? result
-                                   : masks_.blend(masks_.test_within(stored->second.mask, mask_),
-                                                  stored->second.value, result);
+    const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
+    Value result = none;
+    if (own > Shape::linear) {
+        result =
+            builder_.emit(Opcode::gather, type, {lanes(cells.second), mask_, start}, cells.first);
+    } else if (start_.all_alive && pool && cells == Cells{pool->statuses, plan_.counter}) {
+        result = known_.loaded[cells] = function_.constant(type, alive_status);
+    } else if (known_.loaded.contains(cells) && !plan_.columns.contains(cells.first)) {
+        result = known_.loaded[cells];
+    } else {
+        result = known_.loaded[cells] = builder_.emit(Opcode::load, type, {start}, cells.first);
+    }
+    if (const auto stored = known_.stores.find(cells); stored != known_.stores.end()) {
+        result = masks_.blend(masks_.test_within(stored->second.mask, mask_), stored->second.value,
+                              result);
+    }
+    known_.lanes[value] = result;
 }
 
 void GroupEmitter::store(Value value) {
     const ir::Instruction access = function_[value];
-    const Value start = starts_[value] = start_of(access);
-    if (plan_.is_mirror(function_, value)) {
+    if (plan_.columns.contains(access.immediate)) {
+        return store_in_column(access);
+    }
+    const Shape own = shape(access.operands[0]);
+    const Value start = starts_[value] =
+        own == Shape::varying ? lanes(access.operands[0]) : start_of(access);
+    if (plan_.is_mirror(value)) {
         return;
     }
-    if (plan_.shape(access.operands[0]) == Shape::near_linear) {
+    if (own == Shape::near_linear) {
         require(Condition::below, start,
-                function_.constant(Type::integer, module_.regions[access.immediate].size));
+                function_.constant(Type::integer, plan_.module.regions[access.immediate].size));
     }
-    Pending& pending = stores_[{access.immediate, access.operands[0]}];
+    Pending& pending = known_.stores[{access.immediate, access.operands[0]}];
     const Value stored = lanes(access.operands[1]);
     const Value mask = masks_.unite(pending.mask, mask_);
-    pending = {.mask = mask,
+    pending = {.shape = own,
+               .mask = mask,
                .value = pending.value == none
                             ? stored
                             : masks_.blend(masks_.test_within(mask_, mask), stored, pending.value),
                .start = start};
 }
 
+// There may be too many of these to hold back, so they are made at once and undone if need be.
+void GroupEmitter::store_in_column(const ir::Instruction& access) {
+    const Value start = start_of(access);
+    const Value stored = lanes(access.operands[1]);
+    const Value count = builder_.get(remembered_);
+    require(Condition::less, count, integer(ir::max_remembered_rows));
+    const Value old =
+        builder_.emit(Opcode::load, function_[stored].type, {start}, access.immediate);
+    builder_.emit(Opcode::remember, Type::nothing, {start, old, count}, access.immediate);
+    builder_.set(remembered_, builder_.emit(Opcode::add, count, integer(1)));
+    builder_.emit(Opcode::store, Type::nothing, {start, masks_.blend({mask_}, stored, old)},
+                  access.immediate);
+}
+
 void GroupEmitter::keep_apart(Value store, Value other) {
     const auto length = [&](Value access) {
-        return plan_.shape(function_[access].operands[0]) == Shape::uniform ? 1 : ir::lanes;
+        return plan_.index_shape(access) == Shape::uniform ? 1 : ir::lanes;
     };
-    const Value index = function_[other].operands[0];
-    if (function_[other].opcode == Opcode::load && plan_.shape(index) > Shape::linear) {
-        const Value distance =
-            builder_.emit(Opcode::subtract, lanes(index), spread(starts_[store]));
-        const LaneTest meets = masks_.compare(Condition::below_equal, distance,
-                                              spread(function_.integer(length(store) - 1)));
-        return masks_.leave_if_any(masks_.narrow(block_masks_[function_[other].block], meets),
+    if (function_[other].opcode == Opcode::load && plan_.index_shape(other) > Shape::linear) {
+        const Value cells = lanes(function_[other].operands[0]);
+        const Value distance = builder_.emit(Opcode::subtract, cells, spread(starts_[store]));
+        const LaneTest meets =
+            masks_.compare(Condition::below_equal, distance, spread(integer(length(store) - 1)));
+        return masks_.leave_if_any(masks_.narrow(known_.masks.at(function_[other].block), meets),
                                    abandon_);
     }
     const Value distance = builder_.emit(Opcode::subtract, starts_[other], starts_[store]);
-    require(Condition::below_equal, function_.integer(length(store) + length(other) - 1),
-            builder_.emit(Opcode::add, distance, function_.integer(length(other) - 1)));
+    require(Condition::below_equal, integer(length(store) + length(other) - 1),
+            builder_.emit(Opcode::add, distance, integer(length(other) - 1)));
+}
+
+// A mark too many does no harm, so these need not wait. A group never straddles two touched bytes.
+void GroupEmitter::emit_touches() {
+    for (const auto& [cells, mask] : std::exchange(touches_, {})) {
+        builder_.emit(Opcode::touch, Type::nothing,
+                      mask == masks_.all() ? std::vector{cells.second}
+                                           : std::vector{cells.second, masks_.bits(mask)},
+                      cells.first);
+    }
 }
 
 void GroupEmitter::commit() {
-    for (const auto& [cells, pending] : stores_) {
+    for (const auto& [cells, pending] : known_.stores) {
         const auto [region, index] = cells;
-        const Type type = module_.regions[region].type;
-        const bool is_one_cell = plan_.shape(index) == Shape::uniform;
+        const Type type = plan_.module.regions[region].type;
+        if (pending.shape == Shape::varying) {
+            builder_.emit(Opcode::scatter, Type::nothing,
+                          {pending.start, pending.value, masks_.bits(pending.mask)}, region);
+            continue;
+        }
+        const bool is_one_cell = pending.shape == Shape::uniform;
         // Lanes past the end of a region lie in the next, which may just have been stored to.
-        const auto proof = proven_.find(index);
+        const auto proof = known_.proven.find(index);
         const bool is_inside =
-            proof != proven_.end() && proof->second <= module_.regions[region].size;
-        const Value old = is_inside && loaded_.contains(cells)
-                              ? loaded_[cells]
+            proof != known_.proven.end() && proof->second <= plan_.module.regions[region].size;
+        const bool is_loaded = is_inside && known_.loaded.contains(cells);
+        const Value start =
+            is_inside && pending.shape != Shape::near_linear ? first(index) : pending.start;
+        const Value old = is_loaded
+                              ? known_.loaded[cells]
                               : builder_.emit(Opcode::load, is_one_cell ? type : ir::widened(type),
-                                              {pending.start}, region);
+                                              {start}, region);
         const Value value = is_one_cell ? builder_.emit(Opcode::last_active, type,
                                                         {pending.mask, pending.value, old})
                                         : masks_.blend({pending.mask}, pending.value, old);
-        builder_.emit(Opcode::store, Type::nothing, {pending.start, value}, region);
+        builder_.emit(Opcode::store, Type::nothing, {start, value}, region);
     }
-    // A group of items never straddles two touched bytes.
-    for (const auto& [cells, mask] : touches_) {
-        ir::Label untouched;
-        if (plan_.shape(cells.second) != Shape::linear || !usual_masks_.contains(mask)) {
-            builder_.require_at_run_time(Condition::not_equal, masks_.bits(mask),
-                                         function_.integer(0), untouched);
-        }
-        builder_.emit(Opcode::touch, Type::nothing, {first(cells.second)}, cells.first);
-        builder_.place(untouched);
+    emit_touches();
+    if (drawn_ != none) {
+        builder_.emit(Opcode::skip_draws, Type::nothing, {builder_.get(drawn_)});
     }
-    for (const auto& [mask, amount] : spent_) {
-        const Value count = builder_.emit(Opcode::count_bits, Type::integer, {masks_.bits(mask)});
-        builder_.emit(
-            Opcode::charge, Type::nothing,
-            {builder_.emit(Opcode::multiply, count, function_.constant(Type::integer, amount))});
+    if (owes_) {
+        builder_.emit(Opcode::charge, Type::nothing, {builder_.get(owed_)});
     }
 }
 

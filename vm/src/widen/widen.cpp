@@ -1,6 +1,7 @@
 // Builds the wide loop, and the loop around it that takes turns with the scalar one.
 #include "widen/widen.hpp"
 
+#include "afterglow/core/state.hpp"
 #include "ir/ssa.hpp"
 #include "optimize/optimize.hpp"
 #include "widen/group.hpp"
@@ -18,11 +19,10 @@ constexpr std::int32_t max_scalar_turns = 512;
 
 class LoopWidening {
 public:
-    LoopWidening(const ir::Module& module, ir::Function& function, const ir::Flow& flow,
-                 const Plan& plan)
-        : module_(module), function_(function), flow_(flow),
-          plan_(plan), blocks_{plan.loop.preheader}, builder_(function, blocks_),
-          done_(function.add_local(Type::integer)), stint_(function.add_local(Type::integer)),
+    LoopWidening(ir::Function& function, const Plan& plan)
+        : module_(plan.module), function_(function), plan_(plan), blocks_{plan.loop.preheader},
+          builder_(function, blocks_), done_(function.add_local(Type::integer)),
+          stint_(function.add_local(Type::integer)),
           turns_left_(function.add_local(Type::integer)) {
         for (const Carried& carried : plan.carried) {
             locals_[carried.phi] = function.add_local(function[carried.phi].type);
@@ -39,19 +39,10 @@ public:
 
         ir::Label scalar;
         const Value turns = count_turns(scalar);
-        const Value origin = origins_[plan_.counter];
-        const std::uint32_t cursor = function_.add_local(Type::integer);
-        const Value end = ahead_of(origin, turns);
-        builder_.set(cursor, origin);
-        const BlockId header = builder_.begin_loop();
-        ir::Label stopped;
-        const Value now = builder_.get(cursor);
-        builder_.require_at_run_time(Condition::not_equal, now, end, stopped);
-        emit_group(now, stopped);
-        builder_.set(cursor, ahead_of(now, integer(ir::lanes)));
-        builder_.repeat(header);
-        builder_.place(stopped);
-        settle(distance(origin, now));
+        emit_groups(turns);
+        const Value travelled =
+            distance(origins_[plan_.counter], builder_.get(cursors_[plan_.counter]));
+        settle(builder_.emit(Opcode::min, in_steps(travelled, plan_.step), turns));
 
         builder_.place(scalar);
         const Value longer = builder_.emit(
@@ -134,16 +125,21 @@ private:
 
     /// How far `to` is ahead of `from`, as the loop goes.
     Value distance(Value from, Value to) {
-        return plan_.direction > 0 ? builder_.emit(Opcode::subtract, to, from)
-                                   : builder_.emit(Opcode::subtract, from, to);
+        return plan_.step > 0 ? builder_.emit(Opcode::subtract, to, from)
+                              : builder_.emit(Opcode::subtract, from, to);
     }
 
-    Value ahead_of(Value from, Value turns) {
-        return builder_.emit(plan_.direction > 0 ? Opcode::add : Opcode::subtract, from, turns);
+    Value in_steps(Value length, std::int32_t step) {
+        return builder_.emit(Opcode::divide, length, integer(std::abs(step)));
     }
 
-    /// The turns, in whole groups, for which the loop goes on, the budget lasts, and the counters
-    /// and tallies are exact.
+    Value ahead_of(Value from, Value turns, std::int32_t step) {
+        return builder_.emit(Opcode::add, from,
+                             builder_.emit(Opcode::multiply, turns, integer(step)));
+    }
+
+    /// The turns for which the loop goes on, the budget lasts, and the counters and tallies are
+    /// exact.
     Value count_turns(ir::Label& scalar) {
         Value start = builder_.get(locals_[plan_.counter]);
         Value turns = distance(start, plan_.limit);
@@ -156,26 +152,57 @@ private:
         } else if (plan_.inclusive) {
             turns = builder_.emit(Opcode::add, turns, integer(1));
         }
-        builder_.require_at_run_time(Condition::less_equal, integer(ir::lanes), turns, scalar);
+        const std::int32_t reach = (least_turns() - 1) * std::abs(plan_.step);
+        builder_.require_at_run_time(Condition::less, integer(reach), turns, scalar);
+        turns = in_steps(builder_.emit(Opcode::add, turns, integer(std::abs(plan_.step) - 1)),
+                         plan_.step);
+        const Value all_turns = turns;
 
         for (const Carried& carried : plan_.carried) {
             start = builder_.get(locals_[carried.phi]);
             Value room = none;
             if (carried.kind == Carried::Kind::counter) {
                 origins_[carried.phi] = exact_integer(start, ir::max_whole, scalar);
-                room = distance(origins_[carried.phi], integer(plan_.direction * ir::max_whole));
+                room = room_for(carried);
             } else if (carried.kind == Carried::Kind::tally) {
                 exact_integer(start, ir::max_whole / 2, scalar);
                 room = integer(ir::max_whole / 2 / std::max(carried.growth, 1));
             }
             turns = room == none ? turns : builder_.emit(Opcode::min, turns, room);
         }
-        const std::int32_t cost = std::max(spending([](BlockId) { return true; }), 1);
+        const std::int32_t cost = std::max(cost_of_a_turn(), 1);
         const Value budget = builder_.emit(Opcode::budget, Type::integer, {});
         const Value affordable = builder_.emit(
             Opcode::shift_right, budget, integer(std::bit_width(static_cast<std::uint32_t>(cost))));
         turns = builder_.emit(Opcode::min, turns, affordable);
-        return builder_.emit(Opcode::bit_and, turns, integer(-ir::lanes));
+        const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
+        if (!pool) {
+            return turns;
+        }
+        // The last group needs no mask if the slots past it are empty.
+        const Value whole_groups = builder_.emit(Opcode::bit_and, turns, integer(-ir::lanes));
+        turns = builder_.select(Condition::equal, turns, all_turns, turns, whole_groups);
+        return builder_.select(Condition::equal, load(pool->end), plan_.limit, turns, whole_groups);
+    }
+
+    Value load(std::uint32_t region) {
+        return builder_.emit(Opcode::load, Type::integer, {integer(0)}, region);
+    }
+
+    /// Fewer than these are quicker one by one.
+    std::int32_t least_turns() const { return plan_.inner_loops.empty() ? 3 : ir::lanes / 2; }
+
+    /// The turns for which a counter stays exact.
+    Value room_for(const Carried& counter) {
+        const Value origin = origins_[counter.phi];
+        const Value length = counter.step > 0
+                                 ? builder_.emit(Opcode::subtract, integer(ir::max_whole), origin)
+                                 : builder_.emit(Opcode::add, origin, integer(ir::max_whole));
+        return in_steps(length, counter.step);
+    }
+
+    std::int32_t cost_of_a_turn() const {
+        return spending([](BlockId) { return true; });
     }
 
     /// What one turn spends in the wide blocks that `counts`.
@@ -192,20 +219,93 @@ private:
         return total;
     }
 
-    void emit_group(Value now, ir::Label& stopped) {
-        std::unordered_map<Value, Value> starts;
+    /// Whether the loop is over a pool, and removes no item but its own.
+    bool can_take_all_as_alive() const {
+        const std::optional<ir::PoolLoop>& pool = function_.blocks[plan_.loop.header].pool;
+        bool can = pool.has_value();
+        plan_.for_each_value([&](Value value) {
+            const ir::Instruction& store = function_[value];
+            can = can && !(store.opcode == Opcode::store && store.immediate == pool->statuses &&
+                           store.operands[0] != plan_.counter);
+        });
+        return can;
+    }
+
+    // Most groups are plain: every lane runs, every item is alive and no index wraps round. Those
+    // get a loop of their own, unless the masks that this saves are a small part of the work.
+    void emit_groups(Value turns) {
+        constexpr std::size_t max_plain_instructions = 160;
+        const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
+        const Value end = ahead_of(origins_[plan_.counter], turns, plan_.step);
+        const Value reserved = builder_.emit(Opcode::multiply, turns, integer(cost_of_a_turn()));
+        const GroupStart general{.end = pool ? none : end, .reserved = reserved};
         for (const Carried& carried : plan_.carried) {
-            Value start = builder_.get(locals_[carried.phi]);
             if (carried.kind == Carried::Kind::counter) {
-                const Value lead =
-                    builder_.emit(Opcode::subtract, origins_[carried.phi], origins_[plan_.counter]);
-                start = carried.phi == plan_.counter ? now : builder_.emit(Opcode::add, now, lead);
-                start = builder_.emit(Opcode::subtract, start,
-                                      integer(plan_.direction > 0 ? 0 : ir::lanes - 1));
+                builder_.set(cursors_[carried.phi] = function_.add_local(Type::integer),
+                             origins_[carried.phi]);
             }
-            starts[carried.phi] = start;
         }
-        GroupEmitter group(module_, function_, flow_, plan_, builder_, std::move(starts), stopped);
+
+        const Plan straight = straightened(plan_);
+        std::size_t size = 0;
+        plan_.for_each_value([&](Value) { ++size; });
+        ir::Label stopped;
+        if ((size > max_plain_instructions && straight.assumed.empty()) ||
+            (pool && !can_take_all_as_alive())) {
+            emit_run(plan_, general, end, stopped);
+            return builder_.place(stopped);
+        }
+        Value plain_end = ahead_of(end, integer(1 - ir::lanes), plan_.step);
+        if (pool) {
+            const Value end_if_full =
+                builder_.emit(Opcode::add, load(pool->count), integer(first_slot));
+            plain_end = builder_.select(Condition::equal, end_if_full, load(pool->end), plain_end,
+                                        integer(0));
+        }
+        const GroupStart plain{.reserved = reserved, .all_alive = true};
+        if (straight.assumed.empty() || pool) {
+            emit_run(plan_, plain, plain_end, stopped);
+            emit_run(plan_, general, end, stopped);
+            return builder_.place(stopped);
+        }
+        const BlockId header = builder_.begin_loop();
+        ir::Label bent;
+        emit_run(straight, plain, plain_end, bent);
+        builder_.place(bent);
+        require_before(end, stopped);
+        emit_group(plan_, general, stopped);
+        require_before(end, stopped);
+        builder_.repeat(header);
+        builder_.place(stopped);
+    }
+
+    void require_before(Value end, ir::Label& otherwise) {
+        const Value now = builder_.get(cursors_[plan_.counter]);
+        builder_.require_at_run_time(Condition::less, plan_.step > 0 ? now : end,
+                                     plan_.step > 0 ? end : now, otherwise);
+        function_.blocks[otherwise.back()].rare = false;
+    }
+
+    /// Groups for as long as the counter is before `end`.
+    void emit_run(const Plan& plan, const GroupStart& start, Value end, ir::Label& abandoned) {
+        ir::Label finished;
+        require_before(end, finished);
+        const BlockId header = builder_.begin_loop();
+        emit_group(plan, start, abandoned);
+        require_before(end, finished);
+        builder_.repeat(header);
+        builder_.place(finished);
+    }
+
+    void emit_group(const Plan& plan, GroupStart start, ir::Label& abandoned) {
+        for (const Carried& carried : plan.carried) {
+            start.carried[carried.phi] =
+                carried.kind != Carried::Kind::counter
+                    ? builder_.get(locals_[carried.phi])
+                    : ahead_of(builder_.get(cursors_[carried.phi]),
+                               integer(plan.step > 0 ? 0 : ir::lanes - 1), carried.step);
+        }
+        GroupEmitter group(plan, function_, builder_, std::move(start));
         ir::Label idle;
         group.attempt(idle);
         group.commit();
@@ -214,7 +314,16 @@ private:
                 builder_.set(locals_[carried.phi], group.total(carried));
             }
         }
+        builder_.jump(idle);
+        group.emit_retreat(abandoned);
         builder_.place(idle);
+        for (const Carried& carried : plan.carried) {
+            if (carried.kind == Carried::Kind::counter) {
+                const std::uint32_t cursor = cursors_[carried.phi];
+                builder_.set(cursor,
+                             ahead_of(builder_.get(cursor), integer(ir::lanes), carried.step));
+            }
+        }
     }
 
     /// Brings the budget, the counters and the cells that mirror what is carried up to date.
@@ -226,7 +335,7 @@ private:
         builder_.set(done_, done);
         for (const Carried& carried : plan_.carried) {
             if (carried.kind == Carried::Kind::counter) {
-                const Value now = ahead_of(origins_[carried.phi], done);
+                const Value now = ahead_of(origins_[carried.phi], done, carried.step);
                 builder_.set(locals_[carried.phi], as_type(now, function_[carried.phi].type));
             }
             if (carried.mirror != none && carried.kind != Carried::Kind::steady) {
@@ -243,15 +352,16 @@ private:
 
     const ir::Module& module_;
     ir::Function& function_;
-    const ir::Flow& flow_;
+
     const Plan& plan_;
     std::vector<BlockId> blocks_;
     ir::Builder builder_;
     std::uint32_t done_;  ///< The turns that the wide loop has done since it was entered.
     std::uint32_t stint_; ///< The turns that the scalar loop was last given.
     std::uint32_t turns_left_;
-    std::unordered_map<Value, std::uint32_t> locals_; ///< For each phi of the scalar loop.
-    std::unordered_map<Value, Value> origins_;        ///< Of each counter, as an integer.
+    std::unordered_map<Value, std::uint32_t> locals_;  ///< For each phi of the scalar loop.
+    std::unordered_map<Value, Value> origins_;         ///< Of each counter, as an integer.
+    std::unordered_map<Value, std::uint32_t> cursors_; ///< The local in which each then counts.
     BlockId outer_header_ = none;
 };
 
@@ -264,17 +374,16 @@ void widen_loops(const ir::Module& module, ir::Function& function) {
     const ir::Flow flow(function);
     std::unordered_map<BlockId, std::vector<BlockId>> before;
     std::unordered_map<BlockId, std::vector<BlockId>> after;
-    std::vector<Plan> plans;
-    for (const ir::Loop& loop : flow.loops()) {
-        if (Plan plan = plan_loop(function, flow, loop); !plan.obstacle) {
-            plans.push_back(std::move(plan));
-        }
-    }
-    if (plans.empty()) {
+    const std::vector<Plan> plans = plan_loops(module, function, flow);
+    if (std::ranges::all_of(plans, [](const Plan& plan) { return plan.obstacle.has_value(); })) {
         return;
     }
+    // An outer loop comes first, and so copies the loops inside it as they were planned.
     for (const Plan& plan : plans) {
-        LoopWidening widening(module, function, flow, plan);
+        if (plan.obstacle) {
+            continue;
+        }
+        LoopWidening widening(function, plan);
         before[plan.loop.header] = widening.emit_wide_loop();
         after[plan.loop.latch] = widening.emit_way_back();
     }
