@@ -1,5 +1,7 @@
 #include "afterglow/core/state.hpp"
 
+#include "compaction.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <new>
@@ -131,23 +133,18 @@ void State::close_holes(const Pool& pool) {
     });
 
     std::uint32_t* status = statuses(pool);
-    Slot first_hole = first_slot;
-    while (status[first_hole] == alive_status)
-        ++first_hole;
-    survivors_.resize(std::max<std::size_t>(survivors_.size(), items.end));
-    std::uint32_t moved = 0;
-    for (Slot slot = first_hole; slot < items.end; ++slot) {
-        survivors_[moved] = slot;
-        moved += status[slot] >> 31;
-    }
-    for (const Field& field : pool.fields) {
-        float* cells = column(field);
-        for (std::uint32_t index = 0; index < moved; ++index)
-            cells[first_hole + index] = cells[survivors_[index]];
-    }
-    std::fill_n(status + first_hole, moved, alive_status);
-    std::fill(status + first_hole + moved, status + items.end, 0);
-    items.end = first_hole + moved;
+    Slot first = first_slot;
+    while (status[first] == alive_status)
+        ++first;
+    first -= first % 8;
+    living_.resize((items.end - first + 7) / 8);
+    find_living(status + first, living_);
+    for (const Field& field : pool.fields)
+        compact(column(field) + first, living_);
+    const Slot end = first_slot + items.count;
+    std::fill(status + first, status + end, alive_status);
+    std::fill(status + end, status + items.end, 0);
+    items.end = end;
     ++generations_[index_of(pool)];
 }
 

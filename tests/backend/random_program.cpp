@@ -157,6 +157,9 @@ const Patterns loops = {
 // Turns that are independent of one another, and mostly hold a loop. They end by storing their
 // result.
 const Patterns independent_turns = {
+    {2, "{ let $M = spawn(p); $0.x = sin($n); $0.y = $e;\n$z }"},
+    {2, "g1 = (g1 * $k + $w) % $k; c[$n] = sin(g1) + cos($e);\n"},
+    {1, "$l += 0.1; c[$n] = sin($l) + cos($l);\n$z"},
     {4, "{ let $L = $E;\n$Ic[$n] = $0; }"},
     {3, "{ let $L = $E; let $L = 0;\n$Ilet sum = $0 + $1; $m.v = sum; }"},
     {2, "{ let $L = 1; if ($t) {\n$I}\n$z }"},

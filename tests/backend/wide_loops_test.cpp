@@ -38,6 +38,7 @@ TEST_CASE("independent turns run wide") {
         "for (let i = 0; i < 99; i += 3) { a[i + 1] = sin(a[i]); a[i + 2] += cos(a[i]); }",
         "for (let y = 19; y >= 0; y -= 1) grid[3, y] = sqrt(a[y]) + sin(y);",
         "for (s in p) b[s.x * 100] = sin(s.x);",
+        "for (let i = 0; i < 99; i += 1) { total += 0.1; a[i] = sin(total); b[i] = cos(total); }",
         "for (let i = 0; i < 100; i += 1) b[i] = a[(i + 99) % 100] + a[min(i + 1, 99)];",
         "for (let i = 0; i < 99; i += 1) a[i] = a[i + 1];",
         "for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];",
@@ -99,6 +100,8 @@ TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
     const auto [loop, reason] = GENERATE(table<std::string, std::string>({
         {"for (s in p) if (random() < 0.1) s.x = random();", "except around a turn that draws"},
         {"for (s in p) if (s.x > 0.9) spawn(p).y = 1;", "except around a turn that spawns"},
+        {"clear(p); for (let i = 0; i < 101; i += 1) spawn(p).x = sin(i);",
+         "wide, except around a turn that spawns into a full pool"},
         {"for (s in p) note(s.x);", "not wide: it calls `note`"},
         {"for (s in p) total = total * 0.5 + s.x;",
          "not wide: it needs `total` from the turn before"},

@@ -128,7 +128,8 @@ bool neighbours_are_right(Playground& ground, const glm::vec2& point, float limi
         }
     }
     geometry::World& world = *ground.world;
-    return world.nearest<2>(ground.state, ground.pool(0), point, limit) == best &&
+    return world.nearest<2>(ground.state, ground.pool(0), point, limit, [](std::int64_t) {}) ==
+               best &&
            std::ranges::equal(
                world.within<2>(ground.state, ground.pool(0), point, limit, ground.spend), inside,
                {}, &geometry::Neighbour::slot);

@@ -145,7 +145,8 @@ TEST_CASE("nearest and within reach across the wrap") {
     Playground ground({.pools = {"x y z"}, .terrain_side = 64, .wraps = true});
     ground.spawn(0, {{"x", 5}, {"z", 1}});
     const Slot across = ground.spawn(0, {{"x", 63 + 128}, {"z", -1}});
-    CHECK(ground.world->nearest<3>(ground.state, ground.pool(0), {1, 0, 1}, INFINITY) == across);
+    CHECK(ground.world->nearest<3>(ground.state, ground.pool(0), {1, 0, 1}, INFINITY,
+                                   [](std::int64_t) {}) == across);
     const auto found =
         ground.world->within<3>(ground.state, ground.pool(0), {1, 0, 1}, 3, ground.spend);
     REQUIRE(found.size() == 1);

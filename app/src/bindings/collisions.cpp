@@ -22,11 +22,13 @@ class HitRows {
 public:
     HitRows(const vm::Call& call, const Pool& a, const Pool* b)
         : rows_(call.rows), services_(call.host<Services>().world), a_(a), b_(b),
-          width_(hit_details().size() + (b != nullptr ? 2 : 1)) {}
+          has_details_(!call.omits_details), is_logged_(services_.logs && services_.logs(a, b)),
+          width_((has_details_ ? hit_details().size() : 0) + (b != nullptr ? 2 : 1)) {}
 
     geometry::HitReceiver receiver() {
         return {[this](std::size_t count) { expect(count); },
-                [this](std::span<const geometry::Hit> hits) { take(hits); }};
+                [this](std::span<const geometry::Hit> hits) { take(hits); },
+                has_details_ || is_logged_};
     }
 
 private:
@@ -41,6 +43,8 @@ private:
             *row++ = static_cast<float>(hit.a);
             if (b_ != nullptr)
                 *row++ = static_cast<float>(hit.b);
+            if (!has_details_)
+                continue;
             // Adding 0 turns -0 into 0.
             const std::array details{hit.normal.x + 0.0F,
                                      hit.normal.y + 0.0F,
@@ -55,7 +59,7 @@ private:
             row = std::ranges::copy(details, row).out;
         }
         next_ += hits.size() * width_;
-        if (!services_.logs || !services_.logs(a_, b_))
+        if (!is_logged_)
             return;
         for (const geometry::Hit& hit : hits) {
             if (services_.log.size() < max_logged_hits)
@@ -67,6 +71,8 @@ private:
     WorldServices& services_;
     const Pool& a_;
     const Pool* b_;
+    bool has_details_;
+    bool is_logged_;
     std::size_t width_;
     std::size_t next_ = 0;
 };
@@ -76,17 +82,15 @@ geometry::Point<Axes> point_after_pool(const vm::Call& call) {
     return geometry::Point<Axes>(glm::vec3(call[1], call[2], call[Axes]));
 }
 
-constexpr std::int64_t nearest_cost = 300;
-
 template <int Axes>
 float find_nearest(const vm::Call& call) {
-    call.spend(nearest_cost);
+
     return static_cast<float>(shapes_of(call).nearest<Axes>(
-        call.state, call.pool(0), point_after_pool<Axes>(call), call[Axes + 1]));
+        call.state, call.pool(0), point_after_pool<Axes>(call), call[Axes + 1], budget_of(call)));
 }
 
 float find_nearest_to_item(const vm::Call& call) {
-    call.spend(nearest_cost);
+
     const auto [own_pool, slot] = call.item(0);
     const Pool& pool = call.pool(1);
     geometry::World& world = shapes_of(call);
@@ -94,9 +98,10 @@ float find_nearest_to_item(const vm::Call& call) {
     const Slot except = &pool == &own_pool ? slot : no_item;
     const bool in_3d =
         own.position[2].present() && world.items(call.state, pool).position[2].present();
-    return static_cast<float>(
-        in_3d ? world.nearest<3>(call.state, pool, own.place<3>(slot), call[2], except)
-              : world.nearest<2>(call.state, pool, own.place<2>(slot), call[2], except));
+    return static_cast<float>(in_3d ? world.nearest<3>(call.state, pool, own.place<3>(slot),
+                                                       call[2], budget_of(call), except)
+                                    : world.nearest<2>(call.state, pool, own.place<2>(slot),
+                                                       call[2], budget_of(call), except));
 }
 
 template <int Axes>
@@ -129,11 +134,13 @@ void add_hits(vm::Host& host) {
                   "pool balls[50] { x, y, radius = 0.1 }\n"
                   "for (a, b, hit in collisions(balls, balls)) {\n"
                   "    a.x -= hit.nx * hit.depth;\n    a.y -= hit.ny * hit.depth;\n}"},
-         .run = [](const vm::Call& call) {
-             HitRows rows(call, call.pool(0), &call.pool(1));
-             shapes_of(call).collisions(call.state, call.pool(0), call.pool(1), budget_of(call),
-                                        rows.receiver());
-         }});
+         .run =
+             [](const vm::Call& call) {
+                 HitRows rows(call, call.pool(0), &call.pool(1));
+                 shapes_of(call).collisions(call.state, call.pool(0), call.pool(1), budget_of(call),
+                                            rows.receiver());
+             },
+         .can_omit_details = true});
     host.iterators.push_back(
         {.id = 1,
          .name = "ground_collisions",
@@ -147,11 +154,13 @@ void add_hits(vm::Host& host) {
                   "array heights[64, 64];\nterrain { heights = heights }\n"
                   "pool bombs[50] { x, y, z, radius = 0.1 }\n"
                   "for (b, hit in ground_collisions(bombs)) { print(hit.x, hit.z); remove(b); }"},
-         .run = [](const vm::Call& call) {
-             HitRows rows(call, call.pool(0), nullptr);
-             shapes_of(call).ground_collisions(call.state, call.pool(0), budget_of(call),
-                                               rows.receiver());
-         }});
+         .run =
+             [](const vm::Call& call) {
+                 HitRows rows(call, call.pool(0), nullptr);
+                 shapes_of(call).ground_collisions(call.state, call.pool(0), budget_of(call),
+                                                   rows.receiver());
+             },
+         .can_omit_details = true});
 }
 
 void add_neighbours(vm::Host& host) {

@@ -18,6 +18,16 @@ Point<Axes> inside_world(const Wrap& wrap, const Point<Axes>& point) {
         return point;
 }
 
+/// A search is taken to visit a few nodes, and one for each item found. It pays for any more, as
+/// from the centre of a ring of items. Their number depends on how the index stands, and so on the
+/// run.
+std::int64_t cost_of_visits(std::size_t visits, std::size_t found) {
+    constexpr std::size_t usual_visits = 256;
+    constexpr std::int64_t cost_of_a_visit = 8;
+    return cost_of_a_visit *
+           static_cast<std::int64_t>(visits - std::min(visits, usual_visits + found));
+}
+
 /// Whether nearly all of a pool's blocks were written since the last call.
 bool mostly_written(const State& state, const Pool& pool) {
     constexpr auto bit = static_cast<std::uint8_t>(Watcher::pictures);
@@ -34,7 +44,7 @@ bool mostly_written(const State& state, const Pool& pool) {
 
 template <int Axes>
 Slot World::nearest(const State& state, const Pool& pool, const Point<Axes>& point, float limit,
-                    Slot except) {
+                    const Spend& spend, Slot except) {
     PoolIndex<Axes>& index = centres<Axes>(state, pool);
     if (!in_range(point) || !(limit >= 0))
         return no_item;
@@ -61,6 +71,7 @@ Slot World::nearest(const State& state, const Pool& pool, const Point<Axes>& poi
         }
         index.find_closest(from + shift, closest);
     });
+    spend(300 + cost_of_visits(closest.visits, 0));
     return closest.slot == Closest{}.slot ? no_item : closest.slot;
 }
 
@@ -77,15 +88,16 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
     SlotList& slots = caches_->slots;
     slots.count = 0;
     index.expect(1);
+    std::size_t visits = 0;
     const Box<Axes> world{Point<Axes>(0), Point<Axes>(glm::vec3(wrap_.width, 0, wrap_.depth))};
     each_image(wrap_, Box<Axes>{from - distance, from + distance}, world,
                [&](const Point<Axes>& shift) {
                    // A little more, for an item whose distance only rounds to the limit.
-                   index.collect(from + shift, distance * distance * 1.000001F, slots);
+                   visits += index.collect(from + shift, distance * distance * 1.000001F, slots);
                });
     slots.keep_if([&](Slot slot) { return all.alive(slot); });
     slots.sort(Axes == 3 && wrap_);
-    spend(250 + static_cast<std::int64_t>(slots.count) * 12);
+    spend(250 + static_cast<std::int64_t>(slots.count) * 12 + cost_of_visits(visits, slots.count));
 
     std::vector<Neighbour>& found = caches_->neighbours;
     if (found.size() < slots.count)
@@ -137,8 +149,10 @@ std::span<const Slot> World::bodies_near(const State& state, const Pool& pool,
     return slots.all();
 }
 
-template Slot World::nearest<2>(const State&, const Pool&, const Point<2>&, float, Slot);
-template Slot World::nearest<3>(const State&, const Pool&, const Point<3>&, float, Slot);
+template Slot World::nearest<2>(const State&, const Pool&, const Point<2>&, float, const Spend&,
+                                Slot);
+template Slot World::nearest<3>(const State&, const Pool&, const Point<3>&, float, const Spend&,
+                                Slot);
 template std::span<const Neighbour> World::within<2>(const State&, const Pool&, const Point<2>&,
                                                      float, const Spend&);
 template std::span<const Neighbour> World::within<3>(const State&, const Pool&, const Point<3>&,

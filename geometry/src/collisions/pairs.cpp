@@ -175,7 +175,8 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
             hits[next] = {.a = static_cast<Slot>(key >> slot_bits & pair_slot_mask),
                           .b = static_cast<Slot>(key & pair_slot_mask)};
         }
-        test.describe(hits);
+        if (receiver.wants_details)
+            test.describe(hits);
         receiver.take(hits);
     }
 }

@@ -224,14 +224,16 @@ void PoolIndex<Axes>::find_closest(const Point<Axes>& point, Closest& closest) c
 }
 
 template <int Axes>
-void PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
-                              SlotList& found) const {
+std::size_t PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
+                                     SlotList& found) const {
     if (!sorted_)
         return by_slot_.collect(point, squared_distance, found, visits_);
+    std::size_t visits = 0;
     for (const BoxTree<Axes>& tier : tiers_) {
         if (tier.size() > 0)
-            tier.collect(point, squared_distance, found, visits_);
+            visits += tier.collect(point, squared_distance, found, visits_);
     }
+    return visits;
 }
 
 template <int Axes>

@@ -32,7 +32,7 @@ public:
     void expect(std::size_t queries);
     void search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
     void find_closest(const Point<Axes>& point, Closest& closest) const;
-    void collect(const Point<Axes>& point, float squared_distance, SlotList& found) const;
+    std::size_t collect(const Point<Axes>& point, float squared_distance, SlotList& found) const;
     void search_pairs(const OverlapSink& sink);
 
 private:

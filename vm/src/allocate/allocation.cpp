@@ -143,6 +143,10 @@ private:
                 }
                 const Opcode opcode = instruction.opcode;
                 if (opcode == Opcode::phi) {
+                    // In memory, each turn would wait for the one before to store it.
+                    constexpr float weight_of_a_wait = 6;
+                    weights_[leader(value)] +=
+                        function_.blocks[block].repeats ? weight_of_a_wait * frequencies[block] : 0;
                     continue;
                 }
                 weights_[leader(value)] += frequencies[block];

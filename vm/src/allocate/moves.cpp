@@ -70,10 +70,15 @@ Placement::Placement(const ir::Module& module, const ir::Function& function,
     for (std::size_t index = function.order.size(); index-- > 0;) {
         const ir::BlockId id = function.order[index];
         const ir::Block& block = function.blocks[id];
-        const bool passes_on = index > 0 && block.successors.size() == 1 && moves_[id].empty() &&
-                               block.code.size() == function.phis(id).size() + 1 &&
-                               destinations_[block.successors[0]] != ir::none;
+        bool passes_on =
+            index > 0 && block.successors.size() == 1 && moves_[id].empty() && is_empty(id);
         destinations_[id] = passes_on ? destinations_[block.successors[0]] : id;
+        if (destinations_[id] == ir::none) {
+            // It repeats a loop, whose test is better copied here if that is all that its header
+            // has.
+            passes_on = !is_empty(block.successors[0]);
+            destinations_[id] = passes_on ? block.successors[0] : id;
+        }
         if (!passes_on) {
             order_.push_back(id);
         }
@@ -94,9 +99,12 @@ Home Placement::home(ir::Value value) const {
     return is_unheld ? home(definition.operands[0]) : allocation_.homes[value];
 }
 
+bool Placement::is_empty(ir::BlockId block) const {
+    return function_.blocks[block].code.size() == function_.phis(block).size() + 1;
+}
+
 bool Placement::only_branches(ir::BlockId block) const {
-    return function_.blocks[block].successors.size() == 2 &&
-           function_.blocks[block].code.size() == function_.phis(block).size() + 1;
+    return function_.blocks[block].successors.size() == 2 && is_empty(block);
 }
 
 } // namespace afterglow::vm::allocate

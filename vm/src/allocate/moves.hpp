@@ -35,6 +35,8 @@ public:
     bool only_branches(ir::BlockId block) const;
 
 private:
+    bool is_empty(ir::BlockId block) const;
+
     const ir::Function& function_;
     runtime::Workspace& workspace_;
     Allocation allocation_;

@@ -60,6 +60,7 @@ struct Request {
     std::uint32_t index = 0;
     std::uint32_t arguments = 0;
     std::vector<std::uint32_t> item_pools; ///< See Call::item_pools.
+    bool omits_details = false;            ///< See Call::omits_details.
 
     // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 that the compiler writes here.
     auto operator<=>(const Request&) const = default;

@@ -63,14 +63,17 @@ enum class Behaviour : std::uint8_t {
     /* The rest are only in wide loops. A mask has all bits or none set in each lane. */           \
     X(lane_numbers, leaf) /* 0 to 7. Like a constant, it is in no block */                         \
     X(broadcast, pure)                                                                             \
-    X(first_lane, pure)                                                                            \
+    X(lane, pure)        /* Number `immediate` of a */                                             \
+    X(spread_lane, pure) /* The lanes b of a */                                                    \
+    X(pack, pure)        /* An operand for each lane */                                            \
     X(last_active, pure) /* Of b, in the last lane of mask a; c if there is none */                \
     X(compare, pure)     /* The mask of a CONDITION b */                                           \
     X(blend, pure)       /* Mask a ? b : c */                                                      \
     X(and_not, pure)     /* ~a & b */                                                              \
     X(lane_bits, pure)   /* A bit for each lane of mask a */                                       \
     X(count_bits, pure)                                                                            \
-    X(gather, reads)       /* Cells a of the region in mask b. They are in a row if c is a cell */ \
+    X(gather, reads)       /* Cells a of the region in mask b. If c and d are cells, they */       \
+                           /* are the row from c in mask e, and else the row up to d */            \
     X(load_spread, reads)  /* Cell a of the region, in every lane */                               \
     X(scatter, effect)     /* b, to cells a of the region, for each lane in turn of the bits c */  \
     X(remember, effect)    /* As row c, that the cells from a of the region held b */              \

@@ -70,9 +70,10 @@ bool FunctionLowering::inlines(std::uint32_t callee) {
         return false;
     }
     if (facts.recursive) {
-        // One level of recursion in line halves the calls.
-        return active_->nesting == 0 && facts.component == function_.component &&
-               facts.inlined_size <= max_recursive_size && program_.may_grow(facts.size);
+        // Each level of recursion in line halves the calls.
+        return active_->nesting < (facts.inlined_size <= max_recursive_size / 3 ? 2U : 1U) &&
+               facts.component == function_.component && facts.inlined_size <= max_recursive_size &&
+               program_.may_grow(facts.size);
     }
     return facts.inlined_size <= tiny ||
            (is_hot() && facts.inlined_size <= max_inlined_size && program_.may_grow(facts.size));

@@ -2,6 +2,7 @@
 #include "bytecode/evaluate.hpp"
 #include "lower/lowering.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -62,6 +63,21 @@ bool must_end(const Statement& range) {
     return step > 0 && (limit.op != Op::constant || std::abs(limit.value) <= step * ir::max_whole);
 }
 
+bool reads_locals(const Expression& expression, std::uint32_t first, std::uint32_t count) {
+    return (expression.op == Op::local && expression.index - first < count) ||
+           std::ranges::any_of(expression.operands, [&](const Expression& operand) {
+               return reads_locals(operand, first, count);
+           });
+}
+
+bool reads_locals(const Statement& statement, std::uint32_t first, std::uint32_t count) {
+    const auto reads = [&](const auto& part) { return reads_locals(part, first, count); };
+    return std::ranges::any_of(statement.operands, reads) ||
+           std::ranges::any_of(statement.blocks, [&](const bytecode::Block& block) {
+               return std::ranges::any_of(block, reads);
+           });
+}
+
 } // namespace
 
 // The innermost Target must be this loop's. `test` goes on to the body or jumps to a label.
@@ -71,7 +87,7 @@ void FunctionLowering::loop(const Statement& statement, std::int32_t rate, Test 
     const std::int32_t outer_work = std::exchange(outer_work_, builder_.work());
     ++loop_depth_;
     const ir::BlockId header = builder_.begin_loop();
-    if (statement.kind == StatementKind::range_loop || statement.kind == StatementKind::pool_loop) {
+    if (statement.kind != StatementKind::host_loop) {
         function_.blocks[header].loop_place = statement.place;
     }
     Label done;
@@ -189,12 +205,17 @@ void FunctionLowering::pool_loop(const Statement& statement) {
 
 void FunctionLowering::host_loop(const Statement& statement) {
     const Iterator& iterator = program_.host.iterators[statement.index];
-    const auto width = static_cast<std::int32_t>(iterator.items.size() + iterator.details.size());
+    const bool omits_details =
+        iterator.can_omit_details &&
+        !reads_locals(statement, statement.local + iterator.items.size(), iterator.details.size());
+    const auto width = static_cast<std::int32_t>(iterator.items.size() +
+                                                 (omits_details ? 0 : iterator.details.size()));
     std::vector<Value> arguments = numbers(statement.operands);
     const Value first = serve({.service = ir::Service::count_rows}, Type::integer, {}, 0);
     const Value end = serve({.service = ir::Service::open_rows,
                              .index = statement.index,
-                             .item_pools = item_pools(statement.operands)},
+                             .item_pools = item_pools(statement.operands),
+                             .omits_details = omits_details},
                             Type::integer, std::move(arguments), statement.place);
     const std::uint32_t cursor = function_.add_local(Type::integer);
     builder_.set(cursor, first);

@@ -13,7 +13,15 @@ FunctionEmitter::FunctionEmitter(const ModuleEmission& emission, const ir::Funct
       placement_(emission.module, function,
                  {general_registers, preserved_registers, vector_registers},
                  emission.runtime.workspace()),
-      labels_(function.blocks.size()) {}
+      uses_(function.values.size()), labels_(function.blocks.size()) {
+    for (const BlockId id : function.order) {
+        for (const Value value : function.blocks[id].code) {
+            for (const Value operand : function[value].operands) {
+                ++uses_[operand];
+            }
+        }
+    }
+}
 
 void FunctionEmitter::run() {
     std::vector<BlockId> order = placement_.order();
@@ -39,9 +47,7 @@ void FunctionEmitter::run() {
             out_.align(asmjit::AlignMode::kCode, 16);
         }
         out_.bind(labels_[order[index]]);
-        for (const Value value : function_.blocks[order[index]].code) {
-            instruction(value);
-        }
+        block(order[index]);
     }
     for (const std::function<void()>& slow_path : slow_paths_) {
         slow_path();
@@ -51,6 +57,28 @@ void FunctionEmitter::run() {
         out_.mov(x86::ecx, exit);
         out_.jmp(emission_.routines.unwind);
     }
+}
+
+void FunctionEmitter::block(BlockId id) {
+    const std::vector<Value>& code = function_.blocks[id].code;
+    for (std::size_t index = 0; index < code.size(); ++index) {
+        if (const Instruction& load = function_[code[index]];
+            load.opcode == Opcode::load && is_operand_of(code[index], code[index + 1])) {
+            fused_cell_ = address(load.immediate, load.operands[0], load.type);
+            fused_load_ = code[index++];
+        }
+        instruction(code[index]);
+        fused_load_ = ir::none;
+    }
+}
+
+bool FunctionEmitter::is_operand_of(Value load, Value user) const {
+    constexpr std::array take_memory = {Opcode::add,    Opcode::subtract, Opcode::multiply,
+                                        Opcode::divide, Opcode::min,      Opcode::max,
+                                        Opcode::compare};
+    return uses_[load] == 1 && function_[load].type != Type::integer &&
+           std::ranges::count(take_memory, function_[user].opcode) > 0 &&
+           std::ranges::count(function_[user].operands, load) > 0;
 }
 
 void FunctionEmitter::instruction(Value value) {

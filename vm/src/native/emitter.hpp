@@ -102,6 +102,8 @@ private:
     x86::Mem address(std::uint32_t region, Value index, Type type);
 
     // control.cpp
+    void block(BlockId id);
+    bool is_operand_of(Value load, Value user) const;
     void instruction(Value value);
     Flags compare(const Instruction& test);
     void jump_if(Flags flags, bool holds, const Label& target);
@@ -142,6 +144,7 @@ private:
     void scatter(const Instruction& instruction);
     void remember(const Instruction& instruction);
     void undo(const Instruction& instruction);
+    void pack(Value value);
     void multiply_high(Value value);
     void lanes_before(Value value);
     void last_active(Value value);
@@ -151,6 +154,9 @@ private:
     x86::Assembler& out_;
     const ir::Function& function_;
     allocate::Placement placement_;
+    std::vector<std::uint32_t> uses_;
+    Value fused_load_ = ir::none; ///< The instruction after it reads the cell itself.
+    x86::Mem fused_cell_;
     std::vector<Label> labels_;
     BlockId next_block_ = ir::none;
     std::vector<std::pair<Label, std::uint32_t>> exits_;

@@ -41,9 +41,15 @@ void FunctionEmitter::integer_arithmetic(Value value) {
     case Opcode::to_integer:
         out_.emit(Inst::kIdVcvttss2si, result, place(operands[0]));
         break;
-    case Opcode::first_lane:
-        out_.vmovd(result, in_vector(operands[0], 0).xmm());
+    case Opcode::lane: {
+        x86::Xmm half = in_vector(operands[0], 0).xmm();
+        if (instruction.immediate >= ir::lanes / 2) {
+            out_.vextracti128(x86::xmm0, half.ymm(), 1);
+            half = x86::xmm0;
+        }
+        out_.vpextrd(result, half, instruction.immediate % (ir::lanes / 2));
         break;
+    }
     case Opcode::lane_bits:
         out_.vmovmskps(result, in_vector(operands[0], 0));
         break;

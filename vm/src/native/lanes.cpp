@@ -43,15 +43,23 @@ void FunctionEmitter::gather(Value value) {
             x86::ymm1);
         finish(value, x86::ymm0);
     };
-    const Value first = instruction.operands[2];
-    if (function_[first].is_constant()) {
+    if (instruction.operands.size() == 2) {
         return scattered();
     }
     const Label slow = out_.newLabel();
     const Label done = out_.newLabel();
-    out_.emit(Inst::kIdCmp, place(first), asmjit::Imm(region.size));
-    out_.jae(slow);
-    finish(value, address(instruction.immediate, first, instruction.type));
+    for (const std::size_t end : {2, 3}) {
+        out_.emit(Inst::kIdCmp, place(instruction.operands[end]), asmjit::Imm(region.size));
+        out_.jae(slow);
+    }
+    x86::Mem up_to_last = address(instruction.immediate, instruction.operands[3], instruction.type);
+    up_to_last.addOffset(-(ir::lanes - 1) * std::int64_t{sizeof(float)});
+    out_.vmovups(x86::ymm1, up_to_last);
+    const x86::Vec following = in_vector(instruction.operands[4], 2);
+    out_.vblendvps(vector_for(value), x86::ymm1,
+                   address(instruction.immediate, instruction.operands[2], instruction.type),
+                   following);
+    finish(value, vector_for(value));
     out_.bind(done);
     slow_paths_.emplace_back([=, this] {
         out_.bind(slow);
@@ -118,6 +126,17 @@ void FunctionEmitter::undo(const Instruction& instruction) {
     out_.vmovups(x86::ptr(state_base, x86::rcx, 2), x86::ymm0);
     out_.jmp(next);
     out_.bind(done);
+}
+
+void FunctionEmitter::pack(Value value) {
+    constexpr std::uint32_t half = ir::lanes / 2;
+    for (std::uint32_t lane = 0; lane < ir::lanes; ++lane) {
+        const x86::Xmm part = x86::xmm(lane / half);
+        out_.emit(Inst::kIdVinsertps, part, part, place(function_[value].operands[lane]),
+                  asmjit::Imm(lane % half << 4));
+    }
+    out_.vinsertf128(vector_for(value), x86::ymm0, x86::xmm1, 1);
+    finish(value, vector_for(value));
 }
 
 // AVX2 multiplies only the even lanes to 64 bits.

@@ -41,6 +41,11 @@ void FunctionEmitter::vector_arithmetic(Value value) {
                                                              : Inst::kIdVpslld,
                   result, in_vector(operands[0], 0), asmjit::Imm(function_[operands[1]].immediate));
         break;
+    case Opcode::spread_lane:
+        out_.emit(Inst::kIdVpermd, result, in_vector(operands[1], 0), place(operands[0]));
+        break;
+    case Opcode::pack:
+        return pack(value);
     case Opcode::multiply_high:
         return multiply_high(value);
     case Opcode::lanes_before:

@@ -27,7 +27,8 @@ Operand FunctionEmitter::operand_at(Home home, Type type) {
 }
 
 Operand FunctionEmitter::place(Value value) const {
-    return operand_at(placement_.home(value), function_[value].type);
+    return value == fused_load_ ? Operand(fused_cell_)
+                                : operand_at(placement_.home(value), function_[value].type);
 }
 
 Operand FunctionEmitter::operand(Value value) const {

@@ -303,7 +303,7 @@ private:
         const Range by = ranges_[function_[division].operands[1]];
         const double divisor = opcode == Opcode::divide ? by.low : 1 / by.low;
         if (!by.within(by.low, by.low) || !(divisor >= 1 && divisor <= max_whole) ||
-            divisor != std::floor(divisor) || !has_twin(dividend) ||
+            divisor != std::floor(divisor) || !ranges_[dividend].is_exact() ||
             !ranges_[dividend].within(1 - max_whole, max_whole - 1)) {
             return none;
         }

@@ -21,6 +21,12 @@ bool spans_zero(const Range& range) {
     return range.low <= 0 && range.high >= 0;
 }
 
+double rounded_to_float(double number) {
+    // g++ 12 drops two such conversions that stand side by side, when it makes a vector of them.
+    const volatile auto rounded = static_cast<float>(number);
+    return rounded;
+}
+
 template <typename Operation>
 Range over_corners(const Range& a, const Range& b, Operation operation) {
     const std::array corners = {operation(a.low, b.low), operation(a.low, b.high),
@@ -204,8 +210,8 @@ Range result_range(const ir::Module& module, const ir::Instruction& instruction,
         return range.within(INT32_MIN, INT32_MAX) ? Range::integers(range.low, range.high)
                                                   : Range::anything(instruction.type);
     }
-    range.low = static_cast<float>(range.low);
-    range.high = static_cast<float>(range.high);
+    range.low = rounded_to_float(range.low);
+    range.high = rounded_to_float(range.high);
     range.may_be_negative_zero &= spans_zero(range);
     return range;
 }

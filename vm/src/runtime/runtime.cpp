@@ -39,7 +39,8 @@ bool Runtime::serve(std::uint32_t request) noexcept {
               .arguments = {&exchange.arguments[0].number, asked.arguments},
               .budget = exchange.budget,
               .rows = rows_,
-              .item_pools = asked.item_pools};
+              .item_pools = asked.item_pools,
+              .omits_details = asked.omits_details};
     try {
         return perform(asked, call, exchange.arguments[0]);
     } catch (const Error& error) {

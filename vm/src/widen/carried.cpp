@@ -13,8 +13,9 @@ constexpr double max_tally_term = 1024;
 constexpr double max_step = 65536;
 
 /// The whole constant that each turn adds to `phi`, or else 0.
-std::int32_t step_of(const ir::Function& function, Value phi) {
-    const ir::Instruction* next = &function[function[phi].operands[1]];
+std::int32_t step_of(const Plan& plan, Value phi) {
+    const ir::Function& function = plan.function;
+    const ir::Instruction* next = &function[plan.past_phis(function[phi].operands[1])];
     // A wide loop stops short of where a counter would stick.
     if ((next->opcode == Opcode::min || next->opcode == Opcode::max) &&
         function[next->operands[1]].is_constant() &&
@@ -176,9 +177,8 @@ std::optional<Obstacle> find_range(Plan& plan) {
     plan.limit = test.operands[rises ? 1 : 0];
     plan.inclusive = test.condition == ir::Condition::less_equal;
     const ir::Instruction& counter = function[plan.counter];
-    plan.step = counter.opcode == Opcode::phi && counter.block == header
-                    ? step_of(function, plan.counter)
-                    : 0;
+    plan.step =
+        counter.opcode == Opcode::phi && counter.block == header ? step_of(plan, plan.counter) : 0;
     if ((rises ? plan.step : -plan.step) <= 0 ||
         flow.contains(plan.loop, function[plan.limit].block)) {
         return Obstacle{Obstacle::Kind::uncounted};
@@ -203,7 +203,7 @@ std::optional<Obstacle> classify_carried(Plan& plan) {
             return Obstacle{Obstacle::Kind::too_large};
         }
         Carried& carried =
-            plan.carried.emplace_back(Carried{.phi = phi, .step = step_of(function, phi)});
+            plan.carried.emplace_back(Carried{.phi = phi, .step = step_of(plan, phi)});
         // One that is only added to is cheaper as a tally than as a counter with a lane for each
         // turn.
         if (carried.step == plan.direction() || phi == plan.counter || !find_sum(plan, carried)) {
@@ -211,6 +211,9 @@ std::optional<Obstacle> classify_carried(Plan& plan) {
                 carried.kind = Carried::Kind::counter;
                 plan.shapes[phi] =
                     carried.step == plan.direction() ? Shape::linear : Shape::varying;
+            } else if (find_recurrence(plan, carried)) {
+                carried.kind = Carried::Kind::recurrence;
+                plan.shapes[phi] = Shape::varying;
             } else if (const auto obstacle = obstacle_to_staying(plan, phi)) {
                 return obstacle;
             }

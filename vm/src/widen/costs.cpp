@@ -61,6 +61,14 @@ double estimate_gain(const Plan& plan) {
             wide += turns * wide_cost(plan, value) / busy;
         }
     }
+    for (const Carried& carried : plan.carried) {
+        // Each step of a recurrence waits for the last, during which others would have been done.
+        constexpr double wait = 3;
+        for (const Value step :
+             carried.kind == Carried::Kind::recurrence ? carried.chain : std::vector<Value>()) {
+            wide += ir::lanes * (scalar_cost(plan, step) + wait);
+        }
+    }
     return scalar * ir::lanes / wide;
 }
 
@@ -113,6 +121,11 @@ std::optional<Obstacle> weigh_gain(Plan& plan, std::span<const Plan> plans) {
             is_better_alone(plan, inner, plans[plan.flow.loop_of(header)])) {
             return Obstacle{Obstacle::Kind::inner_loop, none, header};
         }
+    }
+    const auto recurrence =
+        std::ranges::find(plan.carried, Carried::Kind::recurrence, &Carried::kind);
+    if (plan.gain < least_gain && recurrence != plan.carried.end()) {
+        return Obstacle{Obstacle::Kind::carried, recurrence->phi};
     }
     std::optional<Obstacle> obstacle;
     plan.for_each_value([&](Value value) {

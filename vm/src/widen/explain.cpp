@@ -9,8 +9,8 @@
 namespace afterglow::vm::widen {
 namespace {
 
-std::string effect_text(const ir::Module& module, const ir::Instruction& effect,
-                        const Program& program, const Host& host) {
+std::string effect_text(const ir::Module& module, const ir::Function& function,
+                        const ir::Instruction& effect, const Program& program, const Host& host) {
     if (effect.opcode == Opcode::call) {
         return fmt::format("calls `{}`, which is recursive or too long to inline",
                            program.code->functions[module.functions[effect.immediate].source].name);
@@ -31,7 +31,7 @@ std::string effect_text(const ir::Module& module, const ir::Instruction& effect,
     case ir::Service::every:
         return "calls `every`";
     case ir::Service::spawn:
-        return "spawns an item";
+        return function.blocks[effect.block].rare ? "spawns into a full pool" : "spawns an item";
     case ir::Service::clear:
         return "clears a pool";
     case ir::Service::print:
@@ -63,7 +63,7 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
     case Kind::leaves:
         return "leaves the loop";
     case Kind::effect:
-        return effect_text(module, function[obstacle.culprit], program, host);
+        return effect_text(module, function, function[obstacle.culprit], program, host);
     case Kind::scatter:
         return fmt::format("writes cells of `{}` that are not in a row", region());
     case Kind::dependent:

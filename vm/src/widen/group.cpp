@@ -17,7 +17,9 @@ void GroupEmitter::attempt(ir::Label& idle) {
     idle_ = &idle;
     known_.firsts = start_.carried;
     for (const Carried& carried : plan_.carried) {
-        if (plan_.shape(carried.phi) == Shape::varying) {
+        if (carried.kind == Carried::Kind::recurrence) {
+            known_.lanes[carried.phi] = unroll(carried);
+        } else if (plan_.shape(carried.phi) == Shape::varying) {
             const Value row = row_from(first(carried.phi), carried.step * plan_.direction());
             known_.lanes[carried.phi] =
                 function_[carried.phi].type == Type::integer
@@ -91,6 +93,10 @@ Value GroupEmitter::mask_of(BlockId block) {
     if (known_.masks.contains(block)) {
         return known_.masks[block];
     }
+    if (const BlockId rival = plan_.blocks.at(block).rival; rival != none) {
+        return masks_.narrow(known_.masks.at(plan_.flow.dominator(block)),
+                             !LaneTest{known_.masks.at(rival)});
+    }
     Value mask = none;
     for (const BlockId from : std::vector(function_.blocks[block].predecessors)) {
         mask = plan_.is_wide(from) ? masks_.unite(mask, known_.masks.at(from)) : mask;
@@ -131,16 +137,8 @@ void GroupEmitter::translate(Value value) {
         return load(value);
     case Opcode::store:
         return store(value);
-    case Opcode::touch: {
-        // Nearly every group would have some lane to mark.
-        const bool is_usual =
-            plan_.blocks.at(block_).is_usual() && instruction.operands[0] == plan_.counter;
-        Value& mask =
-            touches_.try_emplace({instruction.immediate, first(instruction.operands[0])}, none)
-                .first->second;
-        mask = is_usual ? masks_.all() : masks_.unite(mask, mask_);
-        return;
-    }
+    case Opcode::touch:
+        return touch(instruction);
     case Opcode::spend:
         return block_ == plan_.loop.latch ? void() : spend(instruction.integer());
     default:

@@ -8,7 +8,8 @@ namespace afterglow::vm::widen {
 
 /// How things stand as a group begins.
 struct GroupStart {
-    /// For each phi of the header, its value; for a counter, the integer in the first lane.
+    /// For each phi of the header, its value; for a counter or a tally, the integer in the first
+    /// lane.
     std::unordered_map<Value, Value> carried;
     Value end = none;      ///< If some lanes may be past it: the integer that the counter stops at.
     Value reserved = none; ///< What the whole wide loop may spend, but for its inner loops.
@@ -25,6 +26,8 @@ public:
     void commit();
     /// After the attempt: what a sum or tally comes to.
     Value total(const Carried& sum);
+    /// After the attempt: what the last turn made of it.
+    Value latest(const Carried& recurrence);
     /// Emits the way from an abandoned attempt to `label`, where nothing has changed.
     void emit_retreat(ir::Label& label);
 
@@ -50,6 +53,16 @@ private:
         std::set<Value> occupied;                        ///< Masks that have some lane.
         std::map<Cells, Value> loaded;
         std::map<Cells, Pending> stores;
+    };
+
+    /// How a near-linear index lies. A start is far outside any region if the lanes are not so.
+    struct Rows {
+        Value whole = none; ///< The first lane, if all follow it.
+        /// If each lane either follows the first or leads up to the last: those two lanes, and the
+        /// mask of the former kind.
+        Value first = none;
+        Value last = none;
+        Value following = none;
     };
 
     /// Code that is jumped over if no lane needs it.
@@ -117,7 +130,7 @@ private:
     Value assume_no_limit(const ir::Instruction& extreme);
     Value assume_one_choice(const ir::Instruction& select);
     Value whole_or_huge(Value number);
-    Value run_start(Value index);
+    Rows rows_of(Value index);
 
     // memory.cpp
     void check(const ir::Instruction& instruction);
@@ -127,7 +140,11 @@ private:
     void store(Value value);
     void store_in_column(const ir::Instruction& access);
     void keep_apart(Value store, Value other);
+    void touch(const ir::Instruction& instruction);
     void emit_touches();
+
+    // recurrences.cpp
+    Value unroll(const Carried& recurrence);
 
     // random.cpp
     Value draw(Value value);
@@ -147,8 +164,9 @@ private:
     Known known_;
     std::unordered_map<Value, Value> starts_; ///< For each access.
     std::unordered_map<Value, Export> exports_;
-    std::map<Cells, Value> touches_; ///< With their masks.
-    Value allowance_ = none;         ///< What the inner loops may spend.
+    std::unordered_map<Value, Value> after_eight_turns_; ///< For each recurrence.
+    std::map<Cells, Value> touches_;                     ///< With their masks.
+    Value allowance_ = none;                             ///< What the inner loops may spend.
     bool owes_ = false;
 
     // Locals.

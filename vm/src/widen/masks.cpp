@@ -46,6 +46,7 @@ Value Masks::narrow(Value mask, LaneTest test) {
         return nothing_;
     }
     if (!test.inverted && is_within(test.mask, mask)) {
+        origins_.try_emplace(test.mask, Origin{all_, test});
         return test.mask;
     }
     const Value result =

@@ -32,7 +32,7 @@ Value GroupEmitter::start_of(const ir::Instruction& access) {
     const Shape own = shape(index);
     const std::uint32_t size = plan_.module.regions[access.immediate].size;
     if (own == Shape::near_linear) {
-        return run_start(index);
+        return rows_of(index).whole;
     }
     // Each lane that runs has had its index checked, or needs no check.
     if (mask_ == masks_.all() || (own == Shape::uniform && known_.occupied.contains(mask_))) {
@@ -57,7 +57,7 @@ void GroupEmitter::load(Value value) {
     const Cells cells{access.immediate, access.operands[0]};
     const Shape own = shape(cells.second);
     const Type type = ir::widened(access.type);
-    const Value start = starts_[value] = own == Shape::varying ? integer(-1) : start_of(access);
+    const Value start = starts_[value] = own > Shape::linear ? none : start_of(access);
     if (own == Shape::uniform) {
         known_.firsts[value] = builder_.emit(Opcode::load, access.type, {start}, cells.first);
         known_.lanes[value] = builder_.emit(Opcode::load_spread, type, {start}, cells.first);
@@ -66,8 +66,12 @@ void GroupEmitter::load(Value value) {
     const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
     Value result = none;
     if (own > Shape::linear) {
-        result =
-            builder_.emit(Opcode::gather, type, {lanes(cells.second), mask_, start}, cells.first);
+        std::vector<Value> operands{lanes(cells.second), mask_};
+        if (own == Shape::near_linear) {
+            const Rows rows = rows_of(cells.second);
+            operands.insert(operands.end(), {rows.first, rows.last, rows.following});
+        }
+        result = builder_.emit(Opcode::gather, type, std::move(operands), cells.first);
     } else if (start_.all_alive && pool && cells == Cells{pool->statuses, plan_.counter}) {
         result = known_.loaded[cells] = function_.constant(type, alive_status);
     } else if (known_.loaded.contains(cells) && !plan_.columns.contains(cells.first)) {
@@ -139,7 +143,21 @@ void GroupEmitter::keep_apart(Value store, Value other) {
             builder_.emit(Opcode::add, distance, integer(length(other) - 1)));
 }
 
-// A mark too many does no harm, so these need not wait. A group never straddles two touched bytes.
+// Only a loop over a pool has groups that never straddle two touched bytes.
+void GroupEmitter::touch(const ir::Instruction& instruction) {
+    const Value item = instruction.operands[0];
+    if (item == plan_.counter && plan_.marked.contains(instruction.immediate)) {
+        return;
+    }
+    const bool may_straddle = item != plan_.counter && shape(item) == Shape::linear;
+    for (const std::int32_t lane : {0, may_straddle ? ir::lanes - 1 : 0}) {
+        const Value slot = builder_.emit(Opcode::add, first(item), integer(lane));
+        Value& mask = touches_.try_emplace({instruction.immediate, slot}, none).first->second;
+        mask = masks_.unite(mask, mask_);
+    }
+}
+
+// A mark too many does no harm, so these need not wait.
 void GroupEmitter::emit_touches() {
     for (const auto& [cells, mask] : std::exchange(touches_, {})) {
         builder_.emit(Opcode::touch, Type::nothing,

@@ -99,6 +99,31 @@ private:
         return plan_.blocks.at(above).share == plan_.blocks.at(block).share ? above : none;
     }
 
+    /// As for the body of `if (a || b || c)`, whose rival is the way on from a false `c`.
+    BlockId rival_of(BlockId block) const {
+        const std::vector<ir::Block>& blocks = plan_.function.blocks;
+        const BlockId above = plan_.flow.dominator(block);
+        BlockId rival = none;
+        BlockId last_branch = above;
+        for (const BlockId edge : blocks[block].predecessors) {
+            const BlockId from = blocks[edge].predecessors[0];
+            const std::vector<BlockId>& ways = blocks[from].successors;
+            if (!plan_.is_wide(edge) || ways.size() != 2 ||
+                plan_.flow.loop_of(from) != plan_.flow.loop_of(block)) {
+                return none;
+            }
+            if (plan_.flow.position(from) > plan_.flow.position(last_branch)) {
+                last_branch = from;
+                rival = ways[ways[0] == edge ? 1 : 0];
+            }
+        }
+        const bool is_the_rest = plan_.is_wide(rival) &&
+                                 std::ranges::count(blocks[block].predecessors, rival) == 0 &&
+                                 plan_.blocks.at(rival).share + plan_.blocks.at(block).share ==
+                                     plan_.blocks.at(above).share;
+        return is_the_rest && plan_.flow.loop_of(above) == plan_.flow.loop_of(block) ? rival : none;
+    }
+
     std::vector<BlockId> wide_successors(BlockId block) {
         std::vector<BlockId> ways;
         for (const BlockId way : plan_.function.blocks[block].successors) {
@@ -124,6 +149,8 @@ private:
         plan_.order.push_back(block);
         if (!plan_.flow.is_header(block)) {
             plan_.blocks[block].twin = twin_of(block);
+            plan_.blocks[block].rival =
+                plan_.function.blocks[block].predecessors.size() > 2 ? rival_of(block) : none;
         } else if (block != plan_.loop.header) {
             InnerLoop& inner = plan_.inner_loops[block];
             inner.loop = plan_.flow.loops()[plan_.flow.loop_of(block)];

@@ -25,17 +25,58 @@ std::optional<Obstacle> own_obstacle(const Plan& plan, BlockId block) {
     }
     for (const Value value : plan.function.blocks[block].code) {
         const Opcode opcode = plan.function[value].opcode;
-        if (is_spawn(plan.function, plan.function[value]) || opcode == Opcode::call ||
-            opcode == Opcode::serve || opcode == Opcode::ask || opcode == Opcode::load_row) {
+        if (opcode == Opcode::call || opcode == Opcode::serve || opcode == Opcode::ask ||
+            opcode == Opcode::load_row) {
             return Obstacle{Obstacle::Kind::effect, value};
         }
     }
     return std::nullopt;
 }
 
+// A lane's place in the sequence of random numbers must be known by its first draw.
+std::optional<Obstacle> find_draws(Plan& plan) {
+    const auto earliest_twin = [&](BlockId block) {
+        while (plan.blocks.at(block).twin != none) {
+            block = plan.blocks.at(block).twin;
+        }
+        return block;
+    };
+    plan.draws.clear();
+    plan.for_each_value([&](Value value) {
+        if (plan.function[value].opcode == Opcode::random) {
+            plan.draws.push_back(value);
+        }
+    });
+    const auto likeliest = std::ranges::max_element(plan.draws, {}, [&](Value draw) {
+        return plan.blocks.at(plan.function[draw].block).likelihood;
+    });
+    for (const Value draw : plan.draws) {
+        const BlockId block = plan.function[draw].block;
+        if (plan.step < 0 || plan.is_in_inner_loop(block) ||
+            earliest_twin(block) != earliest_twin(plan.function[*likeliest].block)) {
+            return Obstacle{Obstacle::Kind::effect, draw, block};
+        }
+    }
+    return std::nullopt;
+}
+
+/// Only if every turn spawns are the new items' slots in a row.
+std::optional<Obstacle> find_uneven_spawn(const Plan& plan) {
+    std::optional<Obstacle> obstacle;
+    plan.for_each_value([&](Value value) {
+        const ir::Instruction& instruction = plan.function[value];
+        if (is_spawn(plan.function, instruction) &&
+            (plan.step < 0 || !plan.is_in_every_turn(instruction.block))) {
+            obstacle = {Obstacle::Kind::effect, value, instruction.block};
+        }
+    });
+    return obstacle;
+}
+
 std::optional<Obstacle> attempt_plan(Plan& plan, Obstacles& obstacles,
                                      std::span<const Plan> plans) {
     std::optional<Obstacle> obstacle = find_paths(plan, obstacles);
+    obstacle = obstacle ? obstacle : find_uneven_spawn(plan);
     obstacle = obstacle ? obstacle : find_draws(plan);
     obstacle = obstacle ? obstacle : classify_carried(plan);
     if (obstacle) {
@@ -101,37 +142,27 @@ bool Plan::is_in_inner_loop(BlockId block) const {
     return flow.contains(loop, block) && flow.loop_of(block) != flow.loop_of(loop.header);
 }
 
+bool Plan::is_in_every_turn(BlockId block) const {
+    return blocks.at(block).share == 1 && !is_in_inner_loop(block);
+}
+
+Value Plan::past_phis(Value value) const {
+    while (function[value].opcode == Opcode::phi && is_wide(function[value].block) &&
+           !flow.is_header(function[value].block)) {
+        std::set<Value> inputs;
+        for_each_input(value, [&](Value input, BlockId) { inputs.insert(input); });
+        if (inputs.size() > 1) {
+            break;
+        }
+        value = *inputs.begin();
+    }
+    return value;
+}
+
 bool Plan::is_mirror(Value store) const {
     return function[store].site != none && std::ranges::any_of(carried, [&](const Carried& value) {
                return function[value.phi].immediate == function[store].site;
            });
-}
-
-// A lane's place in the sequence of random numbers must be known by its first draw.
-std::optional<Obstacle> find_draws(Plan& plan) {
-    const auto earliest_twin = [&](BlockId block) {
-        while (plan.blocks.at(block).twin != none) {
-            block = plan.blocks.at(block).twin;
-        }
-        return block;
-    };
-    plan.draws.clear();
-    plan.for_each_value([&](Value value) {
-        if (plan.function[value].opcode == Opcode::random) {
-            plan.draws.push_back(value);
-        }
-    });
-    const auto likeliest = std::ranges::max_element(plan.draws, {}, [&](Value draw) {
-        return plan.blocks.at(plan.function[draw].block).likelihood;
-    });
-    for (const Value draw : plan.draws) {
-        const BlockId block = plan.function[draw].block;
-        if (plan.step < 0 || plan.is_in_inner_loop(block) ||
-            earliest_twin(block) != earliest_twin(plan.function[*likeliest].block)) {
-            return Obstacle{Obstacle::Kind::effect, draw, block};
-        }
-    }
-    return std::nullopt;
 }
 
 std::vector<Plan> plan_loops(const ir::Module& module, const ir::Function& function,

@@ -48,13 +48,14 @@ using Obstacles = std::unordered_map<BlockId, Obstacle>;
 struct Carried {
     enum class Kind : std::uint8_t {
         counter,
-        tally,  ///< A sum of whole constants, which is exact in any order.
-        sum,    ///< Added up in order.
-        steady, ///< Seldom changes, and the group is abandoned if it does.
+        tally,      ///< A sum of whole constants, which is exact in any order.
+        sum,        ///< Added up in order.
+        recurrence, ///< Computed from itself alone.
+        steady,     ///< Seldom changes, and the group is abandoned if it does.
     };
     Kind kind = Kind::steady;
     Value phi = none;
-    std::vector<Value> chain; ///< For a sum or tally: its partial sums, in order.
+    std::vector<Value> chain; ///< The partial sums, or what a recurrence computes, in order.
     std::int32_t growth = 0;  ///< For a tally: the most that a turn adds or takes away.
     std::int32_t step = 0;    ///< For a counter.
     Value mirror = none;      ///< A store that keeps a cell equal to it.
@@ -64,6 +65,8 @@ struct WideBlock {
     double share = 0;      ///< Of the paths through the loop.
     double likelihood = 0; ///< Like `share`, but that rare branches get none.
     BlockId twin = none;   ///< An earlier block that exactly the same lanes come to.
+    BlockId rival =
+        none; ///< A block that gets just those lanes of its dominator that this does not.
     /// If the blocks from here to that one are worth jumping over when no lane comes here.
     BlockId skips_to = none;
 
@@ -104,6 +107,8 @@ struct Plan {
     /// Regions in which each lane keeps to a column of its own, and writes as it goes.
     std::set<std::uint32_t> columns;
     std::vector<Value> draws; ///< Of random numbers. Each lane makes all of them or none.
+    /// The touched bytes in which the whole run of a pool's slots is marked, and no group its own.
+    std::set<std::uint32_t> marked;
     /// If no lane enters this block, the group has nothing left to do.
     BlockId gate = none;
 
@@ -119,6 +124,10 @@ struct Plan {
     bool escapes(Value value, BlockId block) const;
     bool is_wide(BlockId block) const { return blocks.contains(block); }
     bool is_in_inner_loop(BlockId block) const;
+    /// Whether each turn that runs wide comes to `block` once.
+    bool is_in_every_turn(BlockId block) const;
+    /// What `value` is, past the phis that only one wide block leads to.
+    Value past_phis(Value value) const;
     /// Whether `store` only keeps a cell equal to something carried.
     bool is_mirror(Value store) const;
 
@@ -157,8 +166,10 @@ Plan straightened(const Plan& plan);
 std::optional<Obstacle> find_range(Plan& plan);
 /// Adds to `obstacles` the blocks that only lead to others, and finds the paths through the rest.
 std::optional<Obstacle> find_paths(Plan& plan, Obstacles& obstacles);
-std::optional<Obstacle> find_draws(Plan& plan);
+
 std::optional<Obstacle> classify_carried(Plan& plan);
+/// Fills in the chain, if `recurrence.phi` is one.
+bool find_recurrence(const Plan& plan, Carried& recurrence);
 /// Values in `indexes` are assumed to be linear where they may be.
 void find_shapes(Plan& plan, const std::set<Value>& indexes = {});
 std::optional<Obstacle> find_hazards(Plan& plan);

@@ -23,7 +23,10 @@ bool has_outcome(const Plan& plan, BlockId block, bool counts_abandoning) {
 BlockId find_gate(const Plan& plan) {
     constexpr std::size_t least_worth_skipping = 8;
     const ir::Flow& flow = plan.flow;
-    if (std::ranges::count(plan.carried, Carried::Kind::steady, &Carried::kind) > 0) {
+    const auto must_reach_the_end = [](const Carried& carried) {
+        return carried.kind == Carried::Kind::steady || carried.kind == Carried::Kind::recurrence;
+    };
+    if (std::ranges::any_of(plan.carried, must_reach_the_end)) {
         return none;
     }
     BlockId gate = none;
@@ -103,6 +106,13 @@ void find_shortcuts(Plan& plan) {
     // The values of a stretch pass through each one around it, so that deep ones cost too much.
     constexpr std::size_t max_nesting = 4;
     plan.gate = find_gate(plan);
+    plan.for_each_value([&](Value value) {
+        const ir::Instruction& touch = plan.function[value];
+        if (touch.opcode == Opcode::touch && touch.operands[0] == plan.counter &&
+            plan.blocks.at(touch.block).is_usual()) {
+            plan.marked.insert(touch.immediate);
+        }
+    });
     std::vector<BlockId> open;
     for (std::size_t index = 1; index < plan.order.size(); ++index) {
         const BlockId last = open.size() < max_nesting ? end_of_stretch(plan, index) : none;

@@ -112,18 +112,33 @@ Value GroupEmitter::assume_one_choice(const ir::Instruction& select) {
     return builder_.select(Condition::equal, bits, all, first(if_set), first(if_clear));
 }
 
-// The first lane if the others follow it, or else a number far outside any region.
-Value GroupEmitter::run_start(Value index) {
+GroupEmitter::Rows GroupEmitter::rows_of(Value index) {
     for (std::size_t side = 0; side < 2 && function_[index].opcode == Opcode::add; ++side) {
         if (const Value shift = function_[index].operands[side]; shape(shift) == Shape::uniform) {
-            return builder_.emit(Opcode::add, run_start(function_[index].operands[1 - side]),
-                                 first(shift));
+            Rows rows = rows_of(function_[index].operands[1 - side]);
+            for (Value* start : {&rows.whole, &rows.first, &rows.last}) {
+                *start = builder_.emit(Opcode::add, *start, first(shift));
+            }
+            return rows;
         }
     }
-    const Value start = builder_.emit(Opcode::first_lane, Type::integer, {lanes(index)});
-    const LaneTest in_line = masks_.compare(Condition::equal, lanes(index), row_from(start));
-    return builder_.select(Condition::equal, masks_.bits(in_line.mask), masks_.bits(masks_.all()),
-                           start, integer(nowhere));
+    const Value cells = lanes(index);
+    const Value start = builder_.emit(Opcode::lane, Type::integer, {cells}, 0);
+    const Value end = builder_.emit(Opcode::lane, Type::integer, {cells}, last_lane);
+    const Value row_starts = builder_.emit(Opcode::subtract, cells, lane_numbers_);
+    const auto in_row_with = [&](std::int32_t lane) {
+        const Value row_start = builder_.emit(Opcode::spread_lane, Type::wide_integer,
+                                              {row_starts, spread(integer(lane))});
+        return masks_.compare(Condition::equal, row_starts, row_start).mask;
+    };
+    const auto start_if_all = [&](Value mask) {
+        return builder_.select(Condition::equal, masks_.bits(mask), masks_.bits(masks_.all()),
+                               start, integer(nowhere));
+    };
+    const Value following = in_row_with(0);
+    return {start_if_all(following),
+            start_if_all(builder_.emit(Opcode::bit_or, following, in_row_with(last_lane))), end,
+            following};
 }
 
 } // namespace afterglow::vm::widen

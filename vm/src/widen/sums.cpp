@@ -30,7 +30,6 @@ Value GroupEmitter::total(const Carried& sum) {
         }
     }
 
-    const Type type = function_[sum.phi].type;
     Value result = first(sum.phi);
     std::vector<Value> addends;
     Value any = none;
@@ -38,9 +37,9 @@ Value GroupEmitter::total(const Carried& sum) {
         const Opcode opcode = function_[value].opcode;
         const Value term = term_of(plan_, value);
         if (sum.kind == Carried::Kind::tally) {
-            Value count = count_of(mask);
-            count = type == Type::integer ? count : builder_.emit(Opcode::to_number, type, {count});
-            result = builder_.emit(opcode, result, builder_.emit(Opcode::multiply, count, term));
+            const Value each = integer(static_cast<std::int32_t>(constant_value(function_[term])));
+            result = builder_.emit(opcode, result,
+                                   builder_.emit(Opcode::multiply, count_of(mask), each));
             continue;
         }
         // Adding -0 changes no number, not even a zero.
@@ -54,7 +53,7 @@ Value GroupEmitter::total(const Carried& sum) {
         return result;
     }
     addends.insert(addends.begin(), {result, masks_.bits(any)});
-    return builder_.emit(Opcode::ordered_sum, type, std::move(addends));
+    return builder_.emit(Opcode::ordered_sum, Type::number, std::move(addends));
 }
 
 } // namespace afterglow::vm::widen

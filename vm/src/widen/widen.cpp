@@ -165,7 +165,7 @@ private:
                 origins_[carried.phi] = exact_integer(start, ir::max_whole, scalar);
                 room = room_for(carried);
             } else if (carried.kind == Carried::Kind::tally) {
-                exact_integer(start, ir::max_whole / 2, scalar);
+                origins_[carried.phi] = exact_integer(start, ir::max_whole / 2, scalar);
                 room = integer(ir::max_whole / 2 / std::max(carried.growth, 1));
             }
             turns = room == none ? turns : builder_.emit(Opcode::min, turns, room);
@@ -240,7 +240,7 @@ private:
         const Value reserved = builder_.emit(Opcode::multiply, turns, integer(cost_of_a_turn()));
         const GroupStart general{.end = pool ? none : end, .reserved = reserved};
         for (const Carried& carried : plan_.carried) {
-            if (carried.kind == Carried::Kind::counter) {
+            if (origins_.contains(carried.phi)) {
                 builder_.set(cursors_[carried.phi] = function_.add_local(Type::integer),
                              origins_[carried.phi]);
             }
@@ -297,13 +297,16 @@ private:
         builder_.place(finished);
     }
 
+    std::uint32_t running_local(const Carried& carried) {
+        return (cursors_.contains(carried.phi) ? cursors_ : locals_)[carried.phi];
+    }
+
     void emit_group(const Plan& plan, GroupStart start, ir::Label& abandoned) {
         for (const Carried& carried : plan.carried) {
-            start.carried[carried.phi] =
-                carried.kind != Carried::Kind::counter
-                    ? builder_.get(locals_[carried.phi])
-                    : ahead_of(builder_.get(cursors_[carried.phi]),
-                               integer(plan.step > 0 ? 0 : ir::lanes - 1), carried.step);
+            Value& value = start.carried[carried.phi] = builder_.get(running_local(carried));
+            if (carried.kind == Carried::Kind::counter && plan.step < 0) {
+                value = ahead_of(value, integer(ir::lanes - 1), carried.step);
+            }
         }
         GroupEmitter group(plan, function_, builder_, std::move(start));
         ir::Label idle;
@@ -311,7 +314,9 @@ private:
         group.commit();
         for (const Carried& carried : plan_.carried) {
             if (carried.kind == Carried::Kind::sum || carried.kind == Carried::Kind::tally) {
-                builder_.set(locals_[carried.phi], group.total(carried));
+                builder_.set(running_local(carried), group.total(carried));
+            } else if (carried.kind == Carried::Kind::recurrence) {
+                builder_.set(running_local(carried), group.latest(carried));
             }
         }
         builder_.jump(idle);
@@ -326,6 +331,24 @@ private:
         }
     }
 
+    void mark_slots(Value done) {
+        constexpr std::int32_t block_size = 1 << touched_shift;
+        const Value end = builder_.emit(Opcode::add, origins_[plan_.counter], done);
+        const std::uint32_t slot = function_.add_local(Type::integer);
+        builder_.set(slot,
+                     builder_.emit(Opcode::bit_and, origins_[plan_.counter], integer(-block_size)));
+        const BlockId header = builder_.begin_loop();
+        for (const std::uint32_t region : plan_.marked) {
+            builder_.emit(Opcode::touch, Type::nothing, {builder_.get(slot)}, region);
+        }
+        builder_.set(slot, builder_.emit(Opcode::add, builder_.get(slot), integer(block_size)));
+        ir::Label finished;
+        builder_.require_at_run_time(Condition::less, builder_.get(slot), end, finished);
+        function_.blocks[finished.back()].rare = false;
+        builder_.repeat(header);
+        builder_.place(finished);
+    }
+
     /// Brings the budget, the counters and the cells that mirror what is carried up to date.
     void settle(Value done) {
         const std::int32_t cost =
@@ -333,9 +356,14 @@ private:
         builder_.emit(Opcode::charge, Type::nothing,
                       {builder_.emit(Opcode::multiply, done, integer(cost))});
         builder_.set(done_, done);
+        if (!plan_.marked.empty()) {
+            mark_slots(done);
+        }
         for (const Carried& carried : plan_.carried) {
-            if (carried.kind == Carried::Kind::counter) {
-                const Value now = ahead_of(origins_[carried.phi], done, carried.step);
+            if (origins_.contains(carried.phi)) {
+                const Value now = carried.kind == Carried::Kind::tally
+                                      ? builder_.get(cursors_[carried.phi])
+                                      : ahead_of(origins_[carried.phi], done, carried.step);
                 builder_.set(locals_[carried.phi], as_type(now, function_[carried.phi].type));
             }
             if (carried.mirror != none && carried.kind != Carried::Kind::steady) {
@@ -359,8 +387,8 @@ private:
     std::uint32_t done_;  ///< The turns that the wide loop has done since it was entered.
     std::uint32_t stint_; ///< The turns that the scalar loop was last given.
     std::uint32_t turns_left_;
-    std::unordered_map<Value, std::uint32_t> locals_;  ///< For each phi of the scalar loop.
-    std::unordered_map<Value, Value> origins_;         ///< Of each counter, as an integer.
+    std::unordered_map<Value, std::uint32_t> locals_; ///< For each phi of the scalar loop.
+    std::unordered_map<Value, Value> origins_;        ///< Of each counter and tally, as an integer.
     std::unordered_map<Value, std::uint32_t> cursors_; ///< The local in which each then counts.
     BlockId outer_header_ = none;
 };

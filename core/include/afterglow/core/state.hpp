@@ -131,8 +131,8 @@ private:
     std::unique_ptr<void, Free> memory_;
     float* cells_ = nullptr;
     std::vector<std::uint64_t> generations_;
-    std::vector<Slot> survivors_; ///< Scratch for close_holes.
-    std::vector<Slot> new_slots_; ///< Likewise.
+    std::vector<std::uint8_t> living_; ///< Scratch for close_holes.
+    std::vector<Slot> new_slots_;      ///< Likewise.
 };
 
 /// The slot that a remembered `value` names, if it is in use; otherwise no_item or stale_item.

@@ -33,6 +33,7 @@ struct Hit {
 struct HitReceiver {
     std::function<void(std::size_t count)> expect;
     std::function<void(std::span<const Hit>)> take;
+    bool wants_details = true; ///< Else a hit may have only its items.
 };
 
 struct Neighbour {
@@ -84,7 +85,7 @@ public:
     /// The item whose centre is nearest and at most `limit` away; of two, the earlier.
     template <int Axes>
     Slot nearest(const State& state, const Pool& pool, const Point<Axes>& point, float limit,
-                 Slot except = no_item);
+                 const Spend& spend, Slot except = no_item);
     /// The items whose centres are at most `distance` away, in pool order. Valid until the next
     /// query.
     template <int Axes>

@@ -24,6 +24,7 @@ struct Call {
     std::int64_t& budget;             ///< What the tick has left.
     std::vector<float>& rows;         ///< An iterator appends here, and leaves what it finds.
     std::span<const std::uint32_t> item_pools = {}; ///< The pool of each argument that is an item.
+    bool omits_details = false; ///< The rows must hold only items. See Iterator::can_omit_details.
 
     float operator[](std::size_t index) const { return arguments[index]; }
     template <typename Context>
@@ -98,6 +99,7 @@ struct Iterator {
     bool traces = false;              ///< Its pools get a trace for each of Host::traced_fields.
     Help help;
     std::function<void(const Call&)> run; ///< Has Effect::reads.
+    bool can_omit_details = false;        ///< It is told when the loop reads none.
 };
 
 struct Constant {
