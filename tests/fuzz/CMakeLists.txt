@@ -12,6 +12,13 @@ function(afterglow_fuzzer name)
 endfunction()
 
 option(AFTERGLOW_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
+if(AFTERGLOW_LIBFUZZER)
+    # The interpreter's loop is one huge function, on which clang would spend many minutes. It stays
+    # under the sanitizers, and the translation into its steps shows libFuzzer which of them run.
+    set_property(SOURCE ${PROJECT_SOURCE_DIR}/vm/src/interpreter/execute.cpp
+        TARGET_DIRECTORY afterglow_vm APPEND PROPERTY COMPILE_OPTIONS -O0 -fno-sanitize=fuzzer-no-link)
+endif()
+
 # It takes two files of test_support and not the whole, which brings Catch2's main().
 add_library(fuzz_driver OBJECT driver/$<IF:$<BOOL:${AFTERGLOW_LIBFUZZER}>,libfuzzer,seeded>.cpp
     ../support/expectations.cpp ../support/folders.cpp)
@@ -24,7 +31,8 @@ target_link_options(fuzz_driver INTERFACE $<$<BOOL:${AFTERGLOW_LIBFUZZER}>:-fsan
 afterglow_fuzzer(bytecode afterglow::vm)
 afterglow_fuzzer(script afterglow::vm)
 afterglow_fuzzer(recording)
-afterglow_fuzzer(save)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+afterglow_fuzzer(save PkgConfig::xxhash)
 afterglow_fuzzer(cartridge afterglow::app)
 afterglow_fuzzer(minifier afterglow::render RUNS 300)
 afterglow_fuzzer(song afterglow::audio)

@@ -1,4 +1,4 @@
-// What the fuzzers of scripts and of bytecode share: their seeds, and what a program must do.
+// What the fuzzers that run programs share: their seeds, and what a program must do.
 #pragma once
 
 #include "afterglow/vm/compiler.hpp"
@@ -9,6 +9,14 @@
 #include "support/small_host.hpp"
 
 namespace afterglow::fuzz {
+
+inline constexpr int few_ticks = 4;
+inline constexpr std::int64_t small_budget = 20'000;
+
+/// A larger state only makes fuzzing slow.
+inline bool is_small(const vm::Program& program) {
+    return program.layout->total_cells <= 100'000;
+}
 
 inline const vm::Host& host() {
     static const vm::Host table = test::small_host();
@@ -22,9 +30,8 @@ inline std::vector<std::filesystem::path> seed_scripts() {
 /// All that a few ticks show of a program: its output, whether it faults, and its state.
 inline std::string behaviour(const std::shared_ptr<const vm::Program>& program,
                              vm::Backend backend) {
-    constexpr std::uint32_t most_cells = 100'000; // A larger state only makes fuzzing slow.
     std::string shown;
-    if (program->layout->total_cells > most_cells) {
+    if (!is_small(*program)) {
         return shown;
     }
     State state(program->layout, 0);
@@ -32,8 +39,8 @@ inline std::string behaviour(const std::shared_ptr<const vm::Program>& program,
                         {.backend = backend,
                          .context = &shown,
                          .print = [&](std::string_view line) { shown.append(line) += '\n'; },
-                         .budget = 20'000});
-    for (int tick = 0; tick < 4; ++tick) {
+                         .budget = small_budget});
+    for (int tick = 0; tick < few_ticks; ++tick) {
         if (machine.tick(state).fault) {
             shown += "fault\n";
             break;

@@ -1,21 +1,34 @@
-// The reader of save files.
+// The reader of save files. One with no checksum gets the right one, as a stranger would give it.
 #include "afterglow/core/saved_values.hpp"
 #include "fuzz/target.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
 
 namespace afterglow::fuzz {
 
 std::vector<std::string> seeds() {
-    return {write_save({{"best", {1, 1, {4200}}}, {"grid", {3, 2, {1, -0.5F, 1e30F, 0, 7}}}})};
+    const std::string save =
+        write_save({{"best", {1, 1, {4200}}}, {"grid", {3, 2, {1, -0.5F, 1e30F, 0, 7}}}});
+    return {save, save.substr(0, save.find("checksum"))};
 }
 
 bool consume(std::string_view bytes) {
+    std::string sealed(bytes);
+    if (sealed.find("checksum") == std::string::npos)
+        sealed += fmt::format("checksum {:x}", XXH3_64bits(bytes.data(), bytes.size()));
     SavedValues saved;
     try {
-        saved = read_save(std::string(bytes), "save.txt");
+        saved = read_save(sealed, "save.txt");
     } catch (const Error& error) {
         require(!describe(error.diagnostic()).empty(), "an error has a message");
         return false;
     }
+    Layout layout{.arrays = {{"best", 0, 1, 1, Lifetime::save}, {"grid", 2, 2, 3, Lifetime::save}}};
+    layout.place();
+    State state(std::make_shared<const Layout>(layout), 0);
+    apply_saved(saved, state);
+
     const std::string text = write_save(saved);
     require(write_save(read_save(text, "save.txt")) == text, "a save reads back as it was written");
     return true;
