@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cctype>
 #include <fstream>
-#include <sstream>
 
 namespace afterglow {
 namespace {
@@ -40,6 +39,31 @@ Error missing_error(const std::string& name, const fs::path& folder) {
     return Error(fmt::format("there is no file `{}` in the game", name),
                  hint.empty() ? hint : hint + " Upper and lower case differ.");
 }
+
+/// Reads bytes that it shares. A std::istringstream would copy them for each sound that streams.
+class SharedBytesStream final : private std::streambuf, public std::istream {
+public:
+    explicit SharedBytesStream(std::shared_ptr<const std::string> bytes)
+        : std::istream(this), bytes_(std::move(bytes)) {
+        char* first = const_cast<char*>(bytes_->data());
+        setg(first, first, first + bytes_->size());
+    }
+
+private:
+    std::streampos seekoff(std::streamoff offset, seekdir from, openmode /*mode*/) override {
+        const std::streamoff size = egptr() - eback();
+        const std::streamoff origin = from == beg ? 0 : from == cur ? gptr() - eback() : size;
+        if (offset < -origin || offset > size - origin)
+            return -1;
+        setg(eback(), eback() + origin + offset, egptr());
+        return origin + offset;
+    }
+    std::streampos seekpos(std::streampos place, openmode mode) override {
+        return seekoff(place, beg, mode);
+    }
+
+    std::shared_ptr<const std::string> bytes_;
+};
 
 } // namespace
 
@@ -82,7 +106,7 @@ bool GameFiles::exists(std::string_view name) const {
 std::unique_ptr<std::istream> GameFiles::open(std::string_view name) const {
     const std::string normal = note_request(name);
     if (const auto held = memory_.find(normal); held != memory_.end())
-        return std::make_unique<std::istringstream>(*held->second);
+        return std::make_unique<SharedBytesStream>(held->second);
     auto stream = std::make_unique<std::ifstream>(path_inside(normal), std::ios::binary);
     if (!*stream)
         throw Error(fmt::format("cannot read `{}`", name), "check the file's permissions");

@@ -129,15 +129,37 @@ TEST_CASE("a file that cannot be played says why") {
     refuses({"sound.wav", 0.05F, 0.05F}, "does not fit");
     studio.write({.name = "slow.wav", .rate = 1, .seconds = 12 * 3600, .signal = concert_pitch});
     refuses({"slow.wav"}, "12 hours");
+    CHECK_NOTHROW(
+        studio.add(FileRecipe{.rate = 1, .seconds = 12 * 3600 - 1, .signal = concert_pitch}));
 
     for (const auto& [name, format] : {std::pair{"half.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16},
                                        {"half.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16},
-                                       {"half.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS}}) {
+                                       {"half.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
+                                       {"half.mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III}}) {
         studio.write({.name = name, .format = format, .seconds = 3, .signal = concert_pitch});
         const std::string whole = read_file(studio.folder / name, 1 << 20);
         studio.folder.write(name, whole.substr(0, whole.size() * 4 / 5));
         refuses({name}, name);
     }
+}
+
+TEST_CASE("an MP3 that lacks its last byte is refused, in each layout and behind a tag") {
+    const auto [rate, channels] =
+        GENERATE(table<int, int>({{44'100, 2}, {44'100, 1}, {22'050, 1}}));
+    Studio studio;
+    studio.write(
+        {"a.mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, rate, channels, 0.5, concert_pitch});
+    const std::string whole = read_file(studio.folder / "a.mp3", 1 << 20);
+    const std::string tag = std::string("ID3\3\0\0\0\0\1\0", 10) + std::string(128, '\0');
+    const auto describe = [](const std::string& bytes) {
+        return audio::describe_sound_file(
+            GameFiles(std::map<std::string, std::string>{{"a.mp3", bytes}}), "a.mp3");
+    };
+    CHECK_THAT(describe(whole), ContainsSubstring("0.500 seconds"));
+    CHECK(describe(tag + whole) == describe(whole));
+    CHECK_THROWS_WITH(describe(whole.substr(0, whole.size() - 1)), ContainsSubstring("cut short"));
+    CHECK_THROWS_WITH(describe(tag + whole.substr(0, whole.size() / 2)),
+                      ContainsSubstring("cut short"));
 }
 
 TEST_CASE("a NaN in a file silences nothing else") {

@@ -64,8 +64,10 @@ audio::VoiceId voice_id(float value) {
 const vm::Asset& sound_argument(const vm::Call& call) {
     call.spend(static_cast<std::int64_t>(call.program.assets.size()));
     for (const vm::Asset& asset : call.program.assets) {
-        if (static_cast<float>(asset.number) == call[0] && asset.keyword == "sound")
+        if (static_cast<float>(asset.number) == call[0] && asset.keyword == "sound") {
+            call.spend(4 * std::ssize(asset.properties)); // Its caller searches them.
             return asset;
+        }
     }
     throw Error(fmt::format("{} is not a sound", call[0]),
                 "pass a name that is declared as in `sound zap = synth { … };`");

@@ -1,110 +1,12 @@
-// `sound name = …;` in its three forms: their properties, and how they become audio::Sounds.
+// The `sound` declaration in its three forms, as the compiler checks it and the reference lists it.
 #include "afterglow/app/bindings/sound.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace afterglow::app {
 namespace {
 
 constexpr std::array<const char*, 5> wave_names{"SQUARE", "SAW", "TRIANGLE", "SINE", "NOISE"};
-constexpr std::size_t most_sounds = 4096;
-
-float bounded(const vm::PropertyValue& value, std::string_view name, float low, float high) {
-    if (value.kind != vm::PropertyKind::number || !(value.number >= low && value.number <= high))
-        throw Error(value.location,
-                    fmt::format("`{}` must be a number from {} to {}", name, low, high));
-    return value.number;
-}
-
-std::optional<float> bounded(const vm::Asset& asset, std::string_view name, float low, float high) {
-    const vm::PropertyValue* value = asset.find(name);
-    return value != nullptr ? std::optional(bounded(*value, name, low, high)) : std::nullopt;
-}
-
-std::optional<bool> switched(const vm::Asset& asset, std::string_view name) {
-    const std::optional<float> value = bounded(asset, name, 0, 1);
-    return value ? std::optional(*value != 0) : std::nullopt;
-}
-
-template <typename Owner>
-Owner read_settings(const vm::Asset& asset, std::span<const audio::Setting<Owner>> settings) {
-    Owner owner;
-    for (const auto& [name, member, low, high, help] : settings)
-        owner.*member = bounded(asset, name, low, high).value_or(owner.*member);
-    return owner;
-}
-
-audio::Patch read_patch(const vm::Asset& asset) {
-    audio::Patch patch = read_settings(asset, audio::patch_settings());
-    if (const vm::PropertyValue* wave = asset.find("wave")) {
-        const float number = wave->number;
-        if (!(number >= 0 && number < wave_names.size()) || number != std::floor(number))
-            throw Error(wave->location, "`wave` must be SQUARE, SAW, TRIANGLE, SINE or NOISE");
-        patch.wave = static_cast<audio::Wave>(static_cast<int>(number));
-    }
-    if (const vm::PropertyValue* arpeggio = asset.find("arpeggio")) {
-        for (const vm::PropertyValue& step : arpeggio->list)
-            patch.arpeggio.push_back(bounded(step, "arpeggio", -96, 96));
-    }
-    patch.loop = switched(asset, "loop").value_or(false);
-    return patch;
-}
-
-audio::Track read_track(const vm::Program& program, const vm::PropertyValue& value,
-                        audio::NotationReader& notation) {
-    const std::vector<vm::PropertyValue>& parts = value.list;
-    const std::string hint = "write `track = { synth, \"notes\" }`; a volume and a pan may follow";
-    if (parts.size() < 2 || parts.size() > 4 || parts[0].kind != vm::PropertyKind::asset ||
-        parts[1].kind != vm::PropertyKind::string)
-        throw Error(value.location, "a track needs an instrument and its notes", hint);
-    const auto instrument = std::ranges::find_if(program.assets, [&](const vm::Asset& asset) {
-        return asset.form == "synth" && static_cast<float>(asset.number) == parts[0].number &&
-               asset.keyword == parts[0].text;
-    });
-    if (instrument == program.assets.end())
-        throw Error(parts[0].location, "an instrument must be a `synth` sound", hint);
-
-    audio::Track track{read_patch(*instrument), notation.read(parts[1].text, parts[1].location),
-                       bounded(*instrument, "volume", 0, audio::max_volume).value_or(1)};
-    if (parts.size() > 2)
-        track.volume *= bounded(parts[2], "volume", 0, audio::max_volume);
-    if (parts.size() > 3)
-        track.pan = bounded(parts[3], "pan", -1, 1);
-    return track;
-}
-
-audio::Song read_song(const vm::Program& program, const vm::Asset& asset) {
-    audio::Song song = read_settings(asset, audio::song_settings());
-    audio::NotationReader notation;
-    for (const vm::Property& property : asset.properties) {
-        if (property.name == "track")
-            song.tracks.push_back(read_track(program, property.value, notation));
-    }
-    return song;
-}
-
-audio::Description read_description(const vm::Program& program, const vm::Asset& asset) {
-    audio::Description description;
-    if (asset.form == "synth")
-        description.source = read_patch(asset);
-    else if (asset.form == "song")
-        description.source = read_song(program, asset);
-    else
-        description.source = asset.file;
-    bounded(asset, "tempo", 10, 1000); // Only the beat clock reads a file's.
-    description.loop_start = bounded(asset, "loop_start", 0, 1e6F);
-    description.loop_end = bounded(asset, "loop_end", 0, 1e6F);
-    description.loop = switched(asset, "loop");
-    description.music = switched(asset, "music");
-    description.volume = bounded(asset, "volume", 0, audio::max_volume).value_or(1);
-    description.priority = bounded(asset, "priority", -1000, 1000).value_or(0);
-    description.distance = bounded(asset, "distance", 0.001F, 1e6F).value_or(description.distance);
-    return description;
-}
 
 template <typename Owner>
 void add_setting_rules(vm::AssetForm& form, std::span<const audio::Setting<Owner>> settings) {
@@ -162,33 +64,6 @@ void add_sound_declarations(vm::Host& host) {
                                                        "sound hum = synth { wave = SINE };"}
                                             : vm::Help{}});
     }
-}
-
-audio::Sounds load_sounds(const vm::Program& program, const GameFiles& files,
-                          Diagnostics& diagnostics, const audio::Sounds* previous) {
-    audio::Sounds sounds;
-    std::set<std::string> reported; // A faulty synth is also a fault of each song that uses it.
-    for (const vm::Asset& asset : program.assets) {
-        if (asset.keyword != "sound")
-            continue;
-        if (asset.number > most_sounds) {
-            diagnostics.error(asset.location,
-                              fmt::format("a game has at most {} sounds", most_sounds));
-            break;
-        }
-        sounds.resize(std::max<std::size_t>(sounds.size(), asset.number + 1));
-        const bool was_loaded = previous != nullptr && asset.number < previous->size();
-        try {
-            sounds[asset.number] =
-                audio::load_sound(read_description(program, asset), files,
-                                  was_loaded ? (*previous)[asset.number] : nullptr);
-        } catch (const Error& error) {
-            Diagnostic problem = error.at(asset.location);
-            if (reported.insert(describe(problem)).second)
-                diagnostics.add(std::move(problem));
-        }
-    }
-    return sounds;
 }
 
 } // namespace afterglow::app

@@ -45,6 +45,42 @@ sf_count_t read_bytes(void* bytes, sf_count_t count, void* user) {
     return stream_of(user).read(static_cast<char*>(bytes), count).gcount();
 }
 
+std::string bytes_at(std::istream& stream, std::int64_t place, std::size_t count) {
+    std::string bytes(count, '\0');
+    seek_bytes(place, SEEK_SET, &stream);
+    read_bytes(bytes.data(), std::ssize(bytes), &stream);
+    return bytes;
+}
+
+std::int64_t big_endian(std::string_view bytes, int bits_in_a_byte) {
+    std::int64_t value = 0;
+    for (const unsigned char byte : bytes)
+        value = value << bits_in_a_byte | byte;
+    return value;
+}
+
+/// The size that an MP3's first frame states, in the Xing or Info header that most encoders write,
+/// or 0. Without one, a file is only a row of frames, and any part of it is as good as the whole.
+std::int64_t stated_mp3_bytes(std::istream& stream) {
+    constexpr std::int64_t id3_header_bytes = 10;
+    constexpr int has_frame_count = 1;
+    constexpr int has_byte_count = 2;
+    const std::string id3 = bytes_at(stream, 0, id3_header_bytes);
+    const std::int64_t first_frame =
+        id3.starts_with("ID3") ? id3_header_bytes + big_endian(id3.substr(6), 7) : 0;
+    if (bytes_at(stream, first_frame, 1) != "\xff")
+        return 0;
+    // Where it stands depends on the version of MPEG and on the channels.
+    for (const int offset : {13, 21, 36}) {
+        const std::string header = bytes_at(stream, first_frame + offset, 16);
+        const char flags = header[7];
+        if ((header.starts_with("Xing") || header.starts_with("Info")) &&
+            (flags & has_byte_count) != 0)
+            return big_endian(header.substr((flags & has_frame_count) != 0 ? 12 : 8, 4), 8);
+    }
+    return 0;
+}
+
 std::string name_of_format(int format) {
     SF_FORMAT_INFO info{.format = format};
     sf_command(nullptr, SFC_GET_FORMAT_INFO, &info, sizeof info);
@@ -55,11 +91,15 @@ std::string name_of_format(int format) {
 } // namespace
 
 Decoder::Decoder(const GameFiles& files, std::string_view name) : bytes_(files.open(name)) {
-    SF_VIRTUAL_IO access{count_bytes, seek_bytes, read_bytes, nullptr, tell_bytes};
-    file_.reset(sf_open_virtual(&access, SFM_READ, &info_, bytes_.get()));
     const auto refuse = [&](std::string_view why, std::string hint = {}) {
         throw Error(fmt::format("`{}` {}", files.display_name(name), why), std::move(hint));
     };
+    // Asked first, since the MP3 decoder would print a complaint of its own.
+    if (stated_mp3_bytes(*bytes_) > count_bytes(bytes_.get()))
+        refuse("is cut short or damaged", "export it again");
+    seek_bytes(0, SEEK_SET, bytes_.get());
+    SF_VIRTUAL_IO access{count_bytes, seek_bytes, read_bytes, nullptr, tell_bytes};
+    file_.reset(sf_open_virtual(&access, SFM_READ, &info_, bytes_.get()));
     if (!file_)
         refuse(fmt::format("cannot be read as a sound: {}", sf_strerror(nullptr)),
                "a sound file is WAV, Ogg Vorbis, FLAC or MP3");
@@ -85,7 +125,6 @@ bool Decoder::is_cut_short() {
         sf_get_chunk_size(chunk, &data);
         return data.datalen < 0x7f000000 && data.datalen > count_bytes(bytes_.get());
     }
-    // The length of an MP3 may be an estimate, and its end is found only by reading all of it.
     if ((info_.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_FLAC)
         return false;
     std::array<float, 2> last{};

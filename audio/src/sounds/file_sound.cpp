@@ -48,6 +48,7 @@ public:
         for (std::int64_t number = 0; number * page_frames < decoder_->frames(); ++number)
             pages.push_back(decode(number));
         kept_ = std::move(pages);
+        traits_.bytes = decoder_->frames() * decoder_->channels() * sizeof(float);
         decoder_.reset();
     }
 

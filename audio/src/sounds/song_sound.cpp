@@ -214,7 +214,8 @@ public:
         traits_ = {.channels = 2,
                    .seconds = steps * frames_per_step(song()) / output_rate,
                    .loops = segments_.loops(),
-                   .music = description().music.value_or(true)};
+                   .music = description().music.value_or(true),
+                   .bytes = events_.size() * sizeof(Event)};
     }
 
     std::unique_ptr<Stream> open() const override {

@@ -39,6 +39,8 @@ class NotationReader {
 public:
     /// Throws an Error that points into `text`, whose string literal stands at `place`.
     Phrase read(std::string_view text, const Location& place);
+    /// A measure of the work so far. It counts a note each time that it is copied.
+    std::size_t notes_written() const { return notes_written_; }
 
 private:
     class Parser;

@@ -45,6 +45,7 @@ struct Traits {
     double seconds = 0; ///< Played once through.
     bool loops = false;
     bool music = false;
+    std::size_t bytes = 0; ///< Of the samples or notes that it keeps in memory.
 };
 
 class Sound {
