@@ -91,7 +91,8 @@ TEST_CASE("OBJ has the colours of its materials") {
 
     geometry::MeshFiles files;
     CHECK_FALSE(files.read(GameFiles(Files{{"a.obj", obj}}), "a.obj")->faces()[0].paint.colored);
-    CHECK(files.missing_materials("a.obj") == "my paint.mtl");
+    REQUIRE(files.warnings("a.obj").size() == 1);
+    CHECK(files.warnings("a.obj")[0].hint == "copy `my paint.mtl` into the game");
 }
 
 TEST_CASE("glTF has its nodes' transforms and its colours") {
@@ -123,6 +124,34 @@ TEST_CASE("a truncated file is an error that names it") {
     CHECK_THROWS_AS(read_mesh("a.obj", points + "f 1 2 9\n"), Error);
     CHECK_THROWS_AS(read_mesh("a.gltf", gltf(R"("uri":"a.bin",)"), {{"a.bin", "short"}}), Error);
     CHECK_THROWS_WITH(read_mesh("a.stl", binary_stl(0xffffffff)), ContainsSubstring("holds 1"));
+}
+
+TEST_CASE("an OBJ file cut between two lines gets a warning for the vertices that are left over") {
+    const auto warnings_for = [](const std::string& obj) {
+        geometry::MeshFiles files;
+        files.read(GameFiles(Files{{"a.obj", obj}}), "a.obj");
+        std::string text;
+        for (const Diagnostic& warning : files.warnings("a.obj"))
+            text += warning.message;
+        return text;
+    };
+    const std::string half = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3 # not 4\n";
+    CHECK(warnings_for(half) == "`a.obj` may be truncated: no face uses 1 of its vertices");
+    for (const char* rest : {"f 2 4 3", "f -3 -1 -2", "l 1\t4", "f 2 3 \\\n4"})
+        CHECK(warnings_for(half + rest).empty());
+}
+
+TEST_CASE("the files of one load share a limit on time") {
+    // Assimp compares each object's name with all those before it, which takes minutes here.
+    std::string slow = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+    for (int object = 0; object < 300'000; ++object)
+        slow += fmt::format("o {}\nf 1 2 3\n", object);
+    const GameFiles files(Files{{"quick.stl", binary_stl()}, {"slow.obj", slow}});
+    geometry::MeshFiles meshes(std::chrono::seconds(1));
+    CHECK_THROWS_WITH(meshes.read(files, "slow.obj"), ContainsSubstring("more than 1 s"));
+    CHECK_THROWS_WITH(meshes.read(files, "quick.stl"), ContainsSubstring("more than 1 s"));
+    meshes.end_load();
+    CHECK_THROWS_WITH(meshes.read(files, "slow.obj"), ContainsSubstring("damaged, or takes"));
 }
 
 TEST_CASE("a damaged file gives a mesh or an error") {
@@ -166,7 +195,7 @@ TEST_CASE("a file is parsed again only if it or its materials changed") {
                    {"a.mtl", "newmtl a\nKd 1 0 0\n"}};
     geometry::MeshFiles files;
     const auto first = files.read(GameFiles(contents), "a.obj");
-    files.forget_unused();
+    files.end_load();
     const GameFiles same(contents);
     CHECK(files.read(same, "a.obj") == first);
     CHECK(same.requested().contains("a.mtl"));

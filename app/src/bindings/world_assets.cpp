@@ -182,6 +182,8 @@ private:
                 SharedMesh plain = asset.form.empty()
                                        ? read_file(asset)
                                        : std::make_shared<geometry::Mesh>(built_in_shape(asset));
+                if (!plain)
+                    return nullptr;
                 count_triangles(plain->faces().size());
                 if (asset.properties.empty())
                     return plain;
@@ -192,14 +194,18 @@ private:
         return std::make_shared<geometry::Mesh>(std::move(parts));
     }
 
+    /// Null if the file has had an error already. Even finding it unchanged means reading it.
     SharedMesh read_file(const vm::Asset& asset) {
-        SharedMesh mesh = assets_.files.read(files_, asset.file);
-        if (const auto missing = assets_.files.missing_materials(asset.file)) {
-            diagnostics_.warning(asset.location,
-                                 fmt::format("`{}` is drawn without its colours", asset.file),
-                                 fmt::format("copy `{}` into the game", *missing));
+        const std::string name = name_beside("", asset.file);
+        const auto [entry, is_new] = read_.try_emplace(name);
+        if (!is_new)
+            return entry->second;
+        entry->second = assets_.files.read(files_, name);
+        for (Diagnostic warning : assets_.files.warnings(name)) {
+            warning.location = asset.location;
+            diagnostics_.add(std::move(warning));
         }
-        return mesh;
+        return entry->second;
     }
 
     /// False if one of its parts has an error.
@@ -251,6 +257,7 @@ private:
     std::map<std::uint32_t, const vm::Asset*> declared_;
     std::map<const vm::Asset*, SharedMesh> done_;
     std::set<const vm::Asset*> begun_;
+    std::map<std::string, SharedMesh> read_; ///< By the name of the file.
     std::size_t triangles_ = 0;
 };
 
@@ -280,7 +287,7 @@ WorldAssets load_world(const vm::Program& program, const GameFiles& files, Diagn
     if (previous != nullptr)
         assets.files = previous->files;
     MeshBuilder(program, files, diagnostics, assets).build_all();
-    assets.files.forget_unused();
+    assets.files.end_load();
     for (const vm::Asset& asset : program.assets) {
         try {
             if (asset.keyword == "terrain")

@@ -4,12 +4,11 @@
 #include "afterglow/core/game_files.hpp"
 #include "afterglow/core/whole_file.hpp"
 #include "afterglow/geometry/mesh.hpp"
+#include "files/obj_text.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstring>
-#include <sstream>
 
 namespace afterglow::geometry {
 namespace {
@@ -69,23 +68,13 @@ std::string complete_stl(std::string bytes, const std::string& name) {
     return text;
 }
 
-/// OBJ has no end mark, so only a cut that spoils the last line shows.
 std::string complete_obj(std::string bytes, const std::string& name) {
     std::string text = clean_text(std::move(bytes), name);
     if (text.ends_with('\0'))
         throw cut_short("it ends in zero bytes");
-    std::istringstream line{std::string(last_line(text))};
-    std::vector<std::string> words;
-    for (std::string word; line >> word && word[0] != '#';)
-        words.push_back(word);
-    const auto slashes = [](const std::string& word) { return std::ranges::count(word, '/'); };
-    const bool face = !words.empty() && words[0] == "f";
-    const bool point = !words.empty() && (words[0] == "v" || words[0] == "vn");
-    if (((face || point) && words.size() < 4) ||
-        (face && (slashes(words.back()) != slashes(words[1]) ||
-                  words.back().ends_with('/') != words[1].ends_with('/')))) {
+    blank_obj_comments(text);
+    if (!is_whole_obj_line(last_line(text)))
         throw cut_short(fmt::format("its last line, `{:.60}`, is incomplete", last_line(text)));
-    }
     return text + '\n';
 }
 

@@ -98,11 +98,11 @@ struct ChildProcess {
     ChildProcess& operator=(const ChildProcess&) = delete;
 };
 
-void limit_this_process() {
+void limit_this_process(std::chrono::seconds time_limit) {
     for (const int fatal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGALRM})
         std::signal(fatal, SIG_DFL);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    alarm(max_job_seconds);
+    alarm(static_cast<unsigned>(time_limit.count()));
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     rlim_t pages = 0;
@@ -115,7 +115,6 @@ void limit_this_process() {
 
 [[noreturn]] void serve(const Channel& parent, const std::function<std::string(const Ask&)>& job) {
     try {
-        limit_this_process();
         parent.send(Kind::result, job([&](std::string_view question) {
                         parent.send(Kind::question, question);
                         std::optional<Message> reply = parent.receive();
@@ -138,7 +137,7 @@ Error process_error() {
 } // namespace
 
 std::optional<std::string> run_isolated(const std::function<std::string(const Ask&)>& job,
-                                        const Ask& answer) {
+                                        const Ask& answer, std::chrono::seconds time_limit) {
     std::array<int, 2> sockets{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0)
         throw process_error();
@@ -149,6 +148,7 @@ std::optional<std::string> run_isolated(const std::function<std::string(const As
         throw process_error();
     if (id == 0) {
         to_child.close();
+        limit_this_process(time_limit);
         serve(to_parent, job);
     }
     const ChildProcess child(id);

@@ -2,6 +2,7 @@
 // and this is what keeps a damaged file from taking the engine down with it.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,7 +10,6 @@
 
 namespace afterglow::geometry {
 
-inline constexpr unsigned max_job_seconds = 30;
 inline constexpr std::size_t max_job_bytes = std::size_t{2} << 30;
 
 using Ask = std::function<std::string(std::string_view question)>;
@@ -18,6 +18,6 @@ using Ask = std::function<std::string(std::string_view question)>;
 /// thrown again here, with its message only. The job's questions go to `answer`, which runs in
 /// this process and may throw.
 std::optional<std::string> run_isolated(const std::function<std::string(const Ask&)>& job,
-                                        const Ask& answer);
+                                        const Ask& answer, std::chrono::seconds time_limit);
 
 } // namespace afterglow::geometry

@@ -1,9 +1,9 @@
 #include "afterglow/geometry/mesh_files.hpp"
 
-#include "afterglow/core/diagnostics.hpp"
 #include "files/assimp.hpp"
 #include "files/completeness.hpp"
 #include "files/isolation.hpp"
+#include "files/obj_text.hpp"
 
 #include <fmt/core.h>
 
@@ -13,6 +13,7 @@
 namespace afterglow::geometry {
 namespace {
 
+using Clock = std::chrono::steady_clock;
 using Hashes = std::map<std::string, std::size_t>;
 constexpr std::size_t missing_file = 0;
 
@@ -55,35 +56,37 @@ std::string import_as_bytes(const std::string& name, std::string_view contents, 
     return {reinterpret_cast<const char*>(faces.data()), faces.size() * sizeof(Face)};
 }
 
-Mesh parse_mesh_file(const GameFiles& files, const std::string& name, std::string bytes,
-                     Hashes& hashes) {
-    hashes[name] = hash_of(bytes);
-    const std::string contents = complete_file(std::move(bytes), name);
-    const std::string plain_name =
-        std::filesystem::path(name).filename().replace_extension(lower_extension(name));
-    const auto read_beside = [&](std::string_view wanted) {
-        const std::string other =
-            name_beside(name, plain_name.ends_with(".obj") ? wanted : without_escapes(wanted));
-        hashes[other] = missing_file;
-        if (!files.exists(other))
-            return std::string();
-        std::string found = files.read(other, max_mesh_file_bytes);
-        hashes[other] = hash_of(found);
-        return complete_file(std::move(found), other);
-    };
-
-    open_assimp();
-    const std::optional<std::string> result = run_isolated(
-        [&](const Ask& ask) { return import_as_bytes(plain_name, contents, ask); }, read_beside);
-    if (!result) {
-        throw Error(fmt::format("it is damaged, or takes more than {} s or {} MB to read",
-                                max_job_seconds, max_job_bytes >> 20));
+/// The material file that a mesh names and the game lacks.
+std::optional<std::string> missing_materials(const std::string& name, const Hashes& hashes) {
+    // Assimp tries several spellings of a name, so it has what it wants if it found any.
+    std::optional<std::string> missing;
+    for (const auto& [other, hash] : hashes) {
+        if (lower_extension(other) != ".mtl")
+            continue;
+        if (hash != missing_file)
+            return std::nullopt;
+        if (!missing || *missing == std::filesystem::path(name).replace_extension(".mtl"))
+            missing = other;
     }
-    MeshParts parts;
-    parts.faces.resize(result->size() / sizeof(Face));
-    result->copy(reinterpret_cast<char*>(parts.faces.data()), parts.faces.size() * sizeof(Face));
-    return Mesh(std::move(parts));
+    return missing;
 }
+
+Diagnostic mesh_warning(std::string message, std::string hint) {
+    return {.message = std::move(message), .hint = std::move(hint), .severity = Severity::warning};
+}
+
+/// Adds the time for which it lives to a total.
+class Timed {
+public:
+    explicit Timed(Clock::duration& total) : total_(total) {}
+    ~Timed() { total_ += Clock::now() - start_; }
+    Timed(const Timed&) = delete;
+    Timed& operator=(const Timed&) = delete;
+
+private:
+    Clock::duration& total_;
+    Clock::time_point start_ = Clock::now();
+};
 
 } // namespace
 
@@ -104,35 +107,71 @@ std::shared_ptr<const Mesh> MeshFiles::read(const GameFiles& files, const std::s
         return known->second.mesh;
     }
     std::string bytes = files.read(name, max_mesh_file_bytes);
-    Known fresh;
     try {
-        fresh.mesh =
-            std::make_shared<Mesh>(parse_mesh_file(files, name, std::move(bytes), fresh.hashes));
+        return (known_[name] = parse(files, name, std::move(bytes))).mesh;
     } catch (const Error& error) {
         throw Error(fmt::format("cannot use the mesh `{}`: {}", name, error.diagnostic().message),
                     error.diagnostic().hint);
     }
-    return (known_[name] = std::move(fresh)).mesh;
 }
 
-std::optional<std::string> MeshFiles::missing_materials(const std::string& name) const {
-    // Assimp tries several spellings of a name, so it has what it wants if it found any.
-    std::optional<std::string> missing;
-    for (const auto& [other, hash] : known_.at(name).hashes) {
-        if (lower_extension(other) != ".mtl")
-            continue;
-        if (hash != missing_file)
-            return std::nullopt;
-        if (!missing || *missing == std::filesystem::path(name).replace_extension(".mtl"))
-            missing = other;
+MeshFiles::Known MeshFiles::parse(const GameFiles& files, const std::string& name,
+                                  std::string bytes) {
+    const auto time_left = std::chrono::ceil<std::chrono::seconds>(time_limit_ - time_taken_);
+    if (time_left.count() <= 0)
+        throw Error(fmt::format("the mesh files take more than {} s to read", time_limit_.count()));
+    const Timed timed(time_taken_);
+
+    Known known{.hashes = {{name, hash_of(bytes)}}};
+    const std::string contents = complete_file(std::move(bytes), name);
+    const std::string plain_name =
+        std::filesystem::path(name).filename().replace_extension(lower_extension(name));
+    const bool is_obj = plain_name.ends_with(".obj");
+    const auto read_beside = [&](std::string_view wanted) {
+        const std::string other = name_beside(name, is_obj ? wanted : without_escapes(wanted));
+        known.hashes[other] = missing_file;
+        if (!files.exists(other))
+            return std::string();
+        std::string found = files.read(other, max_mesh_file_bytes);
+        known.hashes[other] = hash_of(found);
+        return complete_file(std::move(found), other);
+    };
+
+    open_assimp();
+    const std::optional<std::string> result =
+        run_isolated([&](const Ask& ask) { return import_as_bytes(plain_name, contents, ask); },
+                     read_beside, time_left);
+    if (!result) {
+        throw Error(fmt::format("it is damaged, or takes more than {} s or {} MB to read",
+                                time_left.count(), max_job_bytes >> 20));
     }
-    return missing;
+    MeshParts parts;
+    parts.faces.resize(result->size() / sizeof(Face));
+    result->copy(reinterpret_cast<char*>(parts.faces.data()), parts.faces.size() * sizeof(Face));
+    known.mesh = std::make_shared<Mesh>(std::move(parts));
+
+    if (const auto missing = missing_materials(name, known.hashes)) {
+        known.warnings.push_back(
+            mesh_warning(fmt::format("`{}` is drawn without its colours", name),
+                         fmt::format("copy `{}` into the game", *missing)));
+    }
+    if (const std::size_t loose = is_obj ? loose_obj_vertices(contents) : 0; loose > 0) {
+        known.warnings.push_back(mesh_warning(
+            fmt::format("`{}` may be truncated: no face uses {} of its vertices", name, loose),
+            "export it again, with no loose vertices"));
+    }
+    return known;
 }
 
-void MeshFiles::forget_unused() {
+const std::vector<Diagnostic>& MeshFiles::warnings(const std::string& name) const {
+    return known_.at(name).warnings;
+}
+
+void MeshFiles::end_load() {
     std::erase_if(known_, [](const auto& entry) { return !entry.second.used; });
     for (auto& entry : known_)
         entry.second.used = false;
+    time_taken_ = {};
 }
 
 } // namespace afterglow::geometry
