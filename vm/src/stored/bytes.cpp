@@ -116,7 +116,14 @@ std::uint32_t ByteReader::index(std::size_t limit) {
 
 std::uint32_t ByteReader::entries() {
     const std::uint32_t value = count();
-    expect(value <= left() && (entries_ += value) <= max_entries, "a table is too long");
+    expect(value <= left(), "a table is too long");
+    entries_ += value;
+    if (entries_ > max_entries) {
+        throw Error(fmt::format("a cartridge's program may have {} declarations, strings and "
+                                "property values in all",
+                                max_entries),
+                    "move a large mesh from the script to a file");
+    }
     return value;
 }
 

@@ -238,7 +238,10 @@ namespace afterglow::vm {
 
 std::shared_ptr<const Program> decode(std::string_view bytes, const Host& host) {
     const TickFloatMode mode;
-    stored::expect(bytes.size() <= stored::max_bytes, "it is too large");
+    if (bytes.size() > stored::max_bytes) {
+        throw Error(
+            fmt::format("the bytecode is over the limit of {} MB", stored::max_bytes >> 20));
+    }
     return stored::ProgramReader(bytes, host).run();
 }
 
