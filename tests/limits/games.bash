@@ -109,8 +109,7 @@ shader_buffers() {
 }
 
 shader_images() {
-    blank_png 2 a.png
-    each "$1" 'image i%d = "a.png";\n'
+    images "$1"
     shader "$(each "$1" 'c += texture(i%d, p);\n')" <<<'#include <afterglow.glsl>'
 }
 
@@ -118,6 +117,11 @@ image_file_bytes() {
     blank_png 256 a.png
     truncate -s "$1" a.png
     echo 'image i = "a.png";'
+}
+
+images() {
+    blank_png 2 a.png
+    each "$1" 'image i%d = "a.png";\n'
 }
 
 image_megapixels() {
