@@ -14,8 +14,8 @@ namespace {
 
 constexpr float last_voice_id = 16'777'215;
 // Far more than can be heard. A tick's further commands are dropped.
-constexpr std::size_t most_commands_before_a_play = 1024;
-constexpr std::size_t most_sound_commands = 8192;
+constexpr std::size_t max_commands_before_a_play = 1024;
+constexpr std::size_t max_sound_commands = 8192;
 constexpr std::int64_t sound_command_cost = 40;
 
 /// The sound's part of the state.
@@ -52,7 +52,7 @@ void send_sound(const vm::Call& call, const audio::Command& command) {
     call.spend(sound_command_cost);
     std::vector<audio::Command>& commands = call.host<Services>().sound.commands;
     const bool is_play = command.action == audio::Action::play;
-    if (commands.size() < (is_play ? most_commands_before_a_play : most_sound_commands))
+    if (commands.size() < (is_play ? max_commands_before_a_play : max_sound_commands))
         commands.push_back(command);
 }
 

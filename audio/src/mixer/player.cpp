@@ -1,6 +1,6 @@
 #include "afterglow/audio/player.hpp"
 
-#include "mixer/history.hpp"
+#include "mixer/cue_history.hpp"
 #include "mixer/mixer.hpp"
 
 #include <algorithm>
@@ -26,7 +26,7 @@ struct Player::Parts {
 
     // The rest belongs to the thread that renders.
     Mixer mixer;
-    History history;
+    CueHistory history;
     std::uint64_t next_tick = 0;
     double next_time = 0;
     bool stepped_while_paused = false;

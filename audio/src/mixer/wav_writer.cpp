@@ -8,7 +8,7 @@
 namespace afterglow::audio {
 namespace {
 
-constexpr std::int64_t most_wav_frames = 0xffff0000 / 4; // Its header counts bytes in 32 bits.
+constexpr std::int64_t max_wav_frames = 0xffff0000 / 4; // Its header counts bytes in 32 bits.
 
 } // namespace
 
@@ -40,7 +40,7 @@ void WavWriter::write_tick(Player& player, float rate) {
     parts.frames_due += output_rate / static_cast<double>(rate);
     const std::int64_t frames = std::llround(parts.frames_due) - parts.frames_written;
     parts.frames_written += frames;
-    if (parts.frames_written > most_wav_frames)
+    if (parts.frames_written > max_wav_frames)
         parts.fail("a WAV file holds six hours at most");
     parts.samples.resize(2 * frames);
     player.render(parts.samples);

@@ -13,7 +13,7 @@ namespace afterglow::audio {
 namespace {
 
 constexpr std::int64_t page_frames = 8192;
-constexpr std::int64_t most_samples_kept = 500'000;
+constexpr std::int64_t max_samples_kept = 500'000;
 // With nothing said, a file is music from this length, or from the second if it loops.
 constexpr double music_seconds = 30;
 constexpr double looping_music_seconds = 10;
@@ -42,7 +42,7 @@ public:
         const bool is_long = seconds >= (segments_.loops() ? looping_music_seconds : music_seconds);
         traits_ = {decoder_->rate(), decoder_->channels(), seconds, segments_.loops(),
                    description().music.value_or(is_long)};
-        if (decoder_->frames() * decoder_->channels() > most_samples_kept)
+        if (decoder_->frames() * decoder_->channels() > max_samples_kept)
             return;
         std::vector<std::shared_ptr<const Page>> pages;
         for (std::int64_t number = 0; number * page_frames < decoder_->frames(); ++number)

@@ -10,7 +10,7 @@
 namespace afterglow::audio {
 
 /// Times are seconds of the game, and never fall from one call to the next but in `rewind`.
-class History {
+class CueHistory {
 public:
     void start(double time, const Cue& cue);
     void apply(double time, const Command& command);

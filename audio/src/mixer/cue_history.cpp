@@ -1,4 +1,4 @@
-#include "mixer/history.hpp"
+#include "mixer/cue_history.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,13 +14,13 @@ constexpr std::size_t max_moments = 1200;
 
 } // namespace
 
-Cue History::Moment::at(double other_time) const {
+Cue CueHistory::Moment::at(double other_time) const {
     Cue moved = cue;
     moved.played = std::max(0.0, cue.played + (other_time - time) * cue.controls.pitch);
     return moved;
 }
 
-void History::start(double time, const Cue& cue) {
+void CueHistory::start(double time, const Cue& cue) {
     if (lives_.size() == max_lives) {
         lives_.erase(std::ranges::min_element(lives_, {}, [](const Life& life) {
             const Cue& last = life.moments.back().cue;
@@ -30,7 +30,7 @@ void History::start(double time, const Cue& cue) {
     lives_.push_back({time, {{time, cue}}});
 }
 
-void History::apply(double time, const Command& command) {
+void CueHistory::apply(double time, const Command& command) {
     const auto life = std::ranges::find_if(lives_, [&](const Life& candidate) {
         return std::isinf(candidate.end) && candidate.moments.back().cue.voice == command.voice;
     });
@@ -54,7 +54,7 @@ void History::apply(double time, const Command& command) {
     moments.push_back({time, cue});
 }
 
-std::vector<Cue> History::cues_at(double time) const {
+std::vector<Cue> CueHistory::cues_at(double time) const {
     std::vector<Cue> cues;
     for (const Life& life : lives_) {
         if (life.start > time || life.end <= time)
@@ -65,7 +65,7 @@ std::vector<Cue> History::cues_at(double time) const {
     return cues;
 }
 
-void History::rewind(double time) {
+void CueHistory::rewind(double time) {
     std::erase_if(lives_, [&](const Life& life) { return life.start >= time; });
     for (Life& life : lives_) {
         if (life.end >= time)
