@@ -107,7 +107,8 @@ const Patterns tests = {{6, "$e < $e"},  {4, "$e >= $k"}, {3, "$e > $e"},     {2
                         {2, "$n == 13"}, {1, "$n <= g0"}, {3, "($t && $t)"},  {2, "($t || $t)"},
                         {1, "!($t)"},    {1, "$e"},       {1, "alive($m)"},   {1, "$m != $m"},
                         {1, "$f"}};
-const Patterns simple_statements = {{20, "$c = $e;"},
+const Patterns simple_statements = {{1, "{ let $N = $C; b[$0 + 1] = b[$0] * 0.5 + $e; }"},
+                                    {20, "$c = $e;"},
                                     {10, "$c += $e;"},
                                     {3, "$c *= $e;"},
                                     {5, "$l = $e;"},

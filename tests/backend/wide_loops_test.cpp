@@ -108,6 +108,8 @@ TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
         {"for (s in p) b[s.x * 100] += 1;",
          "not wide: it writes cells of `b` that are not in a row"},
         {"for (let i = 1; i < 99; i += 1) a[i] += a[i - 1];",
+         "not wide: it needs `a` from the turn before"},
+        {"for (let i = 2; i < 99; i += 1) a[i] += a[i - 2];",
          "not wide: it writes cells of `a` that other turns use"},
         {"for (let i = 0; i < 99; i += 2) a[i] = 1;",
          "not wide: it writes cells of `a` that are not in a row"},

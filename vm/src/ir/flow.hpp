@@ -35,6 +35,9 @@ public:
     bool is_header(BlockId block) const {
         return loop_of(block) != none && loops_[loop_of(block)].header == block;
     }
+    bool is_innermost(std::uint32_t loop) const {
+        return loop + 1 == loops_.size() || loops_[loop + 1].parent != loop;
+    }
     /// False for the `none` in which constants are.
     bool contains(const Loop& loop, BlockId block) const {
         return block < nodes_.size() && position(block) - loop.first <= loop.last - loop.first;

@@ -67,7 +67,7 @@ void hold_constants(Function& function) {
                user.opcode != Opcode::shift_down && user.opcode != Opcode::shift_up;
     };
     for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
-        if (index + 1 < flow.loops().size() && flow.loops()[index + 1].parent == index) {
+        if (!flow.is_innermost(index)) {
             continue;
         }
         std::unordered_map<Value, Value> held;

@@ -18,6 +18,7 @@ void optimize_function(const ir::Module& module, ir::Function& function) {
         flatten_branches(function);
         hoist_invariants(module, function);
         remove_redundancy(module, function);
+        forward_echoes(module, function);
     }
 }
 

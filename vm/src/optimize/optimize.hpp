@@ -18,6 +18,8 @@ void hoist_invariants(const ir::Module& module, ir::Function& function);
 void speculate_on_indexes(ir::Function& function);
 /// Computes with integers where floats would be exact, and drops the checks that cannot fail.
 void narrow_to_integers(const ir::Module& module, ir::Function& function);
+/// Hands a turn the number that the turn before it stored, in place of a load of that cell.
+void forward_echoes(const ir::Module& module, ir::Function& function);
 /// Turns branches that only choose between cheap values into selects.
 void flatten_branches(ir::Function& function);
 

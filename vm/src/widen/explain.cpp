@@ -77,6 +77,10 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
                        name.empty() ? "a value" : fmt::format("`{}`", name));
 }
 
+bool is_about_cells(const Obstacle& obstacle) {
+    return obstacle.kind == Obstacle::Kind::scatter || obstacle.kind == Obstacle::Kind::dependent;
+}
+
 void list_loops(const bytecode::Block& block, std::map<Place, std::string>& notes) {
     for (const bytecode::Statement& statement : block) {
         if (statement.kind == bytecode::StatementKind::range_loop ||
@@ -110,6 +114,10 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
             };
             if (inside_wide_loops.contains(plan.loop.header)) {
                 notes[place] = "this loop runs for eight turns of the one around it at once";
+            } else if (plan.obstacle && !flow.is_innermost(flow.loop_of(plan.loop.header)) &&
+                       is_about_cells(*plan.obstacle)) {
+                scalar_notes[place] =
+                    "this loop is not wide: it " + text({Obstacle::Kind::inner_loop});
             } else if (plan.obstacle) {
                 scalar_notes[place] = "this loop is not wide: it " + text(*plan.obstacle);
             } else {

@@ -138,7 +138,7 @@ void GroupEmitter::translate(Value value) {
     case Opcode::store:
         return store(value);
     case Opcode::touch:
-        return touch(instruction);
+        return touch(resolved(value));
     case Opcode::spend:
         return block_ == plan_.loop.latch ? void() : spend(instruction.integer());
     default:

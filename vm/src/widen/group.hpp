@@ -134,6 +134,8 @@ private:
 
     // memory.cpp
     void check(const ir::Instruction& instruction);
+    /// With the index that Plan::index_of gives.
+    ir::Instruction resolved(Value access) const;
     /// Where an access begins: somewhere safe, even if it is masked off.
     Value start_of(const ir::Instruction& access);
     void load(Value value);

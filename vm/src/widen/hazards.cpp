@@ -12,7 +12,7 @@ class Formula {
 public:
     Formula(const Plan& plan, Value access) : plan_(plan), block_(plan.function[access].block) {
         constexpr int max_depth = 6;
-        add(plan.function[access].operands[0], 1, max_depth);
+        add(plan.index_of(access), 1, max_depth);
     }
 
     /// How much greater it is in each lane than in the one before, if that is known.
@@ -40,6 +40,7 @@ public:
 
 private:
     void add(Value value, std::int64_t factor, int depth) {
+        value = plan_.past_phis(value);
         const ir::Instruction& part = plan_.function[value];
         const std::vector<Value>& operands = part.operands;
         const bool opens = depth > 0 && !plan_.escapes(value, block_);
@@ -73,7 +74,7 @@ Clash clash_of(const Plan& plan, Value store, Value other) {
         // Lanes may meet in one cell, where the last turn must win.
         return store == other && plan.step > 0 ? Clash::never : Clash::surely;
     }
-    if (function[store].operands[0] == function[other].operands[0]) {
+    if (plan.index_of(store) == plan.index_of(other)) {
         const bool stored_alike = !is_load && plan.is_mirror(store) == plan.is_mirror(other);
         return shape != Shape::uniform || (stored_alike && (plan.step > 0 || plan.is_mirror(store)))
                    ? Clash::never
@@ -102,7 +103,7 @@ bool wanders(const Plan& plan, Value access) {
     const ir::Instruction& instruction = plan.function[access];
     return std::ranges::any_of(plan.inner_loops, [&](const auto& entry) {
         return plan.flow.contains(entry.second.loop, instruction.block) &&
-               plan.flow.contains(entry.second.loop, plan.function[instruction.operands[0]].block);
+               plan.flow.contains(entry.second.loop, plan.function[plan.index_of(access)].block);
     });
 }
 
@@ -133,8 +134,8 @@ bool add_hazards(Plan& plan, Value store, std::span<const Value> accesses) {
     const ir::Function& function = plan.function;
     for (const Value other : accesses) {
         const auto is_same_test = [&](const std::pair<Value, Value>& hazard) {
-            return function[hazard.first].operands[0] == function[store].operands[0] &&
-                   function[hazard.second].operands[0] == function[other].operands[0] &&
+            return plan.index_of(hazard.first) == plan.index_of(store) &&
+                   plan.index_of(hazard.second) == plan.index_of(other) &&
                    function[hazard.first].immediate == function[store].immediate &&
                    plan.index_shape(other) <= Shape::linear;
         };

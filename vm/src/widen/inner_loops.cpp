@@ -143,7 +143,7 @@ void GroupEmitter::hold_stores(const InnerLoop& inner) {
             plan_.columns.contains(store.immediate) || plan_.is_mirror(value)) {
             return;
         }
-        const Cells cells{store.immediate, store.operands[0]};
+        const Cells cells{store.immediate, plan_.index_of(value)};
         const Shape shape = plan_.index_shape(value);
         if (!held.try_emplace(cells, shape, function_.locals.size()).second) {
             return;

@@ -27,6 +27,12 @@ void GroupEmitter::check(const ir::Instruction& instruction) {
     masks_.leave_if_any(masks_.narrow(mask_, !test(instruction)), abandon_);
 }
 
+ir::Instruction GroupEmitter::resolved(Value access) const {
+    ir::Instruction copy = function_[access];
+    copy.operands[0] = plan_.index_of(access);
+    return copy;
+}
+
 Value GroupEmitter::start_of(const ir::Instruction& access) {
     const Value index = access.operands[0];
     const Shape own = shape(index);
@@ -53,7 +59,7 @@ Value GroupEmitter::start_of(const ir::Instruction& access) {
 }
 
 void GroupEmitter::load(Value value) {
-    const ir::Instruction access = function_[value];
+    const ir::Instruction access = resolved(value);
     const Cells cells{access.immediate, access.operands[0]};
     const Shape own = shape(cells.second);
     const Type type = ir::widened(access.type);
@@ -87,7 +93,7 @@ void GroupEmitter::load(Value value) {
 }
 
 void GroupEmitter::store(Value value) {
-    const ir::Instruction access = function_[value];
+    const ir::Instruction access = resolved(value);
     if (plan_.columns.contains(access.immediate)) {
         return store_in_column(access);
     }
@@ -131,7 +137,7 @@ void GroupEmitter::keep_apart(Value store, Value other) {
         return plan_.index_shape(access) == Shape::uniform ? 1 : ir::lanes;
     };
     if (function_[other].opcode == Opcode::load && plan_.index_shape(other) > Shape::linear) {
-        const Value cells = lanes(function_[other].operands[0]);
+        const Value cells = lanes(plan_.index_of(other));
         const Value distance = builder_.emit(Opcode::subtract, cells, spread(starts_[store]));
         const LaneTest meets =
             masks_.compare(Condition::below_equal, distance, spread(integer(length(store) - 1)));

@@ -127,7 +127,7 @@ Shape Plan::shape(Value value, BlockId block) const {
 }
 
 Shape Plan::index_shape(Value access) const {
-    return shape(function[access].operands[0], function[access].block);
+    return shape(index_of(access), function[access].block);
 }
 
 bool Plan::escapes(Value value, BlockId block) const {

@@ -118,7 +118,8 @@ struct Plan {
     Shape shape(Value value) const;
     /// As seen from `block`, which may be after an inner loop that lanes left on different turns.
     Shape shape(Value value, BlockId block) const;
-    /// Of the index of a load or store.
+    /// Of a load, store or touch.
+    Value index_of(Value access) const { return past_phis(function[access].operands[0]); }
     Shape index_shape(Value access) const;
     /// Whether `value` is computed in an inner loop that diverges, and `block` is outside it.
     bool escapes(Value value, BlockId block) const;
