@@ -63,4 +63,17 @@ TEST_CASE("the bounds of a number are rounded as the number is") {
     }
 }
 
+TEST_CASE("a chain of indexes is followed alike in every way") {
+    const std::string link = GENERATE(as<std::string>(), "0", "-0", "0.5", "1e-20", "1", "2.99",
+                                      "39", "40", "-0.5", "-1", "3e9", "0 / 0");
+    const auto program = compile_source(
+        "array next[40]; next[0] = 7; next[7] = " + link +
+        "; next[39] = 2; next[2] = 1;"
+        "let at = 0; for (let turn = 0; turn < 20; turn += 1) { at = next[at]; note(at); }");
+    INFO(link);
+    CHECK_THAT(
+        difference(run_program(program, Way::unoptimized, 1), run_program(program, Way::scalar, 1)),
+        Catch::Matchers::Equals(""));
+}
+
 } // namespace afterglow::test

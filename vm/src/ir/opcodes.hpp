@@ -44,14 +44,15 @@ enum class Behaviour : std::uint8_t {
     X(bit_xor, pure)                                                                               \
     X(shift_right, pure) /* By the constant b, keeping the sign */                                 \
     X(to_number, pure)                                                                             \
-    X(to_integer, pure) /* bytecode::truncate_to_integer */                                        \
-    X(to_index, pure)   /* bytecode::floor_to_integer */                                           \
-    X(select, pure)     /* a CONDITION b ? c : d */                                                \
-    X(ask, pure)        /* Request `immediate`, which has no effect */                             \
-    X(load, reads)      /* Cell a of region `immediate` */                                         \
-    X(load_row, reads)  /* Cell a of the rows of host iterators */                                 \
-    X(store, effect)    /* b, to cell a of region `immediate` */                                   \
-    X(touch, effect)    /* Marks slot a in the touched bytes of the region, unless b is 0 */       \
+    X(to_integer, pure)   /* bytecode::truncate_to_integer */                                      \
+    X(to_index, pure)     /* bytecode::floor_to_integer */                                         \
+    X(convert_bits, pure) /* The conversion `immediate`, of the float with the bits a */           \
+    X(select, pure)       /* a CONDITION b ? c : d */                                              \
+    X(ask, pure)          /* Request `immediate`, which has no effect */                           \
+    X(load, reads)        /* Cell a of region `immediate` */                                       \
+    X(load_row, reads)    /* Cell a of the rows of host iterators */                               \
+    X(store, effect)      /* b, to cell a of region `immediate` */                                 \
+    X(touch, effect)      /* Marks slot a in the touched bytes of the region, unless b is 0 */     \
     X(random, effect)                                                                              \
     X(check, effect) /* Faults unless a CONDITION b */                                             \
     X(spend, effect) /* Takes `immediate` from the budget, and faults below 0 */                   \

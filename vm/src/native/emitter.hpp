@@ -136,6 +136,7 @@ private:
     void integer_binary(Value value, asmjit::InstId id);
     void integer_extreme(Value value, x86::CondCode replaces);
     void integer_division(Value value);
+    void convert_bits(Value value);
     void select_integer(Value value);
 
     // lanes.cpp

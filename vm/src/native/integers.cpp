@@ -34,6 +34,8 @@ void FunctionEmitter::integer_arithmetic(Value value) {
         return integer_division(value);
     case Opcode::select:
         return select_integer(value);
+    case Opcode::convert_bits:
+        return convert_bits(value);
     case Opcode::to_index:
         round(x86::xmm0, in_vector(operands[0], 0), Opcode::floor);
         out_.vcvttss2si(result, x86::xmm0);
@@ -119,6 +121,37 @@ void FunctionEmitter::integer_division(Value value) {
         out_.add(x86::eax, dividend);
     }
     finish(value, x86::eax);
+}
+
+// From 1 up to 2^31, it is the mantissa shifted by the exponent.
+void FunctionEmitter::convert_bits(Value value) {
+    constexpr int mantissa_bits = 23;
+    constexpr int exponent_of_the_top_bit = 127 + 31;
+    const Operand bits = place(function_[value].operands[0]);
+    const Label slow = out_.newLabel();
+    const Label done = out_.newLabel();
+    move(x86::eax, bits, Type::integer);
+    out_.cmp(x86::eax, std::bit_cast<std::uint32_t>(0x1p31F));
+    out_.jae(slow);
+    out_.mov(x86::ecx, ((exponent_of_the_top_bit + 1) << mantissa_bits) - 1);
+    out_.sub(x86::ecx, x86::eax);
+    out_.shr(x86::ecx, mantissa_bits);
+    out_.shl(x86::eax, 31 - mantissa_bits);
+    out_.or_(x86::eax, INT32_MIN);
+    out_.shr(x86::eax, x86::cl);
+    out_.emit(Inst::kIdCmp, bits, asmjit::Imm(std::bit_cast<std::uint32_t>(1.0F)));
+    out_.cmovb(x86::eax, all_lanes(0));
+    out_.bind(done);
+    finish(value, x86::eax);
+    slow_paths_.emplace_back([=, this] {
+        out_.bind(slow);
+        out_.vmovd(x86::xmm0, x86::eax);
+        if (static_cast<Opcode>(function_[value].immediate) == Opcode::to_index) {
+            round(x86::xmm0, x86::xmm0, Opcode::floor);
+        }
+        out_.vcvttss2si(x86::eax, x86::xmm0);
+        out_.jmp(done);
+    });
 }
 
 void FunctionEmitter::select_integer(Value value) {

@@ -23,7 +23,11 @@ void forward_echoes(const ir::Module& module, ir::Function& function);
 /// Turns branches that only choose between cheap values into selects.
 void flatten_branches(ir::Function& function);
 
-/// For native code, after all else: lets innermost loops keep their float constants in registers.
+// For native code, after all else.
+
+/// Makes quicker the loops in which each cell that is loaded gives the index of the next.
+void shorten_links(ir::Function& function);
+/// Lets innermost loops keep their float constants in registers.
 void hold_constants(ir::Function& function);
 
 } // namespace afterglow::vm::optimize

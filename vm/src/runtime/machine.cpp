@@ -33,6 +33,7 @@ Machine::Machine(std::shared_ptr<const Program> program, const Host& host, Machi
             widen::widen_loops(module, function);
         }
         if (options.optimize && is_native) {
+            optimize::shorten_links(function);
             optimize::hold_constants(function);
         }
     }
