@@ -16,8 +16,4 @@ local function tick()
   end
 end
 
-return tick, function()
-  local total = 0
-  for i = 1, size do total = total + math.abs(xs[i]) + math.abs(ys[i]) end
-  return total
-end
+return tick, function() return tools.spread(xs, ys) end

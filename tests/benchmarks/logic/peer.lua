@@ -21,6 +21,13 @@ function tools.between(low, high)
   return low + (high - low) * tools.roll() / 65536
 end
 
+-- How far the points lie from the axes, in all.
+function tools.spread(xs, ys)
+  local total = 0
+  for i = 1, size do total = total + math.abs(xs[i]) + math.abs(ys[i]) end
+  return total
+end
+
 local tick, result = assert(loadfile(file))(size, tools)
 
 -- In batches, since a small tick is shorter than the clock's step.
