@@ -20,7 +20,8 @@ std::vector<std::uint32_t> in_opengl_dialect(List<std::uint32_t> spirv) {
     constexpr std::size_t header_words = 5;
     std::vector<std::uint32_t> words(spirv.begin(), spirv.end());
     words[1] = 0x10000;
-    for (std::size_t at = header_words; at < words.size(); at += words[at] >> SpvWordCountShift) {
+    for (std::size_t at = header_words; at + 2 < words.size();
+         at += words[at] >> SpvWordCountShift) {
         if ((words[at] & SpvOpCodeMask) == SpvOpExecutionMode &&
             words[at + 2] == SpvExecutionModeOriginUpperLeft) {
             words[at + 2] = SpvExecutionModeOriginLowerLeft;

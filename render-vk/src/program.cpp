@@ -34,10 +34,10 @@ std::vector<std::uint32_t> code_for(const Gpu& gpu, const Pass& pass) {
     constexpr std::size_t header_words = 5;
     constexpr std::uint32_t image_type = 9U << 16 | spv::OpTypeImage;
     std::vector<std::uint32_t> code(pass.spirv.begin(), pass.spirv.end());
-    if (gpu.shown_format != screen_format || code.size() < header_words) {
+    if (gpu.shown_format != screen_format) {
         return code;
     }
-    for (auto at = header_words; at + 8 < code.size(); at += std::max(code[at] >> 16, 1U)) {
+    for (auto at = header_words; at + 8 < code.size(); at += code[at] >> 16) {
         if (code[at] == image_type && code[at + 8] == spv::ImageFormatRgba8) {
             code[at + 8] = spv::ImageFormatUnknown;
         }

@@ -8,17 +8,18 @@ namespace {
 std::string wrap(std::string_view text, std::size_t columns, std::size_t rows) {
     std::string wrapped;
     std::size_t column = 0;
-    for (const char byte : text) {
-        const bool begins_character = (static_cast<unsigned char>(byte) & 0xc0) != 0x80;
-        if (byte == '\n' || (begins_character && column == columns)) {
+    while (!text.empty()) {
+        const std::string_view character = text.substr(0, render::first_character(text).bytes);
+        text.remove_prefix(character.size());
+        if (character == "\n" || column == columns) {
             if (--rows == 0)
                 return wrapped + "\n(more in the terminal)";
             wrapped += '\n';
             column = 0;
         }
-        if (byte != '\n') {
-            wrapped += byte;
-            column += begins_character ? 1 : 0;
+        if (character != "\n") {
+            wrapped += character;
+            ++column;
         }
     }
     if (wrapped.ends_with('\n'))

@@ -1,5 +1,7 @@
 #include "glsl/tokens.hpp"
 
+#include "afterglow/render/text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,7 +63,7 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text) {
         if (close != std::string_view::npos && text[close] == '"')
             return {TokenKind::string, close + 1};
     }
-    return {TokenKind::stray, skip_while(text, 1, [](char byte) { return (byte & 0xc0) == 0x80; })};
+    return {TokenKind::stray, first_character(text).bytes};
 }
 
 /// The length of the space or comment that `text` begins with, or 0.

@@ -11,11 +11,24 @@ namespace {
 
 constexpr std::uint32_t spirv_magic = 0x07230203;
 constexpr std::size_t spirv_header_words = 5;
+constexpr int spirv_length_shift = 16;
 
 void require_drawable(bool holds, const char* what) {
     if (!holds) {
         throw Error(fmt::format("the renderer was given {}", what));
     }
+}
+
+/// Whether a walk from instruction to instruction moves on at each, and ends at the last word.
+bool is_spirv(List<std::uint32_t> words) {
+    if (words.size <= spirv_header_words || words[0] != spirv_magic) {
+        return false;
+    }
+    std::size_t next = spirv_header_words;
+    while (next < words.size && words[next] >> spirv_length_shift != 0) {
+        next += words[next] >> spirv_length_shift;
+    }
+    return next == words.size;
 }
 
 void validate_size(const char* what, Size size, const Device& device) {
@@ -65,8 +78,7 @@ void validate_passes(List<Pass> passes) {
                      "a program in which not exactly one pass is shown");
     std::bitset<max_targets> written;
     for (const Pass& pass : passes) {
-        require_drawable(pass.spirv.size > spirv_header_words && pass.spirv[0] == spirv_magic,
-                         "a pass that is not SPIR-V");
+        require_drawable(is_spirv(pass.spirv), "a pass that is not SPIR-V");
         require_drawable(!pass.group.empty(), "a pass with an empty workgroup");
         require_drawable(pass.inputs.size <= max_inputs, "a pass with too many inputs");
         for (const Input& input : pass.inputs) {

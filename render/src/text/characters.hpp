@@ -1,27 +1,19 @@
 // Walks through a line of text, one character and its column at a time.
 #pragma once
 
-#include <utf8cpp/utf8.h>
-
-#include <algorithm>
-#include <string_view>
+#include "afterglow/render/text.hpp"
 
 namespace afterglow::render {
 
 /// Calls `visit(character, column)`, and returns the number of columns. An accent that is written
-/// apart from its letter shares the letter's column. A byte that is not UTF-8 shows as U+FFFD.
+/// apart from its letter shares the letter's column.
 template <typename Visit>
 std::size_t for_each_character(std::string_view line, const Visit& visit) {
     constexpr std::size_t tab_columns = 4;
     std::size_t columns = 0;
-    for (const auto* next = line.begin(); next != line.end();) {
-        const auto* valid_end =
-            utf8::find_invalid(next, next + std::min<std::ptrdiff_t>(4, line.end() - next));
-        char32_t character = 0xfffd;
-        if (valid_end == next)
-            ++next;
-        else
-            character = utf8::unchecked::next(next);
+    while (!line.empty()) {
+        const auto [character, bytes] = first_character(line);
+        line.remove_prefix(bytes);
         if (character == '\t')
             columns += tab_columns - columns % tab_columns;
         else if (character >= 0x300 && character < 0x370 && columns > 0)
@@ -30,10 +22,6 @@ std::size_t for_each_character(std::string_view line, const Visit& visit) {
             visit(character, columns++);
     }
     return columns;
-}
-
-inline std::size_t count_columns(std::string_view line) {
-    return for_each_character(line, [](char32_t, std::size_t) {});
 }
 
 template <typename Visit>

@@ -2,6 +2,7 @@
 
 #include "text/characters.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -122,13 +123,6 @@ private:
 };
 
 } // namespace
-
-float text_width(std::string_view text, float size) {
-    std::size_t columns = 0;
-    for_each_line(text,
-                  [&](std::string_view line) { columns = std::max(columns, count_columns(line)); });
-    return static_cast<float>(columns) * character_advance * size;
-}
 
 void TextLayout::lay_out(std::span<const TextLine> lines, Rectangle viewport,
                          std::vector<OverlayVertex>& vertices,

@@ -33,10 +33,15 @@ TEST_CASE("a frame that would lead a plugin out of bounds is refused") {
     frame.output.width = most;
     CHECK_NOTHROW(renderer.draw(nullptr, frame));
 
-    std::uint32_t code[8] = {0x07230203};
+    std::uint32_t code[] = {0x07230203, 0, 0, 0, 0, 1 << 16};
     Pass passes[] = {{.spirv = code, .target = 0, .shows = true}, {.spirv = code, .target = 0}};
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("target of its own"));
     passes[1].target = 1;
+    for (const std::uint32_t wrong_length : {0, 2}) {
+        code[5] = wrong_length << 16;
+        CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
+    }
+    code[5] = 1 << 16;
     code[0] = 0;
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
 }

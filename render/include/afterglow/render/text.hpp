@@ -25,6 +25,14 @@ struct TextLine {
     float backing_opacity = 0;
 };
 
+struct Character {
+    char32_t code = 0;
+    std::size_t bytes = 0;
+};
+
+/// Of UTF-8 that is not empty. A byte that begins no character is taken alone, as U+FFFD.
+Character first_character(std::string_view text);
+
 /// The width of the longest line of `text`. The same on every machine.
 float text_width(std::string_view text, float size);
 
