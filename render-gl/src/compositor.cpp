@@ -91,7 +91,6 @@ void Compositor::draw_overlay(const Frame& frame, const Textures& textures, Flig
                                 overlay.indices.bytes());
     set_attribute(0, 4, GL_FLOAT, sizeof(OverlayVertex), offsetof(OverlayVertex, x));
     set_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(OverlayVertex), offsetof(OverlayVertex, color));
-    glBindSampler(0, textures.sampler(Filter::linear, Wrap::clamp));
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_BLEND);
     glEnable(GL_SCISSOR_TEST);
@@ -99,9 +98,13 @@ void Compositor::draw_overlay(const Frame& frame, const Textures& textures, Flig
         const Rectangle inside = clip(batch.scissor, frame.output);
         glScissor(inside.x, bottom_of(inside, frame.output), inside.size.width, inside.size.height);
         glBindTexture(GL_TEXTURE_2D, textures[batch.texture]);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-        const auto* first = reinterpret_cast<void*>(batch.first_index * sizeof(std::uint32_t));
-        glDrawElements(GL_TRIANGLES, batch.index_count, GL_UNSIGNED_INT, first);
+        glBindSampler(
+            0, textures.sampler(batch.aligned ? Filter::nearest : Filter::linear, Wrap::clamp));
+        for_each_piece(batch, software_, [](std::uint32_t first, std::uint32_t count) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+            const auto* offset = reinterpret_cast<void*>(first * sizeof(std::uint32_t));
+            glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, offset);
+        });
     }
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_BLEND);

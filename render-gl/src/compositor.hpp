@@ -10,6 +10,8 @@ namespace afterglow::render::gl {
 
 class Compositor {
 public:
+    explicit Compositor(bool software) : software_(software) {}
+
     /// Draws into `framebuffer`, and leaves it bound.
     void compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
                  const Textures& textures, Flight& flight);
@@ -18,6 +20,7 @@ private:
     void draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures);
     void draw_overlay(const Frame& frame, const Textures& textures, Flight& flight);
 
+    bool software_;
     Object<Kind::vertex_array> no_attributes_;
     std::optional<Object<Kind::program>> shown_shader_;
     Object<Kind::vertex_array> layout_;

@@ -133,6 +133,8 @@ Device describe_device() {
     // In a fragment shader llvmpipe gathers each float of a uniform block anew for every eight
     // pixels, with 25 instructions. A flat input takes one.
     device.flat_uniforms = device.software && version >= 45;
+    // And to write half floats it changes the processor's rounding twice for every sixteen pixels.
+    device.packed_images = device.flat_uniforms;
     set_text(device.name, name);
     return device;
 }

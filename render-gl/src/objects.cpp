@@ -110,10 +110,16 @@ void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride
 Image::Image(Size image_size, GLenum image_format, bool with_mipmaps)
     : size(image_size), format(image_format), mipmapped(with_mipmaps) {
     glBindTexture(GL_TEXTURE_2D, texture);
-    const GLenum layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_BGRA;
-    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, layout, GL_UNSIGNED_BYTE,
-                 nullptr);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, mipmapped ? level_count(size) - 1 : 0);
+    const GLint levels = mipmapped ? level_count(size) : 1;
+    if (format == GL_RGBA16F && epoxy_gl_version() >= 43) {
+        // Only a texture that is made in this way can have a view.
+        glTexStorage2D(GL_TEXTURE_2D, levels, format, size.width, size.height);
+    } else {
+        const GLenum layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_BGRA;
+        glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, layout, GL_UNSIGNED_BYTE,
+                     nullptr);
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, levels - 1);
     check_errors();
 }
 
@@ -129,6 +135,13 @@ Canvas::Canvas(Size image_size, GLenum image_format, bool with_mipmaps)
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
     clear();
+}
+
+GLuint Canvas::packed_view() {
+    if (!packed_view_) {
+        glTextureView(packed_view_.emplace(), GL_TEXTURE_2D, texture, GL_RG32UI, 0, 1, 0, 1);
+    }
+    return *packed_view_;
 }
 
 void Canvas::clear() const {

@@ -5,6 +5,7 @@
 
 #include <epoxy/gl.h>
 
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -67,8 +68,13 @@ struct Canvas : Image {
     Canvas(Size image_size, GLenum image_format, bool with_mipmaps = false);
 
     void clear() const;
+    /// A texture that sees these half floats as Pass::packed does.
+    GLuint packed_view();
 
     Object<Kind::framebuffer> framebuffer;
+
+private:
+    std::optional<Object<Kind::texture>> packed_view_;
 };
 
 /// A buffer that is refilled for a frame, once the device is done with its last contents.

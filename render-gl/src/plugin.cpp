@@ -146,7 +146,7 @@ private:
     Device device_ = describe_device();
     Textures textures_;
     Scene scene_;
-    Compositor compositor_;
+    Compositor compositor_{device_.software};
     std::optional<Canvas> output_; ///< Stands in for the window.
     std::array<Flight, 2> flights_;
     std::size_t turn_ = 0;

@@ -36,6 +36,7 @@ public:
     std::string glsl(unsigned version) {
         name_by_binding(SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, &spvc_reflected_resource::base_type_id);
         name_by_binding(SPVC_RESOURCE_TYPE_SAMPLED_IMAGE, &spvc_reflected_resource::id);
+        name_by_binding(SPVC_RESOURCE_TYPE_STORAGE_IMAGE, &spvc_reflected_resource::id);
         spvc_compiler_options options = nullptr;
         check(spvc_compiler_create_compiler_options(compiler_, &options));
         spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, version);

@@ -4,7 +4,7 @@ namespace afterglow::render::gl {
 namespace {
 
 GLenum texel_format(TexelFormat format) {
-    constexpr GLenum formats[] = {GL_R32F, GL_RGBA32F, GL_R32UI, GL_RGBA32UI};
+    constexpr GLenum formats[] = {GL_R32F, GL_RGBA32F, GL_R32UI, GL_RGBA32UI, GL_RG32UI};
     return formats[static_cast<std::size_t>(format)];
 }
 
@@ -91,7 +91,7 @@ void Scene::run_pass(const PassPlan& pass, const Textures& textures) {
     }
     glActiveTexture(GL_TEXTURE0);
 
-    const Canvas* written = nullptr;
+    Canvas* written = nullptr;
     if (pass.target != no_target) {
         Target& target = targets_[pass.target];
         if (pass.reads_itself) {
@@ -99,8 +99,12 @@ void Scene::run_pass(const PassPlan& pass, const Textures& textures) {
         }
         written = target.latest ? &*target.latest : nullptr;
     }
-    const GLuint outputs[] = {written != nullptr ? GLuint{written->texture} : 0,
-                              pass.shows ? GLuint{shown_.texture} : 0};
+    GLuint outputs[] = {written != nullptr ? GLuint{written->texture} : 0,
+                        pass.shows ? GLuint{shown_.texture} : 0};
+    if (written != nullptr && pass.packed && pass.precision == Precision::half) {
+        outputs[0] = written->packed_view();
+        glBindImageTexture(target_binding, outputs[0], 0, GL_FALSE, 0, GL_READ_ONLY, GL_RG32UI);
+    }
     GLenum attachments[2] = {};
     for (GLenum index = 0; index < 2; ++index) {
         glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + index, outputs[index], 0);

@@ -14,6 +14,11 @@ constexpr VkVertexInputAttributeDescription overlay_attributes[] = {
     {0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(OverlayVertex, x)},
     {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(OverlayVertex, color)}};
 
+/// Of a texture's descriptor set. The first is the shown image's.
+std::size_t place_of(std::size_t texture, bool aligned) {
+    return 1 + 2 * texture + (aligned ? 1 : 0);
+}
+
 } // namespace
 
 Compositor::Compositor(const Gpu& gpu, VkFormat format, VkImageLayout layout)
@@ -25,8 +30,9 @@ Compositor::Compositor(const Gpu& gpu, VkFormat format, VkImageLayout layout)
 
 void Compositor::describe_images(const Image* shown, const Frame& frame, const Textures& textures,
                                  Flight& flight) const {
-    if (flight.output_images.sets.size() < 1 + frame.textures.size) {
-        flight.output_images = DescriptorSets(gpu_, layout_, one_image, 1 + frame.textures.size);
+    const std::size_t count = place_of(frame.textures.size, false);
+    if (flight.output_images.sets.size() < count) {
+        flight.output_images = DescriptorSets(gpu_, layout_, one_image, count);
     }
     const auto describe = [&](std::size_t place, const Image& image, Filter filter) {
         const VkDescriptorImageInfo sampled = textures.sampled(image, filter, Wrap::clamp);
@@ -42,7 +48,8 @@ void Compositor::describe_images(const Image* shown, const Frame& frame, const T
                  shown->shape.size == frame.viewport.size ? Filter::nearest : Filter::linear);
     }
     for (std::size_t index = 0; index < frame.textures.size; ++index) {
-        describe(1 + index, textures[index], Filter::linear);
+        describe(place_of(index, false), textures[index], Filter::linear);
+        describe(place_of(index, true), textures[index], Filter::nearest);
     }
 }
 
@@ -55,7 +62,12 @@ void Compositor::compose(const Framebuffer& output, const Image* shown, const Fr
                          const Textures& textures, Flight& flight) {
     const Commands& commands = flight.output;
     describe_images(shown, frame, textures, flight);
-    output.begin(commands, 1);
+    output.begin(commands);
+    if (shown == nullptr || frame.viewport != Rectangle{0, 0, output.size}) {
+        const VkClearAttachment black{VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {{0, 0, 0, 1}}}};
+        const VkClearRect whole{{{}, {output.size.width, output.size.height}}, 0, 1};
+        gpu_.vkCmdClearAttachments(commands, 1, &black, 1, &whole);
+    }
     if (shown != nullptr && !frame.viewport.size.empty()) {
         set_viewport(commands, frame.viewport);
         gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, shown_pipeline_);
@@ -93,8 +105,11 @@ void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
                             sizeof output_size, output_size);
     for (const OverlayBatch& batch : overlay.batches) {
         set_scissor(commands, clip(batch.scissor, size));
-        bind_image(flight, 1 + batch.texture);
-        gpu_.vkCmdDrawIndexed(commands, batch.index_count, 1, batch.first_index, 0, 0);
+        bind_image(flight, place_of(batch.texture, batch.aligned));
+        for_each_piece(batch, gpu_.adapter.description.software,
+                       [&](std::uint32_t first, std::uint32_t count) {
+                           gpu_.vkCmdDrawIndexed(commands, count, 1, first, 0, 0);
+                       });
     }
 }
 

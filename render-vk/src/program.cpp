@@ -2,8 +2,6 @@
 
 #include "flight.hpp"
 
-#include <spirv/unified1/spirv.hpp>
-
 #include <stdexcept>
 
 namespace afterglow::render::vk {
@@ -29,29 +27,11 @@ std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Gpu& gpu, const Pass
     return bindings;
 }
 
-/// GLSL has no name for a blue-first format, so the shown image must be declared with none.
-std::vector<std::uint32_t> code_for(const Gpu& gpu, const Pass& pass) {
-    constexpr std::size_t header_words = 5;
-    constexpr std::uint32_t image_type = 9U << 16 | spv::OpTypeImage;
-    std::vector<std::uint32_t> code(pass.spirv.begin(), pass.spirv.end());
-    if (gpu.shown_format != screen_format) {
-        return code;
-    }
-    for (auto at = header_words; at + 8 < code.size(); at += code[at] >> 16) {
-        if (code[at] == image_type && code[at + 8] == spv::ImageFormatRgba8) {
-            code[at + 8] = spv::ImageFormatUnknown;
-        }
-    }
-    code.insert(code.begin() + header_words,
-                {2U << 16 | spv::OpCapability, spv::CapabilityStorageImageWriteWithoutFormat});
-    return code;
-}
-
 } // namespace
 
 CompiledPass::CompiledPass(const Gpu& gpu, const Pass& pass)
     : bindings(bindings_of(gpu, pass)), layout(gpu, bindings),
-      pipeline(make_compute_pipeline(gpu, layout.handle, code_for(gpu, pass))),
+      pipeline(make_compute_pipeline(gpu, layout.handle, pass.spirv)),
       descriptors(gpu, layout, bindings, flight_count) {}
 
 CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source)

@@ -1,6 +1,18 @@
 #include "scene.hpp"
 
 namespace afterglow::render::vk {
+namespace {
+
+ImageShape shown_shape(const ProgramPlan& plan, Size size) {
+    ImageShape shape{.size = size, .usage = VK_IMAGE_USAGE_STORAGE_BIT};
+    if (std::ranges::find(plan.passes, true, &PassPlan::shows)->packed) {
+        shape.format = screen_format;
+        shape.written_format = VK_FORMAT_R32_UINT;
+    }
+    return shape;
+}
+
+} // namespace
 
 void Scene::clear_targets(const Commands& commands) const {
     for (const Target& target : targets_) {
@@ -16,10 +28,11 @@ void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size
         commands.retire(target.spare);
         return;
     }
+    const bool half = writer->precision == Precision::half;
     const ImageShape shape{size,
-                           writer->precision == Precision::half ? VK_FORMAT_R16G16B16A16_SFLOAT
-                                                                : VK_FORMAT_R32G32B32A32_SFLOAT,
-                           VK_IMAGE_USAGE_STORAGE_BIT, writer->mipmapped};
+                           half ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT,
+                           VK_IMAGE_USAGE_STORAGE_BIT, writer->mipmapped,
+                           half && writer->packed ? VK_FORMAT_R32G32_UINT : VK_FORMAT_UNDEFINED};
     const Image* old = target.latest.get(); // Retiring it keeps it for the rest of this frame.
     if (ensure_shape(commands, target.latest, shape) && old != nullptr) {
         target.latest->resample(commands, *old);
@@ -110,8 +123,7 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
     if (ensure_shape(commands, black_, {.size = {1, 1}})) {
         black_->clear(commands, 1);
     }
-    ensure_shape(commands, shown_,
-                 {frame.scene, commands.gpu.shown_format, VK_IMAGE_USAGE_STORAGE_BIT});
+    ensure_shape(commands, shown_, shown_shape(program.plan, frame.scene));
     for (std::uint32_t index = 0; index < max_targets; ++index) {
         fit(commands, targets_[index], program.plan.writer(index), frame.scene);
     }

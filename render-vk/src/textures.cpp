@@ -35,7 +35,8 @@ Textures::Textures(const Gpu& gpu) {
     }
 }
 
-void Textures::update(Commands& commands, List<Texture> textures) {
+void Textures::update(Flight& flight, List<Texture> textures) {
+    Commands& commands = flight.scene;
     slots_.resize(std::max(slots_.size(), textures.size));
     for (std::size_t index = 0; index < textures.size; ++index) {
         const Texture& texture = textures[index];
@@ -44,14 +45,22 @@ void Textures::update(Commands& commands, List<Texture> textures) {
         const ImageShape shape{.size = texture.size,
                                .format = rgba ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8_UNORM,
                                .mipmapped = rgba};
-        if (!ensure_shape(commands, slot.image, shape) && slot.revision == texture.revision) {
+        const bool reshaped = ensure_shape(commands, slot.image, shape);
+        if (!reshaped && slot.revision == texture.revision) {
             continue;
         }
-        auto staging = std::make_unique<Buffer>(commands.gpu, byte_count(texture),
-                                                VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-        std::memcpy(staging->bytes, texture.pixels, staging->capacity);
-        slot.image->upload(commands, *staging);
-        commands.retire(staging);
+        // A texture that changes once may change for every frame, and keeps its buffers.
+        if (!reshaped) {
+            slot.image->upload(commands, slot.staging[flight.index].fill(
+                                             commands.gpu, VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                                             texture.pixels, byte_count(texture)));
+        } else {
+            auto staging = std::make_unique<Buffer>(commands.gpu, byte_count(texture),
+                                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+            std::memcpy(staging->bytes, texture.pixels, staging->capacity);
+            slot.image->upload(commands, *staging);
+            commands.retire(staging);
+        }
         slot.revision = texture.revision;
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/image.hpp"
+#include "flight.hpp"
 
 #include <array>
 
@@ -12,7 +13,7 @@ public:
     explicit Textures(const Gpu& gpu);
 
     /// Uploads those that have changed.
-    void update(Commands& commands, List<Texture> textures);
+    void update(Flight& flight, List<Texture> textures);
     const Image& operator[](std::size_t index) const { return *slots_[index].image; }
     VkDescriptorImageInfo sampled(const Image& image, Filter filter, Wrap wrap) const;
 
@@ -20,6 +21,7 @@ private:
     struct Slot {
         std::unique_ptr<Image> image;
         std::uint64_t revision = 0;
+        std::array<Stream, flight_count> staging;
     };
 
     std::vector<Slot> slots_;

@@ -47,7 +47,7 @@ void WorldLayer::draw(List<WorldVertex> triangles, Size size, Flight& flight) {
     const Buffer& vertices = flight.triangles.fill(gpu, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
                                                    triangles.data, triangles.bytes());
     const VkDeviceSize start = 0;
-    framebuffer_->begin(commands, 0);
+    framebuffer_->begin(commands);
     gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
     gpu.vkCmdBindVertexBuffers(commands, 0, 1, vertices.handle.address(), &start);
     gpu.vkCmdDraw(commands, triangles.size, 1, 0, 0);

@@ -8,7 +8,7 @@ namespace {
 
 render::ScriptNames rocks_script() {
     Layout layout{
-        .arrays = {{"score"}, {"heat", 1, 4}},
+        .arrays = {{"score"}, {"heat", 1, 4}, {.name = "target", .refers_to = 0}},
         .pools = {pool_of("rocks", 4, {"x", "y", "health"}), pool_of("notes", 4, {"pitch"})},
         .scenes = {"title"}};
     layout.place();
@@ -56,6 +56,8 @@ TEST_CASE("each kind of mistake is named") {
         {"game.score = 1.;", "cannot change the script's values"},
         {"c.r = game.heat;", "`heat` is an array"},
         {"c.r = game.heat[1, 2];", "takes one index"},
+        {"c.r = game.target.x;", "copy `target.x` to a `var`"},
+        {"c.r = float(game.heat[0] == '#');", "inline WALL = '#';"},
         {"c.r = game.rocks;", "`rocks` is a pool"},
         {"c.r = game.scene.titel;", "did you mean `title`?"},
         {"each(rock, r, p) {}", "did you mean `rocks`?"},

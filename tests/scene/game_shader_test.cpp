@@ -79,6 +79,24 @@ void finish(inout vec4 color, in vec2 fragCoord) { color.b += .2; })");
     CHECK(faded[2] == 51);
 }
 
+TEST_CASE("feedback keeps every 16-bit float exactly, however it is read") {
+    const std::string place = GENERATE("fragCoord", "fragCoord + 0.");
+    Studio studio(EACH_RENDERER);
+    studio.input.scene = {256, 128};
+    studio.load(R"(
+vec4 halves(vec2 fragCoord) {
+    uint bits = min(uint(fragCoord.y) * 256u + uint(fragCoord.x), 0x7bffu);
+    return unpackHalf2x16(bits | (0x7bffu - bits) << 16).xyyx * vec4(1, 1, -1, -1);
+}
+void mainImage(out vec4 color, in vec2 fragCoord) {
+    bool kept = previous()" +
+                place + R"() == halves(fragCoord);
+    color = iFrame == 0 ? halves(fragCoord) : vec4(!kept, kept, 0, 1);
+})");
+    studio.draw();
+    CHECK(is_all(studio.draw(), green));
+}
+
 TEST_CASE("previous follows a fragCoord that the shader has changed") {
     const std::string change =
         GENERATE("fragCoord.y += 1.;", "raise(fragCoord);", "++(fragCoord).y;");

@@ -8,21 +8,29 @@ namespace afterglow::test {
 namespace {
 
 /// Green where `each` visits the same items in the same order as a test of every item does, and
-/// blue as well where there are any. The point is mirrored, so it is not the pixel's own.
-const std::string each_against_all = R"(
-void mainImage(out vec4 color, in vec2 fragCoord) {
-    vec2 p = game_point(iResolution.xy - fragCoord + vec2(.3, -.4));
+/// blue as well where there are any.
+const std::string comparison = R"(
+void shift(inout vec2 p) { p -= .3 * pixel; }
+vec4 compare(vec2 p) {
     uint binned = 0u, listed = 0u;
     each(dots, d, p) binned = binned * 31u + uint(d.id);
     all_of(dots, d) {
         float r = d.radius + d.reach + pixel;
         if (r >= 0. && dot(p - d.xy, p - d.xy) <= r * r) listed = listed * 31u + uint(d.id);
     }
-    color = vec4(binned != listed, binned == listed, listed != 0u, 1);
+    return vec4(binned != listed, binned == listed, listed != 0u, 1);
 })";
 
+std::string comparing(const std::string& statements) {
+    return comparison + "void mainImage(out vec4 color, vec2 fragCoord) {" + statements + "}";
+}
+
+const std::string at_own_pixel = "vec2 p = game_point(fragCoord); color = compare(p);";
+const std::string at_another_point =
+    "color = compare(game_point(iResolution.xy - fragCoord + vec2(.3, -.4)));";
+
 Layout dots_layout() {
-    return {.pools = {pool_of("dots", 4000, {"x", "y", "radius", "reach", "id", "unused"})}};
+    return {.pools = {pool_of("dots", 12000, {"x", "y", "radius", "reach", "id", "unused"})}};
 }
 
 void scatter(Studio& studio, int count, float spread, float radius) {
@@ -51,11 +59,11 @@ void check_each_agrees(Studio& studio) {
 
 TEST_CASE("each visits exactly the items that cover the point, in pool order") {
     Studio studio(EACH_RENDERER, dots_layout());
-    studio.load(each_against_all);
+    studio.load(comparing(GENERATE(at_own_pixel, at_another_point)));
     studio.input.scene = {131, 75};
     CHECK(is_all(studio.draw(), green));
 
-    for (const render::View view : {render::View{}, {3, -2, 4}, {-900, 5000, 0.1F}}) {
+    for (const render::View view : {render::View{}, {3, -2, 4}, {-900, 5000, 0.1F}, {3e6F, 0, 1}}) {
         studio.input.view = view;
         for (const float radius : {0.02F, 0.9F}) {
             scatter(studio, 150, 2.5F / view.zoom, radius / view.zoom);
@@ -76,6 +84,37 @@ TEST_CASE("each visits exactly the items that cover the point, in pool order") {
     }
     studio.spawn("dots", {5000, 0, 5000.5F, 0, 4});
     check_each_agrees(studio);
+}
+
+TEST_CASE("lists are shorter only where each is sure to ask about its own pixel") {
+    Studio studio("gl", dots_layout());
+    scatter(studio, 300, 1, 0.1F);
+    const auto bytes_for = [&](const std::string& shader) {
+        Diagnostics diagnostics;
+        const GameFiles files(Files{{"scene.glsl", "#include <afterglow.glsl>\n" + shader}});
+        studio.builder.use(compile_shader(files, "scene.glsl", studio.script, {}, diagnostics),
+                           studio.script);
+        INFO(describe(diagnostics));
+        REQUIRE(!diagnostics.has_errors());
+        return studio.builder.build(studio.input).buffers[1].bytes.size;
+    };
+    const std::size_t whole = bytes_for(comparing(at_another_point));
+    CHECK(bytes_for(comparing(at_own_pixel)) < whole);
+    CHECK(bytes_for(comparing("color = compare(game_point(fragCoord));")) < whole);
+
+    const std::string own = "vec2 p = game_point(fragCoord);";
+    for (const std::string& statements :
+         {own + "color = compare(p); p.x += .1;", own + "shift(p); color = compare(p);",
+          own + "color = compare(p) + compare(-p);", own + "{ vec2 p; color = compare(p); }",
+          "fragCoord += .4;" + at_own_pixel, std::string("color = compare(fragCoord);"),
+          std::string("vec2 p = game_point(fragCoord) * .9; color = compare(p);")}) {
+        INFO(statements);
+        CHECK(bytes_for(comparing(statements)) == whole);
+    }
+    CHECK(bytes_for("vec2 p;" + comparing("{" + own + "} color = compare(p);")) == whole);
+    CHECK(bytes_for("vec2 game_point(vec2 f) { return -f; }" + comparing(at_own_pixel)) == whole);
+    CHECK(bytes_for(comparing(at_own_pixel) +
+                    "void finish(inout vec4 c, vec2 f) { mainImage(c, f + .3); }") == whole);
 }
 
 TEST_CASE("tiles grow to keep the lists small, and the picture stays the same") {
@@ -100,11 +139,11 @@ TEST_CASE("tiles grow to keep the lists small, and the picture stays the same") 
 
 TEST_CASE("lists so long that two threads fill them are as exact") {
     Studio studio("gl", dots_layout());
-    studio.load(each_against_all);
-    studio.input.scene = studio.input.output = {240, 160};
-    studio.input.viewport = {0, 0, {240, 160}};
-    scatter(studio, 3500, 1.5F, 0.8F);
-    CHECK(studio.builder.build(studio.input).buffers[1].bytes.size > 250'000 * 16);
+    studio.load(comparing(at_own_pixel));
+    studio.input.scene = studio.input.output = {120, 80};
+    studio.input.viewport = {0, 0, {120, 80}};
+    scatter(studio, 11000, 1, 0.2F);
+    CHECK(studio.builder.build(studio.input).buffers[1].bytes.size > 100'000 * 16);
     check_each_agrees(studio);
 }
 

@@ -34,19 +34,20 @@ std::uint32_t whole_color(float color) {
 }
 
 float draw_text(const vm::Call& call) {
-    const std::string text = call.text(2);
+    PictureOutput& picture = call.host<Services>().picture;
+    const std::string_view text = call.text(2, picture.spelling);
     call.spend(50 + static_cast<std::int64_t>(text.size()));
     const float alignment = call[5];
-    call.host<Services>().picture.text.add(
-        {.text = text,
-         .x = call[0],
-         .y = call[1],
-         .size = call[3],
-         .color = whole_color(call[4]),
-         .opacity = call[6] > 0 ? std::min(call[6], 1.0F) : 0,
-         .alignment = alignment == static_cast<float>(action_right) ? render::Alignment::right
-                      : alignment == 0                              ? render::Alignment::center
-                                                                    : render::Alignment::left});
+    picture.text.add({.text = text,
+                      .x = call[0],
+                      .y = call[1],
+                      .size = call[3],
+                      .color = whole_color(call[4]),
+                      .opacity = call[6] > 0 ? std::min(call[6], 1.0F) : 0,
+                      .alignment = alignment == static_cast<float>(action_right)
+                                       ? render::Alignment::right
+                                   : alignment == 0 ? render::Alignment::center
+                                                    : render::Alignment::left});
     return 0;
 }
 
@@ -135,7 +136,7 @@ void add_text(vm::Host& host) {
          .help = {"Picture", "The width of the string's longest line, as `text` draws it.",
                   "text(text_width(\"LIVES \"), 0, \"3\");"},
          .run = [](const vm::Call& call) {
-             const std::string text = call.text(0);
+             const std::string_view text = call.text(0, call.host<Services>().picture.spelling);
              call.spend(20 + static_cast<std::int64_t>(text.size()));
              return render::text_width(text, call[1]);
          }});

@@ -11,13 +11,7 @@ Gpu::Gpu(const WindowCallbacks* window)
                                              .pQueuePriorities = &priority};
     // Every device has this feature. It keeps a shader's stray reads inside its own buffers.
     VkPhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
-    VkPhysicalDeviceFeatures offered;
-    vkGetPhysicalDeviceFeatures(adapter.handle, &offered);
-    if (adapter.description.software && offered.shaderStorageImageWriteWithoutFormat == VK_TRUE &&
-        format_has(screen_format, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) {
-        features.shaderStorageImageWriteWithoutFormat = VK_TRUE;
-        shown_format = screen_format;
-    }
+    features.shaderStorageImageExtendedFormats = adapter.description.packed_images;
     const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,

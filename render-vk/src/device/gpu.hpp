@@ -67,8 +67,6 @@ public:
 
     const Instance instance;
     const Adapter adapter;
-    /// What passes declare, or `screen_format` where that is faster and they can write to it.
-    VkFormat shown_format = VK_FORMAT_R8G8B8A8_UNORM;
     VkDevice device = VK_NULL_HANDLE;
     VkQueue queue = VK_NULL_HANDLE;
 };

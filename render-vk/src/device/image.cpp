@@ -17,12 +17,15 @@ VkOffset3D far_corner(Size size, std::uint32_t level) {
 
 } // namespace
 
-Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format, std::uint32_t levels) {
+Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format, std::uint32_t levels,
+                             VkImageUsageFlags usage) {
     constexpr VkComponentMapping white{VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_ONE,
                                        VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_R};
+    const VkImageViewUsageCreateInfo narrowed{
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, .usage = usage};
     return gpu.make(gpu.vkCreateImageView, gpu.vkDestroyImageView,
                     {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-
+                     .pNext = usage != 0 ? &narrowed : nullptr,
                      .image = image,
                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
                      .format = format,
@@ -36,10 +39,13 @@ Image::Image(const Commands& commands, ImageShape image_shape)
                  commands.gpu.format_has(shape.format,
                                          VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)) {
     const Gpu& gpu = commands.gpu;
+    const bool recast = shape.written_format != VK_FORMAT_UNDEFINED;
+    constexpr VkImageCreateFlags recasting =
+        VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     handle_ =
         gpu.make(gpu.vkCreateImage, gpu.vkDestroyImage,
                  {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-
+                  .flags = recast ? recasting : 0,
                   .imageType = VK_IMAGE_TYPE_2D,
                   .format = shape.format,
                   .extent = {shape.size.width, shape.size.height, 1},
@@ -53,9 +59,10 @@ Image::Image(const Commands& commands, ImageShape image_shape)
     gpu.vkGetImageMemoryRequirements(gpu.device, handle_, &requirements);
     memory_ = gpu.allocate(requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     check(gpu.vkBindImageMemory(gpu.device, handle_, memory_, 0), "hold an image");
-    sampled_ = make_view(gpu, handle_, shape.format, whole().levelCount);
+    sampled_ =
+        make_view(gpu, handle_, shape.format, whole().levelCount, VK_IMAGE_USAGE_SAMPLED_BIT);
     if (shape.usage != 0) {
-        written_ = make_view(gpu, handle_, shape.format);
+        written_ = make_view(gpu, handle_, recast ? shape.written_format : shape.format);
     }
     const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,

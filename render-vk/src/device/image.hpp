@@ -13,13 +13,16 @@ struct ImageShape {
     /// Beside being sampled and copied.
     VkImageUsageFlags usage = 0;
     bool mipmapped = false;
+    /// What it is written as, if that is another format of the same size.
+    VkFormat written_format = VK_FORMAT_UNDEFINED;
 
     bool operator==(const ImageShape&) const = default;
 };
 
-/// An image of VK_FORMAT_R8_UNORM is seen as white with that alpha.
+/// An image of VK_FORMAT_R8_UNORM is seen as white with that alpha. With a `usage`, the view has
+/// only that part of the image's.
 Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, VkFormat format,
-                             std::uint32_t levels = 1);
+                             std::uint32_t levels = 1, VkImageUsageFlags usage = 0);
 
 class Image {
 public:

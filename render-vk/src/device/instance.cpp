@@ -56,6 +56,10 @@ Device describe(const Adapter& adapter) {
         .max_image_side = std::min(
             {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight}),
         .max_buffer_texels = limits.maxTexelBufferElements};
+    // lavapipe converts colours one at a time as it stores them.
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(adapter.handle, &features);
+    device.packed_images = device.software && features.shaderStorageImageExtendedFormats == VK_TRUE;
     set_text(device.name, adapter.properties.deviceName);
     return device;
 }

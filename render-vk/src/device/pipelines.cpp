@@ -143,19 +143,19 @@ Owned<VkPipeline> make_drawing_pipeline(const Gpu& gpu, VkPipelineLayout layout,
 
 Owned<VkRenderPass> make_render_pass(const Gpu& gpu, VkFormat color, VkImageLayout color_layout,
                                      VkFormat depth) {
-    const auto attachment = [](VkFormat format, VkImageLayout layout) {
+    const bool has_depth = depth != VK_FORMAT_UNDEFINED;
+    const auto attachment = [&](VkFormat format, VkImageLayout layout) {
         // A swapchain's image comes in no layout that is worth keeping.
         return VkAttachmentDescription{
             .format = format,
             .samples = VK_SAMPLE_COUNT_1_BIT,
-            .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+            .loadOp = has_depth ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
             .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
             .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
             .initialLayout = layout == VK_IMAGE_LAYOUT_GENERAL ? layout : VK_IMAGE_LAYOUT_UNDEFINED,
             .finalLayout = layout};
     };
-    const bool has_depth = depth != VK_FORMAT_UNDEFINED;
     const VkAttachmentDescription attachments[] = {attachment(color, color_layout),
                                                    attachment(depth, VK_IMAGE_LAYOUT_GENERAL)};
     const VkAttachmentReference color_use{0, color_layout == VK_IMAGE_LAYOUT_GENERAL
@@ -195,8 +195,8 @@ Framebuffer::Framebuffer(const Gpu& gpu, VkRenderPass render_pass, List<VkImageV
                        .height = size.height,
                        .layers = 1})) {}
 
-void Framebuffer::begin(const Commands& commands, float alpha) const {
-    const VkClearValue values[] = {{.color = {.float32 = {0, 0, 0, alpha}}}, {.depthStencil = {}}};
+void Framebuffer::begin(const Commands& commands) const {
+    const VkClearValue values[] = {{.color = {.float32 = {0, 0, 0, 0}}}, {.depthStencil = {}}};
     const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                      .renderPass = pass,
                                      .framebuffer = handle,

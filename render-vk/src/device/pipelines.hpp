@@ -42,15 +42,16 @@ struct DrawingDescription {
 Owned<VkPipeline> make_drawing_pipeline(const Gpu& gpu, VkPipelineLayout layout, VkRenderPass pass,
                                         const DrawingDescription& description);
 
-/// Clears a colour image, which it leaves in `color_layout`, and a depth image if one is named.
+/// It leaves its colour image in `color_layout`. With a depth image it first clears both to zeros,
+/// and without one it starts from anything.
 Owned<VkRenderPass> make_render_pass(const Gpu& gpu, VkFormat color, VkImageLayout color_layout,
                                      VkFormat depth = VK_FORMAT_UNDEFINED);
 
 struct Framebuffer {
     Framebuffer(const Gpu& gpu, VkRenderPass render_pass, List<VkImageView> views, Size image_size);
 
-    /// Clears to black of that alpha and to depth 0. The viewport and scissor are the whole.
-    void begin(const Commands& commands, float alpha) const;
+    /// The viewport and scissor are the whole.
+    void begin(const Commands& commands) const;
 
     VkRenderPass pass;
     Size size;

@@ -22,6 +22,7 @@ void check_read_back(Trial& trial);
 
 // game_checks.cpp
 void check_bins(Trial& trial);
+void check_trails(Trial& trial);
 void check_derivatives(Trial& trial);
 
 } // namespace afterglow::render

@@ -15,6 +15,7 @@ void test_conformance(Renderer& renderer, const std::function<void(const CheckRe
         {"sampling", check_sampling},
         {"textures", check_textures},
         {"bins", check_bins},
+        {"trails", check_trails},
         {"derivatives", check_derivatives},
         {"depth", check_depth},
         {"overlay", check_overlay},

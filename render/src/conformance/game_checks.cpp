@@ -65,6 +65,15 @@ void check_bins(Trial& trial) {
     trial.expect_all({255, 255, 0}, "`each` visits the items that `all_of` does, in order");
 }
 
+void check_trails(Trial& trial) {
+    const std::string head = "#include <afterglow.glsl>\nvoid mainImage(out vec4 c, vec2 p) ";
+    draw_game(trial, head + "{ c = 0. * previous(p) + vec4(8, -2, .5, 4); }", nullptr);
+    draw_game(trial, head + "{ c = previous(p).argb * vec4(.2, .1, -.1, 1); }", nullptr);
+    trial.expect_all({204, 204, 51}, "a game's shader reads back its own pixel");
+    draw_game(trial, head + "{ c = previous(p + .5).abgr; }", nullptr);
+    trial.expect_all({128, 51, 204}, "a game's shader samples what another one wrote");
+}
+
 void check_derivatives(Trial& trial) {
     draw_game(trial, R"(
         void mainImage(out vec4 color, in vec2 fragCoord) {

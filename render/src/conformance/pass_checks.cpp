@@ -37,7 +37,8 @@ void check_data(Trial& trial) {
         int last = int(value);
         color = texelFetch(input0, pixel, 0) + vec4(
             texelFetch(floats, last).r + texelFetch(vectors, 1).w,
-            texelFetch(whole, 1).r - 0x80000000u, texelFetch(quads, 0).z, 0);
+            texelFetch(whole, 1).r - 0x80000000u,
+            texelFetch(pairs, 1).y + texelFetch(quads, 0).z, 0);
         seen = color / 255.;)",
                                             .inputs = {own_target},
                                             .target = 0,
@@ -46,6 +47,7 @@ void check_data(Trial& trial) {
         layout(binding = 1) uniform samplerBuffer floats;
         layout(binding = 2) uniform samplerBuffer vectors;
         layout(binding = 3) uniform usamplerBuffer whole;
+        layout(binding = 4) uniform usamplerBuffer pairs;
         layout(binding = 5) uniform usamplerBuffer quads;)"}});
     std::vector<float> floats{0};
     for (std::uint32_t step = 1; step <= 6; ++step) {
@@ -53,17 +55,17 @@ void check_data(Trial& trial) {
         floats.back() = static_cast<float>(step * step);
         const float vectors[] = {0, 0, 0, 0, 0, 0, 0, 10};
         const std::uint32_t whole[] = {0, 0x80000000 + step * 2};
+        const std::uint32_t pairs[] = {0, 0, 0, 5};
         const std::uint32_t quads[] = {0, 0, step * 10, 0};
-        const TexelBuffer buffers[] = {texels_of(TexelFormat::r32f, floats),
-                                       texels_of(TexelFormat::rgba32f, vectors),
-                                       texels_of(TexelFormat::r32ui, whole),
-                                       {},
-                                       texels_of(TexelFormat::rgba32ui, quads)};
+        const TexelBuffer buffers[] = {
+            texels_of(TexelFormat::r32f, floats), texels_of(TexelFormat::rgba32f, vectors),
+            texels_of(TexelFormat::r32ui, whole), texels_of(TexelFormat::rg32ui, pairs),
+            texels_of(TexelFormat::rgba32ui, quads)};
         trial.frame.buffers = buffers;
         trial.draw(program, static_cast<float>(floats.size() - 1));
         trial.frame.buffers = {};
     }
-    trial.expect_all({151, 42, 210}, "each of six frames reads its own uniforms and buffers");
+    trial.expect_all({151, 42, 240}, "each of six frames reads its own uniforms and buffers");
 }
 
 void check_feedback(Trial& trial) {

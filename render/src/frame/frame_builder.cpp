@@ -12,9 +12,7 @@ struct FrameBuilder::Parts {
     Wiring wiring;
 
     TextLayout text;
-    std::vector<OverlayVertex> vertices;
-    std::vector<std::uint32_t> indices;
-    std::vector<OverlayBatch> batches;
+    OverlayLists lists;
     std::vector<Texture> textures;
     Image black = {{1, 1}, {0, 0, 0, 255}, new_texture_revision()};
 
@@ -28,6 +26,7 @@ struct FrameBuilder::Parts {
     }
 
     void add_overlay(const Overlay& overlay, List<Texture> overlay_textures) {
+        auto& [vertices, indices, batches] = lists;
         for (OverlayBatch batch : overlay.batches) {
             batch.first_index += static_cast<std::uint32_t>(indices.size());
             batch.texture += static_cast<std::uint32_t>(textures.size());
@@ -67,14 +66,12 @@ Frame FrameBuilder::build(const FrameInput& input) {
         frame.buffers = parts.data.buffers();
     }
 
-    parts.text.lay_out(input.text, input.viewport, parts.vertices, parts.indices);
-    parts.batches.clear();
-    if (const auto count = static_cast<std::uint32_t>(parts.indices.size()))
-        parts.batches.push_back({0, count, glyph_texture, input.viewport});
+    static_assert(glyph_texture == OverlayBatch().texture);
+    parts.text.lay_out(input.text, input.viewport, parts.lists);
     parts.list_textures(input);
     parts.add_overlay(input.overlay, input.overlay_textures);
     frame.textures = parts.textures;
-    frame.overlay = {parts.vertices, parts.indices, parts.batches};
+    frame.overlay = {parts.lists.vertices, parts.lists.indices, parts.lists.batches};
     return frame;
 }
 

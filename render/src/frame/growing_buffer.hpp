@@ -26,6 +26,7 @@ public:
 
     std::size_t size() const { return size_; }
     Item* data() { return items_.get(); }
+    const Item* data() const { return items_.get(); }
     std::span<const std::byte> bytes() const {
         return std::as_bytes(std::span(items_.get(), size_));
     }

@@ -1,6 +1,7 @@
 #include "frame/tile_bins.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <thread>
 #include <utility>
 
@@ -12,31 +13,16 @@ constexpr int fine_tile_shift = 2;
 /// Tiles grow once a pool's lists would take more than both of these.
 constexpr std::size_t free_texels = 1 << 21;
 constexpr std::size_t copies_of_an_item = 8;
-constexpr std::size_t texels_worth_two_threads = 200'000;
-constexpr std::size_t texels_in_cache_line = 4;
+constexpr std::size_t circles_worth_two_threads = 8'000;
+constexpr std::size_t texels_worth_two_threads = 80'000;
 
 /// At least as many as the lists would have. With a `stride`, an estimate from a sample.
 std::size_t count_entries(const TileGrid& grid, std::span<const PixelCircle> circles,
                           std::size_t stride = 1) {
     std::size_t entries = 0;
     for (std::size_t index = 0; index < circles.size(); index += stride)
-        entries += grid.block_around(circles[index]).area();
+        entries += grid.rows_of(circles[index]).size() * grid.columns_of(circles[index]).size();
     return entries * stride;
-}
-
-template <typename Texel>
-void append_entry(std::span<const Texel> entry, TileBlock block, std::uint32_t* cursors,
-                  int columns, Texel* lists) {
-    const Texel head = entry[0];
-    for (int row = block.bottom; row <= block.top; ++row) {
-        std::uint32_t* cursor = cursors + row * columns + block.left;
-        for (int column = block.left; column <= block.right; ++column, ++cursor) {
-            Texel* copy = lists + std::exchange(*cursor, *cursor + entry.size());
-            *copy = head;
-            for (std::size_t texel = 1; texel < entry.size(); ++texel)
-                copy[texel] = entry[texel];
-        }
-    }
 }
 
 } // namespace
@@ -52,80 +38,103 @@ void TileBins::begin(const PixelSpace& space) {
     items_.clear();
 }
 
+template <typename Job>
+void TileBins::in_halves(bool long_enough, const Job& job) {
+    if (!long_enough) {
+        job(0);
+        job(1);
+        return;
+    }
+    if (!second_thread_)
+        second_thread_ = std::make_unique<SecondThread>();
+    second_thread_->share(job);
+}
+
 ListShape TileBins::add(const State& state, const PoolNeed& need, const PoolSource& source) {
     const std::uint32_t texels = need.texels();
     widest_entry_ = std::max<std::size_t>(widest_entry_, texels);
     if (!need.binned)
         return add_all(state, need, source);
     const std::span<const Circle> circles = find_visible(state, need, source);
-    const TileGrid grid = choose_grid(circles, texels);
-    const auto first_tile = static_cast<std::int32_t>(tiles_.size());
-
-    // A cursor runs from the beginning of its list to its end, which is where the next begins.
-    std::uint32_t* cursors = lay_out_lists(grid, circles, texels);
-    const std::uint32_t first_texel = cursors[0];
+    const TileGrid grid = choose_grid(circles, need);
+    runs_.lay_out(grid, circles);
     entries_.clear();
-    Texel* entries = entries_.extend(2 * (texels + texels_in_cache_line));
-    const auto fill_rows = [&](int bottom, int top, Texel* entry) {
-        for (const Circle& circle : circles) {
-            TileBlock square = grid.block_around(circle);
-            square.bottom = std::max(square.bottom, bottom);
-            square.top = std::min(square.top, top);
-            if (square.bottom > square.top)
-                continue;
-            read_item(state, source, circle.slot, entry);
-            grid.for_each_block(circle, square, [&](const TileBlock& block) {
-                append_entry(std::span<const Texel>(entry, texels), block, cursors, grid.columns,
-                             items_.data());
-            });
-        }
-    };
-    if (items_.size() - first_texel < texels_worth_two_threads) {
-        fill_rows(0, grid.rows - 1, entries);
-    } else {
-        int middle = 0;
-        while (middle < grid.rows &&
-               cursors[middle * grid.columns] < (first_texel + items_.size()) / 2)
-            ++middle;
-        if (!second_thread_)
-            second_thread_ = std::make_unique<SecondThread>();
-        second_thread_->share([&](int half) {
-            fill_rows(half * middle, (half == 0 ? middle : grid.rows) - 1,
-                      entries + half * (texels + texels_in_cache_line));
-        });
-    }
+    entries_.extend(circles.size() * texels);
+    in_halves(circles.size() >= circles_worth_two_threads, [&](int half) {
+        runs_.cut(grid, circles, half);
+        read_entries(state, source, circles, texels, half);
+    });
+    const auto first_tile = static_cast<std::int32_t>(tiles_.size());
+    make_lists(grid, texels);
     return {first_tile, grid.columns, grid.rows, grid.shift};
 }
 
-std::uint32_t* TileBins::lay_out_lists(const TileGrid& grid, std::span<const Circle> circles,
-                                       std::uint32_t texels) {
-    // Each block marks only its corners; sums along rows and columns then give every list's length.
-    const int pitch = grid.columns + 1;
-    changes_.clear();
-    std::uint32_t* changes = changes_.extend(static_cast<std::size_t>(pitch) * (grid.rows + 1));
-    std::fill_n(changes, changes_.size(), 0);
-    for (const Circle& circle : circles) {
-        grid.for_each_block(circle, grid.block_around(circle), [&](const TileBlock& block) {
-            ++changes[block.bottom * pitch + block.left];
-            --changes[block.bottom * pitch + block.right + 1];
-            --changes[(block.top + 1) * pitch + block.left];
-            ++changes[(block.top + 1) * pitch + block.right + 1];
-        });
+void TileBins::read_entries(const State& state, const PoolSource& source,
+                            std::span<const Circle> circles, std::uint32_t texels, int half) {
+    for (std::size_t field = 0; field < source.fields.size(); ++field) {
+        const float* column = state.column(*source.fields[field]);
+        Texel* holders = entries_.data() + field / 4;
+        for (auto [index, end] = half_of(circles.size(), half); index < end; ++index)
+            holders[index * texels].values[field % 4] = column[circles[index].slot];
     }
-    auto end = static_cast<std::uint32_t>(items_.size());
-    std::uint32_t* beginnings = tiles_.extend(grid.tile_count() + 1);
-    std::uint32_t* next = beginnings;
-    *next++ = end;
-    for (int row = 0; row < grid.rows; ++row, changes += pitch) {
-        std::uint32_t length = 0;
-        for (int column = 0; column < grid.columns; ++column) {
-            changes[pitch + column] += changes[column];
-            length += changes[column];
-            *next++ = std::exchange(end, end + length * texels);
+}
+
+void TileBins::make_lists(const TileGrid& grid, std::uint32_t texels) {
+    const auto texels_in_row = [&](int row) { return runs_.tiles_in_row(row) * texels; };
+    std::uint32_t total = 0;
+    for (int row = 0; row < grid.rows; ++row)
+        total += texels_in_row(row);
+    const auto first_texel = static_cast<std::uint32_t>(items_.size());
+    items_.extend(total);
+    Bounds* tiles = tiles_.extend(grid.tile_count());
+
+    in_halves(total >= texels_worth_two_threads, [&](int half) {
+        std::uint32_t before = 0;
+        for (int row = 0; row < grid.rows; before += texels_in_row(row++)) {
+            if ((before < total / 2 ? 0 : 1) == half)
+                fill_row(runs_.in_row(row), texels, first_texel + before,
+                         std::span(tiles + row * grid.columns, grid.columns));
+        }
+    });
+}
+
+void TileBins::fill_row(std::span<const TileRun> runs, std::uint32_t texels, std::uint32_t begin,
+                        std::span<Bounds> tiles) {
+    const Texel* entries = entries_.data();
+    // As with rows, marks at both ends of each run sum to the lengths of the lists.
+    std::ranges::fill(tiles, Bounds{});
+    for (const TileRun& run : runs) {
+        __builtin_prefetch(entries + std::size_t{run.circle} * texels);
+        tiles[run.first_column].end += texels;
+        if (run.end_column < tiles.size())
+            tiles[run.end_column].end -= texels;
+    }
+    std::uint32_t length = 0;
+    std::uint32_t next = begin;
+    for (Bounds& tile : tiles) {
+        length += tile.end;
+        tile = {next, next};
+        next += length;
+    }
+
+    // Clearing the row brings it into the cache far sooner than scattered writes would.
+    Texel* lists = items_.data();
+    std::memset(lists + begin, 0, (next - begin) * sizeof(Texel));
+    for (const TileRun run : runs) {
+        const Texel* entry = entries + std::size_t{run.circle} * texels;
+        for (std::uint32_t texel = 0; texel < texels; ++texel) {
+            const Texel value = entry[texel];
+            for_each_four({run.first_column, run.end_column - 1}, [&](const Four& columns) {
+                const std::array places = {tiles[columns[0]].end, tiles[columns[1]].end,
+                                           tiles[columns[2]].end, tiles[columns[3]].end};
+#pragma GCC unroll 4
+                for (std::size_t step = 0; step < 4; ++step) {
+                    lists[places[step]] = value;
+                    tiles[columns[step]].end = places[step] + 1;
+                }
+            });
         }
     }
-    items_.extend(end - items_.size());
-    return beginnings + 1;
 }
 
 void TileBins::end() {
@@ -137,8 +146,11 @@ ListShape TileBins::add_all(const State& state, const PoolNeed& need, const Pool
     const Pool& pool = *source.pool;
     const auto begin = static_cast<std::int32_t>(items_.size());
     for (Slot slot = first_slot; slot < state.header(pool).end; ++slot) {
-        if (state.alive(pool, slot))
-            read_item(state, source, slot, items_.extend(need.texels()));
+        if (!state.alive(pool, slot))
+            continue;
+        Texel* entry = items_.extend(need.texels());
+        for (std::size_t field = 0; field < source.fields.size(); ++field)
+            entry[field / 4].values[field % 4] = state.column(*source.fields[field])[slot];
     }
     return {begin, static_cast<std::int32_t>(items_.size()), 0, 0};
 }
@@ -154,6 +166,10 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
     const PixelSpace space = space_;
     const float half_width = static_cast<float>(space.size.width) / 2;
     const float half_height = static_cast<float>(space.size.height) / 2;
+    // One pixel for the soft edge, and a little for the shader's rounding, which grows with the
+    // distance of a pixel's point from the origin.
+    const float remoteness = std::abs(space.view_x) + std::abs(space.view_y);
+    const float edge = 1.05F + (need.at_pixel ? remoteness * space.pixels_per_unit * 1e-7F : 0);
 
     circles_.clear();
     Circle* circles = circles_.extend(end);
@@ -163,8 +179,7 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
         const float y = (ys[slot] - space.view_y) * space.pixels_per_unit;
         const float own = need.margin + (radii != nullptr ? radii[slot] : 0) +
                           (reaches != nullptr ? reaches[slot] : 0);
-        // One pixel for the soft edge, and a little for the shader's rounding.
-        const float radius = std::min(own * space.pixels_per_unit * 1.00001F + 1.05F, 1e30F);
+        const float radius = std::min(own * space.pixels_per_unit * 1.00001F + edge, 1e30F);
         circles[count] = {x + half_width, y + half_height, radius, slot};
         // No branch, since visibility is often as good as random. NaN fails every test.
         count += static_cast<int>(statuses[slot] == alive_status) & static_cast<int>(radius >= 0) &
@@ -174,13 +189,13 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
     return {circles, count};
 }
 
-bool TileBins::gains_from_fine_tiles(std::span<const Circle> circles) const {
+bool TileBins::gains_from_fine_tiles(std::span<const Circle> circles, const PoolNeed& need) const {
     // Nanoseconds, as measured on llvmpipe. Only their proportions matter.
     constexpr double to_shade_a_pixel = 1.5;
-    constexpr double to_list_an_entry = 8;
+    constexpr double to_list_an_entry = 5;
     constexpr double to_keep_a_tile = 3;
     const auto cost = [&](int shift) {
-        const TileGrid grid(space_.size, shift);
+        const TileGrid grid(space_.size, shift, need.at_pixel);
         const auto entries =
             static_cast<double>(count_entries(grid, circles, circles.size() / 256 + 1));
         const auto tiles = static_cast<double>(grid.tile_count());
@@ -192,26 +207,21 @@ bool TileBins::gains_from_fine_tiles(std::span<const Circle> circles) const {
     return shading_threads_ > 0 && cost(fine_tile_shift) < cost(usual_tile_shift);
 }
 
-TileGrid TileBins::choose_grid(std::span<const Circle> circles, std::size_t texels) const {
+TileGrid TileBins::choose_grid(std::span<const Circle> circles, const PoolNeed& need) const {
+    const std::size_t texels = need.texels();
     const std::size_t wanted = std::max(free_texels / texels, copies_of_an_item * circles.size());
     const std::size_t room = (texel_limit_ - std::min(texel_limit_, items_.size())) / 2 / texels;
-    for (int shift = gains_from_fine_tiles(circles) ? fine_tile_shift : usual_tile_shift;;
+    for (int shift = gains_from_fine_tiles(circles, need) ? fine_tile_shift : usual_tile_shift;;
          ++shift) {
-        const TileGrid grid(space_.size, shift);
+        const TileGrid grid(space_.size, shift, need.at_pixel);
         const std::size_t entries = count_entries(grid, circles);
         if (grid.tile_count() == 1 || (entries > 0 && entries <= std::min(wanted, room)))
             return grid;
     }
 }
 
-void TileBins::read_item(const State& state, const PoolSource& source, Slot slot,
-                         Texel* entry) const {
-    for (std::size_t index = 0; index < source.fields.size(); ++index)
-        entry[index / 4].values[index % 4] = state.column(*source.fields[index])[slot];
-}
-
 TexelBuffer TileBins::tiles() const {
-    return {TexelFormat::r32ui, tiles_.bytes()};
+    return {TexelFormat::rg32ui, tiles_.bytes()};
 }
 
 TexelBuffer TileBins::items() const {

@@ -5,7 +5,7 @@
 #include "afterglow/core/state.hpp"
 #include "frame/growing_buffer.hpp"
 #include "frame/second_thread.hpp"
-#include "frame/tile_grid.hpp"
+#include "frame/tile_runs.hpp"
 #include "shader/wiring.hpp"
 
 #include <array>
@@ -34,7 +34,7 @@ public:
     /// Call after the last pool.
     void end();
 
-    /// For each tile, the texel at which its list begins; the next number is where it ends.
+    /// For each tile, the texels at which its list begins and ends.
     TexelBuffer tiles() const;
     TexelBuffer items() const;
 
@@ -42,27 +42,37 @@ private:
     struct alignas(16) Texel {
         float values[4];
     };
+    struct Bounds {
+        std::uint32_t begin;
+        std::uint32_t end;
+    };
     using Circle = PixelCircle;
 
     ListShape add_all(const State& state, const PoolNeed& need, const PoolSource& source);
     std::span<const Circle> find_visible(const State& state, const PoolNeed& need,
                                          const PoolSource& source);
-    TileGrid choose_grid(std::span<const Circle> circles, std::size_t texels) const;
-    bool gains_from_fine_tiles(std::span<const Circle> circles) const;
-    /// Makes room for every list. Returns where each begins, in an array that `tiles` refers to.
-    std::uint32_t* lay_out_lists(const TileGrid& grid, std::span<const Circle> circles,
-                                 std::uint32_t texels);
-    void read_item(const State& state, const PoolSource& source, Slot slot, Texel* entry) const;
+    TileGrid choose_grid(std::span<const Circle> circles, const PoolNeed& need) const;
+    bool gains_from_fine_tiles(std::span<const Circle> circles, const PoolNeed& need) const;
+    /// Writes the entries of one half of the circles.
+    void read_entries(const State& state, const PoolSource& source, std::span<const Circle> circles,
+                      std::uint32_t texels, int half);
+    void make_lists(const TileGrid& grid, std::uint32_t texels);
+    /// Fills a row's lists from the texel `begin` on, and notes where each lies.
+    void fill_row(std::span<const TileRun> runs, std::uint32_t texels, std::uint32_t begin,
+                  std::span<Bounds> tiles);
+    /// Calls `job(0)` and `job(1)`, at the same time if they are long enough to gain by it.
+    template <typename Job>
+    void in_halves(bool long_enough, const Job& job);
 
     PixelSpace space_;
     std::size_t texel_limit_;  ///< Tiles grow where that keeps all lists within it.
     unsigned shading_threads_; ///< Of a software device, or 0.
     std::size_t widest_entry_ = 0;
-    GrowingBuffer<std::uint32_t> tiles_;
+    GrowingBuffer<Bounds> tiles_;
     GrowingBuffer<Texel> items_;
     GrowingBuffer<Circle> circles_;
-    GrowingBuffer<std::uint32_t> changes_;
-    GrowingBuffer<Texel> entries_; ///< Room for each thread to put one entry together.
+    GrowingBuffer<Texel> entries_; ///< One for each circle, to be copied into its lists.
+    TileRuns runs_;
     std::unique_ptr<SecondThread> second_thread_;
 };
 

@@ -5,6 +5,7 @@
 #include "afterglow/render/frame.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace afterglow::render {
@@ -17,49 +18,48 @@ struct PixelCircle {
     Slot slot;
 };
 
-/// Columns and rows of tiles. The last of each is included.
-struct TileBlock {
-    int left;
-    int right;
-    int bottom;
-    int top;
+/// Columns or rows of tiles. The last is included.
+struct TileRange {
+    int first;
+    int last;
 
-    std::size_t area() const {
-        return static_cast<std::size_t>(right - left + 1) * (top - bottom + 1);
-    }
+    std::size_t size() const { return last - first + 1; }
 };
+
+using Four = std::array<int, 4>;
+
+/// Visits a range in fours, repeating its last number to fill them. Most ranges then take one turn,
+/// where a plain loop would end at a place that the processor cannot foresee.
+template <typename Visit>
+void for_each_four(TileRange range, const Visit& visit) {
+    for (int first = range.first; first <= range.last; first += 4)
+        visit(Four{first, std::min(first + 1, range.last), std::min(first + 2, range.last),
+                   std::min(first + 3, range.last)});
+}
 
 class TileGrid {
 public:
-    TileGrid(Size size, int tile_shift)
+    /// With `only_centres`, a circle touches a tile only where it may cover a pixel's centre.
+    TileGrid(Size size, int tile_shift, bool only_centres)
         : shift(tile_shift), columns(static_cast<int>((size.width - 1) >> shift) + 1),
-          rows(static_cast<int>((size.height - 1) >> shift) + 1),
-          per_pixel_(std::ldexp(1.0F, -shift)), last_column_(static_cast<float>(columns - 1)),
-          last_row_(static_cast<float>(rows - 1)) {}
+          rows(static_cast<int>((size.height - 1) >> shift) + 1), side_(std::ldexp(1.0F, shift)),
+          per_pixel_(1 / side_), inset_(only_centres ? 0.5F : 0), half_span_(side_ / 2 - inset_),
+          last_column_(static_cast<float>(columns - 1)), last_row_(static_cast<float>(rows - 1)) {}
 
     std::size_t tile_count() const { return static_cast<std::size_t>(columns) * rows; }
 
-    TileBlock block_around(const PixelCircle& circle) const {
-        return {column_at(circle.x - circle.radius), column_at(circle.x + circle.radius),
-                row_at(circle.y - circle.radius), row_at(circle.y + circle.radius)};
+    TileRange rows_of(const PixelCircle& circle) const {
+        return around(circle.y, circle.radius, last_row_);
     }
-
-    /// Visits blocks that do not overlap, and together cover the circle inside `square`, which is
-    /// `block_around` it or some rows of that.
-    template <typename Visit>
-    void for_each_block(const PixelCircle& circle, const TileBlock& square,
-                        const Visit& visit) const {
-        // The corners of its square are worth cutting off only for a large circle.
-        if (circle.radius * per_pixel_ <= 2 || circle.radius >= 1e6F)
-            return visit(square);
-        const auto side = static_cast<float>(1 << shift);
-        for (int row = square.bottom; row <= square.top; ++row) {
-            const auto bottom = static_cast<float>(row << shift);
-            const float gap = std::max({bottom - circle.y, circle.y - bottom - side, 0.0F});
-            const float half =
-                std::sqrt(std::max((circle.radius - gap) * (circle.radius + gap), 0.0F));
-            visit(TileBlock{column_at(circle.x - half), column_at(circle.x + half), row, row});
-        }
+    TileRange columns_of(const PixelCircle& circle) const {
+        return around(circle.x, circle.radius, last_column_);
+    }
+    /// Those that it touches in one of its rows.
+    TileRange columns_of(const PixelCircle& circle, int row) const {
+        const float middle = (static_cast<float>(row) + 0.5F) * side_;
+        const float gap = std::max(std::abs(circle.y - middle), half_span_) - half_span_;
+        const float square = (circle.radius - std::min(gap, circle.radius)) * (circle.radius + gap);
+        return around(circle.x, std::sqrt(square), last_column_);
     }
 
     int shift;
@@ -67,14 +67,19 @@ public:
     int rows;
 
 private:
-    int column_at(float x) const {
-        return static_cast<int>(std::min(std::max(x * per_pixel_, 0.0F), last_column_));
-    }
-    int row_at(float y) const {
-        return static_cast<int>(std::min(std::max(y * per_pixel_, 0.0F), last_row_));
+    /// It compares with no constant, of which a compiler would make a branch.
+    TileRange around(float place, float reach, float last) const {
+        const auto tile_at = [&](float pixels) {
+            return static_cast<int>(std::min(std::max(pixels, inset_) * per_pixel_, last));
+        };
+        reach = std::max(reach, inset_) - inset_;
+        return {tile_at(place - reach), tile_at(place + reach)};
     }
 
+    float side_;
     float per_pixel_;
+    float inset_;     ///< From the edge of a tile to the first place in it that is asked about.
+    float half_span_; ///< From there to its middle.
     float last_column_;
     float last_row_;
 };

@@ -195,6 +195,9 @@ private:
     void finish_tokens() {
         bool after_dot = false;
         for (Token& token : unit_.tokens) {
+            if (token.text == "'" && unit_.includes_library)
+                throw sources_.error(token, "GLSL has no characters in quotes",
+                                     "write inline WALL = '#'; in the script, and game.WALL here");
             if (token.kind == TokenKind::stray || token.kind == TokenKind::string ||
                 token.text.starts_with('#'))
                 throw sources_.error(

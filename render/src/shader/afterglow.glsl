@@ -39,12 +39,13 @@ float ag_element(ivec4 array, float x, float y) {
 }
 float ag_element(ivec4 array, vec2 cell) { return ag_element(array, cell.x, cell.y); }
 
+ivec2 ag_pixel_at(vec2 p) { return max(ivec2(frag_point(p)), 0); }
+
 // `pool` is its first tile, its columns, its rows and the log of a tile's side in pixels.
-// The result is where the list for `p` begins and ends in ag_items.
-ivec2 ag_list_at(ivec4 pool, vec2 p) {
-    ivec2 tile = clamp(ivec2(frag_point(p)) >> pool.w, ivec2(0), pool.yz - 1);
-    int index = pool.x + tile.y * pool.y + tile.x;
-    return ivec2(texelFetch(ag_tiles, index).x, texelFetch(ag_tiles, index + 1).x);
+// The result is where the list for a pixel begins and ends in ag_items.
+ivec2 ag_list_at(ivec4 pool, ivec2 place) {
+    ivec2 tile = min(place >> pool.w, pool.yz - 1);
+    return ivec2(texelFetch(ag_tiles, pool.x + tile.y * pool.y + tile.x).xy);
 }
 
 bool ag_covers(vec2 offset, float radius) {

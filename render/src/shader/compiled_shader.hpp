@@ -32,6 +32,7 @@ struct PoolNeed {
     float margin = 0;    ///< Added to the radius of every item.
     /// The floats of an entry, in order. If it is binned they begin with `circle_fields`.
     std::vector<std::string> fields;
+    bool at_pixel = true; ///< Every loop asks about the centre of the pixel that is being drawn.
 
     std::uint32_t texels() const { return std::max<std::uint32_t>((fields.size() + 3) / 4, 1); }
 };

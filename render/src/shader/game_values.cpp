@@ -59,6 +59,12 @@ private:
             compilation_.error(tokens_[game + 4],
                                fmt::format("the script has no scene `{}`", member),
                                did_you_mean(member, script_.layout->scenes));
+        } else if (const Pool* pool = remembered_pool(name); pool != nullptr && !member.empty()) {
+            compilation_.error(
+                tokens_[game + 4],
+                fmt::format("`{}` is an item, whose fields a shader cannot read by name", name),
+                fmt::format("copy `{}.{}` to a `var` in the script, or use all_of({}, item)", name,
+                            member, pool->name));
         } else if (find_value({ValueNeed::Kind::number, name}, script_)) {
             rewrite_value(game, game + 3, {ValueNeed::Kind::number, name});
         } else {
@@ -67,6 +73,14 @@ private:
                 token, fmt::format("the script has no variable, array or constant `{}`", name),
                 script_.layout ? hint : "this shader is running with no script");
         }
+    }
+
+    /// Of the item that a variable holds, or null.
+    const Pool* remembered_pool(std::string_view name) const {
+        const Array* variable = script_.layout ? script_.layout->find_array(name) : nullptr;
+        if (variable == nullptr || !variable->refers_to)
+            return nullptr;
+        return &script_.layout->pools[*variable->refers_to];
     }
 
     void rewrite_value(std::size_t begin, std::size_t end, const ValueNeed& need) {

@@ -24,8 +24,28 @@ using namespace glsl;
 constexpr std::array<std::string_view, channel_count> channel_names = {"iChannel0", "iChannel1",
                                                                        "iChannel2", "iChannel3"};
 
+/// A processor pays for each workgroup, and reads memory fastest along rows.
+constexpr Size software_group = {64, 4};
+
 bool mentions(TokenSpan tokens, std::string_view name) {
     return std::ranges::any_of(tokens, [&](const Token& token) { return token == name; });
+}
+
+/// Whether the pass may sample `target` at any place.
+bool filters_target(const PassSource& pass, std::uint32_t target) {
+    const TokenSpan tokens = pass.unit.tokens;
+    for (std::size_t channel = 0; channel < channel_count; ++channel) {
+        const Input& input = pass.channels[channel];
+        if (input.kind == InputKind::target && input.index == target &&
+            mentions(tokens, channel_names[channel]))
+            return true;
+    }
+    return pass.target == target && pass.unit.includes_library && mentions(tokens, "previous");
+}
+
+bool fetches_own_target(const PassSource& pass) {
+    return mentions(pass.unit.tokens, "ag_previous_here") ||
+           mentions(pass.unit.tokens, "ag_discarded");
 }
 
 /// The name that a definition is known by. Empty for the uniform block and the like.
@@ -43,6 +63,10 @@ public:
 
     LinkedPass run(bool keeps) {
         const Definition& main_image = find_main_image();
+        const Device& device = compilation_.device;
+        linked_.in_place = fetches_own_target(pass_) && !filters_target(pass_, pass_.target);
+        linked_.packed = device.packed_images && pass_.target == picture_target;
+        linked_.group = device.software ? software_group : Pass().group;
         const Tokens library = read_library(keeps);
         const Outline library_outline(library, sources_);
         const Tokens renamed = rename_user_names(user_, outline_, library_outline, sources_);
@@ -74,21 +98,10 @@ public:
             for (const std::string_view name : outline_.names(role))
                 note_known(name);
         }
-        linked_.in_place = reads_only_own_pixel();
         return std::move(linked_);
     }
 
 private:
-    /// The sampler is then named twice: where it is declared, and in ag_previous_here.
-    bool reads_only_own_pixel() const {
-        const auto is_own = [&](const Input& input) {
-            return input.kind == InputKind::target && input.index == pass_.target;
-        };
-        return mentions(linked_.tokens, "ag_previous_here") &&
-               std::ranges::count(linked_.tokens, "ag_previous", &Token::text) == 2 &&
-               std::ranges::count_if(linked_.inputs, is_own) == 1;
-    }
-
     const Definition* find_function(std::string_view name, std::string_view signature) const {
         const auto& definitions = outline_.definitions();
         const auto found = std::ranges::find_if(definitions, [&](const Definition& definition) {
@@ -126,6 +139,10 @@ private:
         define("UNIFORMS", uniform_vectors(compilation_.needs));
         define("FLAT_UNIFORMS", compilation_.device.flat_uniforms ? flat_uniform_count : 0);
         define("COMPUTE", int{compute});
+        define("GROUP_WIDTH", linked_.group.width);
+        define("GROUP_HEIGHT", linked_.group.height);
+        define("PACKED", int{linked_.packed});
+        define("IN_PLACE", int{linked_.in_place});
         define("QUADS", int{linked_.uses_quads});
         define("MIPMAPS", int{mipmaps});
         define("SHOWS", int{shows});
@@ -232,16 +249,7 @@ LinkedPass link_pass(const PassSource& pass, const glsl::Names& samplers, bool k
 }
 
 bool samples_target(const PassSource& pass, std::uint32_t target) {
-    const TokenSpan tokens = pass.unit.tokens;
-    for (std::size_t channel = 0; channel < channel_count; ++channel) {
-        const Input& input = pass.channels[channel];
-        if (input.kind == InputKind::target && input.index == target &&
-            mentions(tokens, channel_names[channel]))
-            return true;
-    }
-    return pass.target == target &&
-           (mentions(tokens, "ag_discarded") || mentions(tokens, "ag_previous_here") ||
-            (pass.unit.includes_library && mentions(tokens, "previous")));
+    return filters_target(pass, target) || (pass.target == target && fetches_own_target(pass));
 }
 
 const glsl::Names& library_names() {

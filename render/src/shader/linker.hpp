@@ -10,6 +10,8 @@ struct LinkedPass {
     glsl::Tokens tokens;
     std::vector<Input> inputs;
     bool uses_quads = false;
+    Size group;
+    bool packed = false;
     bool in_place = false; ///< See Pass.
     /// What the user may have meant by a name that is not declared.
     std::vector<std::string> known_names;

@@ -1,9 +1,9 @@
 #include "shader/own_pixel.hpp"
 
 #include "glsl/edits.hpp"
-#include "glsl/outline.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace afterglow::render {
 namespace {
@@ -39,43 +39,135 @@ Names find_writers(TokenSpan tokens, const Outline& outline) {
     return writers;
 }
 
-bool stays_unchanged(TokenSpan tokens, const Outline& outline, const Definition& function,
-                     std::string_view name) {
-    const auto declares = [&](const Declarator& other) { return tokens[other.name] == name; };
-    if (std::ranges::count_if(function.declarators, declares) != 1)
-        return false;
-    const Names writers = find_writers(tokens, outline);
-    std::size_t call_end = 0;
-    for (std::size_t index = function.body; index + 1 < function.end; ++index) {
-        if (tokens[index].is_name() && writers.contains(tokens[index].text))
-            call_end = std::max(call_end, outline.partner(index + 1));
-        if (tokens[index] == name && (index < call_end || may_be_written(tokens, outline, index)))
-            return false;
-    }
-    return true;
+/// Whether the name at `use` is that which `each` or `all_of` gives to its item.
+bool names_item(TokenSpan tokens, std::size_t use) {
+    return at(tokens, use - 3) == "(" &&
+           (at(tokens, use - 4) == "each" || at(tokens, use - 4) == "all_of");
 }
 
 } // namespace
 
+OwnPixelFinder::OwnPixelFinder(glsl::TokenSpan tokens, const glsl::Outline& outline)
+    : tokens_(tokens), outline_(outline), writers_(find_writers(tokens, outline)),
+      meanings_(tokens.size()) {
+    const Names functions = outline.names(Role::function);
+    redefines_game_point_ =
+        functions.contains("game_point") || outline.names(Role::structure).contains("game_point");
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        if (tokens[index].is_name() && functions.contains(tokens[index].text))
+            mentions_[tokens[index].text].push_back(index);
+    }
+    // Callers stand below what they call. One that does not is taken to pass anything.
+    const std::vector<Definition>& definitions = outline.definitions();
+    for (auto function = definitions.rbegin(); function != definitions.rend(); ++function) {
+        if (function->is_function() && function->body != 0)
+            read_function(*function);
+    }
+}
+
+OwnPixel OwnPixelFinder::meaning(std::size_t begin, std::size_t end) const {
+    if (end == begin + 1 && begin < meanings_.size())
+        return meanings_[begin];
+    const bool converts = end == begin + 4 && end <= tokens_.size() && !redefines_game_point_ &&
+                          tokens_[begin] == "game_point" && tokens_[begin + 1] == "(" &&
+                          meanings_[begin + 2] == OwnPixel::coordinate;
+    return converts ? OwnPixel::point : OwnPixel::no;
+}
+
+OwnPixel OwnPixelFinder::meaning_of_parameter(const glsl::Definition& function,
+                                              std::size_t number) const {
+    const std::size_t name = function.declarators[0].name;
+    const auto mentions = mentions_.find(tokens_[name].text);
+    if (mentions == mentions_.end())
+        return OwnPixel::no;
+    std::optional<OwnPixel> agreed;
+    if (tokens_[name] == "mainImage" || tokens_[name] == "finish")
+        agreed = number == 1 ? OwnPixel::coordinate : OwnPixel::no;
+    for (const std::size_t call : mentions->second) {
+        if (call == name)
+            continue;
+        if (at(tokens_, call + 1) != "(")
+            return OwnPixel::no;
+        std::size_t begin = call + 2;
+        for (std::size_t skipped = 0; skipped < number && begin < tokens_.size(); ++skipped)
+            begin = outline_.find(begin, ",") + 1;
+        const OwnPixel passed = begin < outline_.partner(call + 1)
+                                    ? meaning(begin, outline_.find(begin, ","))
+                                    : OwnPixel::no;
+        if (passed == OwnPixel::no || agreed.value_or(passed) != passed)
+            return OwnPixel::no;
+        agreed = passed;
+    }
+    return agreed.value_or(OwnPixel::no);
+}
+
+void OwnPixelFinder::read_function(const glsl::Definition& function) {
+    // Following a variable reads the whole function, so only the first few are.
+    constexpr int most_followed = 8;
+    int followed = 0;
+    std::size_t comma = function.declarators[0].name + 1;
+    std::size_t parameter = 0;
+    std::size_t outermost = function.body + 1;
+    for (const Declarator& variable : function.declarators) {
+        OwnPixel value = OwnPixel::no;
+        if (variable.role == Role::parameter && variable.name < function.body) {
+            // Commas are counted, since a parameter may have no name.
+            for (; (comma = outline_.find(comma + 1, ",")) < variable.name; ++parameter) {
+            }
+            if (at(tokens_, variable.type - 1) != "out" && parameter < most_followed)
+                value = meaning_of_parameter(function, parameter);
+            ++parameter;
+        } else if (variable.role == Role::local) {
+            while (outermost < variable.name)
+                outermost = outline_.partner(outermost) + 1;
+            const Token& before = at(tokens_, variable.type - 1);
+            const bool lasts_to_the_end =
+                outermost == variable.name && (before == ";" || before == "{" || before == "}");
+            if (lasts_to_the_end && at(tokens_, variable.after) == "=") {
+                const std::size_t begin = variable.after + 1;
+                const std::size_t end = begin + (at(tokens_, begin + 1) == "(" ? 4 : 1);
+                if (at(tokens_, end) == ";" || at(tokens_, end) == ",")
+                    value = meaning(begin, end);
+            }
+        }
+        if (value != OwnPixel::no && tokens_[variable.type] == "vec2" &&
+            ++followed <= most_followed)
+            follow(function, variable, value);
+    }
+}
+
+void OwnPixelFinder::follow(const glsl::Definition& function, const glsl::Declarator& variable,
+                            OwnPixel meaning) {
+    const std::string_view name = tokens_[variable.name].text;
+    const auto declares = [&](const Declarator& other) { return tokens_[other.name] == name; };
+    if (std::ranges::count_if(function.declarators, declares) != 1)
+        return;
+    std::vector<std::size_t> uses;
+    std::size_t call_end = 0;
+    for (std::size_t index = variable.after; index + 1 < function.end; ++index) {
+        if (tokens_[index].is_name() && writers_.contains(tokens_[index].text))
+            call_end = std::max(call_end, outline_.partner(index + 1));
+        if (tokens_[index] != name)
+            continue;
+        if (index < call_end || may_be_written(tokens_, outline_, index) ||
+            names_item(tokens_, index))
+            return;
+        uses.push_back(index);
+    }
+    for (const std::size_t use : uses)
+        meanings_[use] = meaning;
+}
+
 glsl::Tokens fetch_own_pixel(glsl::TokenSpan tokens, glsl::Sources& sources) {
     const Outline outline(tokens, sources);
     Edits edits(tokens, sources);
-    const auto is_main = [](const Token& token) { return token == "mainImage"; };
-    if (outline.names(Role::function).contains("previous") ||
-        std::ranges::count_if(tokens, is_main) != 1)
+    if (outline.names(Role::function).contains("previous"))
         return edits.result();
-    for (const Definition& function : outline.definitions()) {
-        if (function.declarators.size() < 3 || function.declarators[2].role != Role::parameter ||
-            !is_main(tokens[function.declarators[0].name]))
-            continue;
-        const std::string_view place = tokens[function.declarators[2].name].text;
-        if (function.body == 0 || !stays_unchanged(tokens, outline, function, place))
-            continue;
-        for (std::size_t index = function.body; index + 3 < function.end; ++index) {
-            if (tokens[index] == "previous" && tokens[index + 1] == "(" &&
-                tokens[index + 2] == place && tokens[index + 3] == ")")
-                edits.replace(index, index + 4, "ag_previous_here()");
-        }
+    const OwnPixelFinder finder(tokens, outline);
+    for (std::size_t index = 0; index + 3 < tokens.size(); ++index) {
+        if (tokens[index] == "previous" && tokens[index + 1] == "(" && tokens[index + 3] == ")" &&
+            finder.meaning(index + 2, index + 3) == OwnPixel::coordinate)
+            edits.replace(index, index + 4, "ag_previous_here()");
     }
     return edits.result();
 }

@@ -8,6 +8,7 @@
 layout(binding = 0, std140) uniform Engine { uvec4 ag_uniforms[AG_UNIFORMS]; };
 #if AG_FLAT_UNIFORMS
 layout(location = 0) flat in uvec4 ag_flat_uniforms[AG_FLAT_UNIFORMS];
+layout(location = AG_FLAT_UNIFORMS) noperspective in vec2 ag_place;
 #define BITS(index) ag_flat_uniforms[index]
 #else
 #define BITS(index) ag_uniforms[index]
@@ -43,30 +44,76 @@ ag_fixed ag = ag_fixed(FLOATS(0).xy, FLOATS(0).z, FLOATS(0).w, FLOATS(1), FLOATS
 layout(binding = ag_binding) uniform sampler2D ag_previous;
 
 #if AG_COMPUTE
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = AG_GROUP_WIDTH, local_size_y = AG_GROUP_HEIGHT) in;
 #if AG_QUADS
 uint ag_lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
 #else
 uint ag_lane = gl_LocalInvocationIndex;
 #endif
 // Four lanes in a row make a square of pixels, as derivatives need, and eight lie in one tile.
-ivec2 ag_pixel = ivec2(gl_WorkGroupID.xy * 8u + uvec2((ag_lane & 1u) | (ag_lane >> 1 & 6u),
-                                                      (ag_lane >> 1 & 1u) | (ag_lane >> 3 & 6u)));
-layout(binding = 6, AG_TARGET_FORMAT) writeonly uniform image2D ag_target;
-layout(binding = 7, rgba8) writeonly uniform image2D ag_shown;
-#define STORE(image, color) \
-    if (all(lessThan(ag_pixel, ivec2(ag.resolution)))) imageStore(image, ag_pixel, color)
+ivec2 ag_pixel = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy +
+                       uvec2((ag_lane & 1u) | (ag_lane >> 1 & gl_WorkGroupSize.x - 2u),
+                             (ag_lane >> 1 & 1u) | (ag_lane / gl_WorkGroupSize.x & ~1u)));
+#elif AG_FLAT_UNIFORMS
+// gl_FragCoord costs llvmpipe a look at which way up the picture is.
+ivec2 ag_pixel = ivec2(ag_place * ag.resolution);
 #else
 ivec2 ag_pixel = ivec2(gl_FragCoord.xy);
+#endif
+
+#if AG_PACKED
+layout(binding = 6, rg32ui) uniform uimage2D ag_target_image;
+// Of numbers that half floats can hold, rounded towards zero as Mesa stores them. packHalf2x16
+// takes four times as long there.
+uvec2 ag_halves(vec4 color) {
+    ivec4 normal = (floatBitsToInt(abs(color)) >> 13) - (112 << 10);
+    ivec4 tiny = ivec4(min(abs(color) * 16777216., 1024.));
+    uvec4 halves = uvec4(max(normal, tiny)) | (floatBitsToUint(color) >> 16 & 0x8000u);
+    return halves.xz | halves.yw << 16;
+}
+#define TARGET(color) ag_halves(color)
+#else
+#define TARGET(color) color
+#endif
+
+#if !AG_COMPUTE
+#if AG_PACKED
+layout(location = 0) out uvec2 ag_target;
+#else
 layout(location = 0) out vec4 ag_target;
+#endif
 layout(location = 1) out vec4 ag_shown;
-#define STORE(image, color) image = color
+void ag_keep(vec4 color) { ag_target = TARGET(color); }
+void ag_show(vec4 color) { ag_shown = color; }
+#else
+#if AG_PACKED
+// lavapipe stores one pixel at a time, and would pack them one at a time too, but for a last step
+// that it cannot see through.
+#define PACKED(bits) max(bits, uint(min(ag_pixel.x, 0)))
+layout(binding = 7, r32ui) writeonly uniform uimage2D ag_shown;
+void ag_keep(vec4 color) { imageStore(ag_target_image, ag_pixel, PACKED(TARGET(color)).xyxy); }
+void ag_show(vec4 color) {
+    uvec4 bytes = uvec4(ivec4(roundEven(clamp(color, 0., 1.) * 255.))) << uvec4(16, 8, 0, 24);
+    imageStore(ag_shown, ag_pixel, uvec4(PACKED(bytes.r | bytes.g | bytes.b | bytes.a)));
+}
+#else
+layout(binding = 6, AG_TARGET_FORMAT) writeonly uniform image2D ag_target;
+layout(binding = 7, rgba8) writeonly uniform image2D ag_shown;
+void ag_keep(vec4 color) { imageStore(ag_target, ag_pixel, color); }
+void ag_show(vec4 color) { imageStore(ag_shown, ag_pixel, color); }
+#endif
 #endif
 
 bool ag_discarded = false;
 
 vec4 ag_previous_here() {
+#if AG_PACKED && AG_IN_PLACE
+    // A fetch through a sampler costs llvmpipe a look at the mipmap levels for each pixel.
+    uvec4 bits = imageLoad(ag_target_image, ag_pixel);
+    return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+#else
     return texelFetch(ag_previous, min(ag_pixel, ivec2(ag.resolution) - 1), 0);
+#endif
 }
 
 // The test is on the bits, since a driver may assume that floats are never NaN.
@@ -93,10 +140,10 @@ void main() {
     color = ag_without_nan(color);
 #endif
 #if AG_SHOWS
-    STORE(ag_shown, vec4(clamp(color.rgb, 0., 1.), 1));
+    ag_show(vec4(color.rgb, 1));
 #endif
 #if AG_KEEPS
     // This comes last, since the target may be the image that ag_previous_here reads.
-    STORE(ag_target, kept);
+    ag_keep(kept);
 #endif
 }

@@ -3,6 +3,7 @@
 #include "glsl/edits.hpp"
 #include "glsl/outline.hpp"
 #include "shader/naming.hpp"
+#include "shader/own_pixel.hpp"
 #include "shader/wiring.hpp"
 
 #include <fmt/core.h>
@@ -23,7 +24,7 @@ class LoopRewriter {
 public:
     LoopRewriter(TokenSpan tokens, Compilation& compilation)
         : tokens_(tokens), compilation_(compilation), outline_(tokens, compilation.sources),
-          edits_(tokens, compilation.sources) {}
+          own_pixel_(tokens, outline_), edits_(tokens, compilation.sources) {}
 
     Tokens run() {
         const Names own = outline_.names(Role::function);
@@ -42,14 +43,17 @@ private:
     struct OpenLoop {
         std::size_t item;
         std::size_t end;
+        std::size_t need;
+        bool continues; ///< If not, it ends in a `break`, which llvmpipe makes better code of.
     };
 
     void close_loops(std::size_t index) {
         for (; !open_.empty() && open_.back().end <= index; open_.pop_back()) {
-            const std::size_t item = open_.back().item;
-            edits_.insert(index, "while (");
-            edits_.copy(index, item, item + 1);
-            edits_.insert(index, ".ag_goes_on); }");
+            const OpenLoop& loop = open_.back();
+            edits_.insert(index, fmt::format("{} ag_step_{}(",
+                                             loop.continues ? "} while (" : "if (!", loop.need));
+            edits_.copy(index, loop.item, loop.item + 1);
+            edits_.insert(index, loop.continues ? ")); }" : ")) break; } while (true); }");
         }
     }
 
@@ -70,12 +74,16 @@ private:
         if (pool == nullptr)
             return;
         const std::size_t need = need_for(*pool, binned, *margin, tokens_[word]);
-        open_.push_back({item, outline_.statement_end(close + 1)});
-        note_fields(item, open_.back().end, *pool, compilation_.needs.pools[need]);
+        compilation_.needs.pools[need].at_pixel &=
+            own_pixel_.meaning(item + 2, point_end) == OwnPixel::point;
+        const std::size_t end = outline_.statement_end(close + 1);
+        const TokenSpan body = tokens_.subspan(close, end - close);
+        open_.push_back({item, end, need, std::ranges::count(body, "continue", &Token::text) > 0});
+        note_fields(item, end, *pool, compilation_.needs.pools[need]);
 
         edits_.replace(word, item, fmt::format("{{ ag_item_{}", need));
         edits_.replace(item + 1, binned ? item + 2 : close, fmt::format("= ag_first_{}(", need));
-        edits_.replace(point_end, close + 1, fmt::format("); do if (ag_next_{}(", need));
+        edits_.replace(point_end, close + 1, fmt::format("); do {{ if (ag_visit_{}(", need));
         edits_.copy(point_end, item, item + 1);
         edits_.insert(point_end, "))");
     }
@@ -172,23 +180,26 @@ private:
     TokenSpan tokens_;
     Compilation& compilation_;
     Outline outline_;
+    OwnPixelFinder own_pixel_;
     Edits edits_;
     std::vector<OpenLoop> open_;
 };
 
 /// The buffer has room past its last list, so the fetch from an empty one needs no branch.
 constexpr std::string_view loop_pattern = R"(
-struct ag_item_{number} {{ {members} ivec2 ag_list; vec2 ag_point; bool ag_goes_on; }};
+struct ag_item_{number} {{ {members} ivec2 ag_list; vec2 ag_point; }};
 ag_item_{number} ag_first_{number}({parameter}) {{
     ag_item_{number} item = {{}};
     {start}
     return item;
 }}
-bool ag_next_{number}(inout ag_item_{number} item) {{
+bool ag_visit_{number}(inout ag_item_{number} item) {{
     {loads}
+    return all(bvec2(item.ag_list.x < item.ag_list.y, {covered}));
+}}
+bool ag_step_{number}(inout ag_item_{number} item) {{
     item.ag_list.x += {texels};
-    item.ag_goes_on = item.ag_list.x < item.ag_list.y;
-    return all(bvec2(item.ag_list.x <= item.ag_list.y, {covered}));
+    return item.ag_list.x < item.ag_list.y;
 }})";
 
 std::string loop_definition(std::size_t number, const PoolNeed& need, const Pool& pool) {
@@ -212,7 +223,8 @@ std::string loop_definition(std::size_t number, const PoolNeed& need, const Pool
     std::string start = fmt::format("item.ag_list = ag_pool_{}.xy;", number);
     std::string covered = "true";
     if (need.binned) {
-        start = fmt::format("item.ag_list = ag_list_at(ag_pool_{}, p); item.ag_point = p;", number);
+        start = fmt::format("item.ag_list = ag_list_at(ag_pool_{}, {}); item.ag_point = p;", number,
+                            need.at_pixel ? "ag_pixel" : "ag_pixel_at(p)");
         std::string radius = fmt::format("{:.9e}", need.margin);
         for (std::size_t index = 2; index < circle_fields(pool).size(); ++index)
             radius += fmt::format(" + texel0[{}]", index);

@@ -65,7 +65,9 @@ Shader compile_passes(const std::string& file, Compilation& compilation) {
                                   .target = keeps ? pass.target : no_target,
                                   .precision = shows ? Precision::half : Precision::full,
                                   .shows = shows,
-                                  .in_place = linked.in_place});
+                                  .group = linked.group,
+                                  .in_place = linked.in_place,
+                                  .packed = linked.packed});
     }
     shader->needs = compilation.needs;
     if (file.empty())

@@ -11,6 +11,7 @@ namespace {
 
 constexpr float capital_height = 0.73F;
 constexpr float backing_margin = 0.4F;
+constexpr std::size_t most_batches = 32;
 
 struct Box {
     float left;
@@ -35,18 +36,17 @@ std::uint32_t overlay_color(std::uint32_t rgb, float opacity) {
 
 class TextPainter {
 public:
-    TextPainter(GlyphAtlas& atlas, Rectangle viewport, std::vector<OverlayVertex>& vertices)
-        : atlas_(atlas), vertices_(vertices), bounds_{static_cast<float>(viewport.x),
-                                                      static_cast<float>(viewport.y),
-                                                      static_cast<float>(viewport.x) +
-                                                          static_cast<float>(viewport.size.width),
-                                                      static_cast<float>(viewport.y) +
-                                                          static_cast<float>(viewport.size.height)},
+    TextPainter(GlyphAtlas& atlas, Rectangle viewport, OverlayLists& overlay)
+        : atlas_(atlas), overlay_(overlay), viewport_(viewport),
+          bounds_{static_cast<float>(viewport.x), static_cast<float>(viewport.y),
+                  static_cast<float>(viewport.x) + static_cast<float>(viewport.size.width),
+                  static_cast<float>(viewport.y) + static_cast<float>(viewport.size.height)},
           texel_(1 / static_cast<float>(atlas.texture().size.width)) {}
 
     /// Whether the atlas had room for every glyph.
     bool paint(std::span<const TextLine> lines) {
-        vertices_.clear();
+        overlay_.vertices.clear();
+        overlay_.batches.clear();
         for (const TextLine& line : lines)
             paint_block(line);
         return complete_;
@@ -68,7 +68,7 @@ private:
             const float margin = em * backing_margin;
             add_quad({left - margin, top - em / 2 - margin, left + width + margin,
                       top + em * (breaks * line_spacing + 0.5F) + margin},
-                     {1, 1, 2, 2}, overlay_color(block.backing_color, block.backing_opacity));
+                     {1, 1, 2, 2}, overlay_color(block.backing_color, block.backing_opacity), true);
         }
         float baseline = top + em * capital_height / 2;
         for_each_line(block.text, [&](std::string_view line) {
@@ -100,23 +100,34 @@ private:
             const float corner_x = std::round(pen) + static_cast<float>(glyph->left) * scale;
             const float corner_y = std::round(baseline) + static_cast<float>(glyph->top) * scale;
             add_quad({corner_x, corner_y, corner_x + width * scale, corner_y + height * scale},
-                     {x, y, x + width, y + height}, color);
+                     {x, y, x + width, y + height}, color, scale == 1);
         });
     }
 
-    void add_quad(Box place, Box texels, std::uint32_t color) {
-        if (vertices_.size() >= 4 * max_glyphs_shown)
+    void add_quad(Box place, Box texels, std::uint32_t color, bool aligned) {
+        std::vector<OverlayVertex>& vertices = overlay_.vertices;
+        if (vertices.size() >= 4 * max_glyphs_shown)
             return;
+        std::vector<OverlayBatch>& batches = overlay_.batches;
+        // Filtering suits any glyph, so past some batches the last takes all that follow.
+        const bool full = batches.size() >= most_batches && !batches.back().aligned;
+        if (batches.empty() || (batches.back().aligned != aligned && !full)) {
+            batches.push_back({.first_index = static_cast<std::uint32_t>(vertices.size() / 4 * 6),
+                               .scissor = viewport_,
+                               .aligned = aligned});
+        }
+        batches.back().index_count += 6;
         const Box uv = {texels.left * texel_, texels.top * texel_, texels.right * texel_,
                         texels.bottom * texel_};
-        vertices_.push_back({place.left, place.top, uv.left, uv.top, color});
-        vertices_.push_back({place.right, place.top, uv.right, uv.top, color});
-        vertices_.push_back({place.right, place.bottom, uv.right, uv.bottom, color});
-        vertices_.push_back({place.left, place.bottom, uv.left, uv.bottom, color});
+        vertices.push_back({place.left, place.top, uv.left, uv.top, color});
+        vertices.push_back({place.right, place.top, uv.right, uv.top, color});
+        vertices.push_back({place.right, place.bottom, uv.right, uv.bottom, color});
+        vertices.push_back({place.left, place.bottom, uv.left, uv.bottom, color});
     }
 
     GlyphAtlas& atlas_;
-    std::vector<OverlayVertex>& vertices_;
+    OverlayLists& overlay_;
+    Rectangle viewport_;
     Box bounds_;
     float texel_;
     bool complete_ = true;
@@ -125,15 +136,14 @@ private:
 } // namespace
 
 void TextLayout::lay_out(std::span<const TextLine> lines, Rectangle viewport,
-                         std::vector<OverlayVertex>& vertices,
-                         std::vector<std::uint32_t>& indices) {
+                         OverlayLists& overlay) {
     // A full atlas grows. At its largest, it is emptied once of the glyphs of earlier frames.
-    for (bool emptied = false; !TextPainter(atlas_, viewport, vertices).paint(lines) && !emptied;)
+    for (bool emptied = false; !TextPainter(atlas_, viewport, overlay).paint(lines) && !emptied;)
         emptied = !atlas_.start_over(true) && atlas_.start_over(false);
-    indices.clear();
-    for (std::uint32_t first = 0; first < vertices.size(); first += 4) {
+    overlay.indices.clear();
+    for (std::uint32_t first = 0; first < overlay.vertices.size(); first += 4) {
         for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3})
-            indices.push_back(first + corner);
+            overlay.indices.push_back(first + corner);
     }
 }
 

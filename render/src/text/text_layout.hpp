@@ -11,11 +11,18 @@ namespace afterglow::render {
 /// Further glyphs of one frame are left out.
 inline constexpr std::size_t max_glyphs_shown = 100'000;
 
+/// What an Overlay refers to.
+struct OverlayLists {
+    std::vector<OverlayVertex> vertices;
+    std::vector<std::uint32_t> indices;
+    std::vector<OverlayBatch> batches;
+};
+
 class TextLayout {
 public:
-    /// Replaces the triangles, whose texture is `texture()` as it is afterwards.
-    void lay_out(std::span<const TextLine> lines, Rectangle viewport,
-                 std::vector<OverlayVertex>& vertices, std::vector<std::uint32_t>& indices);
+    /// Replaces the triangles. Their texture, the frame's first, is `texture()` as it is
+    /// afterwards.
+    void lay_out(std::span<const TextLine> lines, Rectangle viewport, OverlayLists& overlay);
 
     Texture texture() const { return atlas_.texture(); }
 

@@ -40,7 +40,7 @@ TEST_CASE("OpenGL passes the conformance suite") {
          {"MESA_GLSL_VERSION_OVERRIDE", oldest ? "330" : ""},
          {"MESA_EXTENSION_OVERRIDE", oldest ? "-GL_ARB_gl_spirv -GL_ARB_clip_control" : ""}}};
     const Outcome outcome = run_afterglow({"renderers", "--test", "gl"}, launch);
-    CHECK_THAT(outcome.output, ContainsSubstring("13 of 13 checks passed"));
+    CHECK_THAT(outcome.output, ContainsSubstring("14 of 14 checks passed"));
     CHECK(outcome.errors.empty());
     CHECK(outcome.status == 0);
 }
@@ -49,7 +49,7 @@ TEST_CASE("the conformance suite names what fails") {
     const Outcome outcome =
         run_afterglow({"renderers", "--test", "faulty"}, with_test_plugins("no overlay"));
     CHECK_THAT(outcome.output, ContainsSubstring("FAILED  overlay: the overlay's origin"));
-    CHECK_THAT(outcome.output, ContainsSubstring("12 of 13 checks passed"));
+    CHECK_THAT(outcome.output, ContainsSubstring("13 of 14 checks passed"));
     CHECK(outcome.status == 1);
 }
 

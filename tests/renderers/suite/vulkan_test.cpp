@@ -27,7 +27,7 @@ void check_clean(const Outcome& outcome) {
 TEST_CASE("Vulkan passes the conformance suite, and validation") {
     const ScratchFolder folder;
     const Outcome outcome = run_afterglow({"renderers", "--test", "vk"}, validated({}, folder));
-    CHECK_THAT(outcome.output, ContainsSubstring("13 of 13 checks passed"));
+    CHECK_THAT(outcome.output, ContainsSubstring("14 of 14 checks passed"));
     check_clean(outcome);
 }
 

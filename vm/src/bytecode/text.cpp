@@ -37,7 +37,10 @@ std::string character_text(float value) {
 
 class TextWriter {
 public:
-    TextWriter(const Code& code, const State& state) : code_(code), state_(state) {}
+    TextWriter(const Code& code, const State& state, std::string& result)
+        : code_(code), state_(state), result_(result) {
+        result_.clear();
+    }
 
     bool write_string(float value, int depth) {
         if (!(value >= 0 && value < static_cast<float>(code_.strings.size())) ||
@@ -68,8 +71,6 @@ public:
         }
     }
 
-    std::string take() { return std::move(result_); }
-
 private:
     void insert(const Piece& piece, float value, int depth) {
         std::size_t start = result_.size();
@@ -93,7 +94,7 @@ private:
 
     const Code& code_;
     const State& state_;
-    std::string result_;
+    std::string& result_;
     std::size_t pieces_ = 0;
 };
 
@@ -121,19 +122,15 @@ std::string number_text(float value) {
             std::to_chars(digits.data(), digits.data() + digits.size(), value, format).ptr};
 }
 
-std::optional<std::string> string_text(const Code& code, const State& state, float value) {
-    TextWriter writer(code, state);
-    if (!writer.write_string(value, 0)) {
-        return std::nullopt;
-    }
-    return writer.take();
+bool write_string_text(const Code& code, const State& state, float value, std::string& text) {
+    return TextWriter(code, state, text).write_string(value, 0);
 }
 
 std::string message_text(const Code& code, const State& state, std::uint32_t message,
                          std::span<const float> values) {
-    TextWriter writer(code, state);
-    writer.write(code.messages[message], values, 0);
-    return writer.take();
+    std::string text;
+    TextWriter(code, state, text).write(code.messages[message], values, 0);
+    return text;
 }
 
 } // namespace afterglow::vm::bytecode

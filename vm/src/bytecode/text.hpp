@@ -23,8 +23,9 @@ inline Text failed_assertion() {
 /// The shortest form that reads back as `value`.
 std::string number_text(float value);
 
-/// The string that `value` stands for, with its values inserted, or nothing if it is no string.
-std::optional<std::string> string_text(const Code& code, const State& state, float value);
+/// Sets `text` to the string that `value` stands for, with its values inserted. Returns false if it
+/// is no string.
+bool write_string_text(const Code& code, const State& state, float value, std::string& text);
 
 /// Code::messages[message], with `values` inserted.
 std::string message_text(const Code& code, const State& state, std::uint32_t message,

@@ -47,14 +47,19 @@ std::pair<const Pool&, Slot> Call::item(std::size_t index) const {
 }
 
 std::string Call::text(std::size_t index) const {
+    std::string result;
+    text(index, result);
+    return result;
+}
+
+std::string_view Call::text(std::size_t index, std::string& buffer) const {
     constexpr std::int64_t work_of_a_text = 50;
     constexpr std::int64_t work_of_a_byte = 4;
-    std::optional<std::string> text = bytecode::string_text(*program.code, state, arguments[index]);
-    if (!text) {
+    if (!bytecode::write_string_text(*program.code, state, arguments[index], buffer)) {
         reject_argument(*this, index, "a string");
     }
-    spend(work_of_a_text + work_of_a_byte * std::ssize(*text));
-    return std::move(*text);
+    spend(work_of_a_text + work_of_a_byte * std::ssize(buffer));
+    return buffer;
 }
 
 void Call::spend(std::int64_t units) const {

@@ -53,14 +53,20 @@ struct Rectangle {
 //   layout(binding = 8 + i) uniform sampler2D s;           Pass::inputs[i]
 //
 //   As a fragment shader, which writes every pixel:
-//   layout(location = 0) flat in uvec4 first[30];          the first bytes of Frame::uniforms,
-//                                                          if Device::flat_uniforms is set
+//   layout(location = 0) flat in uvec4 first[30];          with Device::flat_uniforms, the first
+//   layout(location = 30) noperspective in vec2 place;     uniforms, and the place from 0 to 1
 //   layout(location = 0) out vec4 target;                  if Pass::target is set
 //   layout(location = 1) out vec4 shown;                   if Pass::shows
 //
-//   As a compute shader, which itself skips the stores that fall outside the scene:
+//   As a compute shader, whose stores may fall outside the scene, to no effect:
 //   layout(binding = 6, rgba16f) writeonly uniform image2D target;   rgba32f for Precision::full
 //   layout(binding = 7, rgba8) writeonly uniform image2D shown;
+//
+//   With Pass::packed, a target of Precision::half is a uvec2 of packHalf2x16, red and green first:
+//   layout(location = 0) out uvec2 target;                 as a fragment shader
+//   layout(binding = 6, rg32ui) uniform uimage2D target;   to write as a compute shader, and in
+//                                                          either stage to read if Pass::in_place
+//   layout(binding = 7, r32ui) writeonly uniform uimage2D shown;     0xAARRGGBB
 //
 // Row 0 of every image of the scene is its bottom row, so gl_FragCoord.xy is the texel plus 0.5.
 constexpr std::uint32_t uniform_binding = 0;
@@ -108,10 +114,11 @@ struct Pass {
     Size group = {8, 8}; ///< Compute only: the pixels that one workgroup covers.
     /// A promise that it reads its own target only at the pixel that it writes, and before it does.
     bool in_place = false;
+    bool packed = false; ///< It writes whole numbers, as above. Only for Device::packed_images.
 };
 
-/// Each texel is one or four 32-bit values.
-enum class TexelFormat : std::uint32_t { r32f, rgba32f, r32ui, rgba32ui };
+/// Each texel is one, two or four 32-bit values.
+enum class TexelFormat : std::uint32_t { r32f, rgba32f, r32ui, rgba32ui, rg32ui };
 
 struct TexelBuffer {
     TexelFormat format = TexelFormat::r32f;
@@ -157,6 +164,8 @@ struct OverlayBatch {
     std::uint32_t index_count = 0;
     std::uint32_t texture = 0; ///< In Frame::textures.
     Rectangle scissor;         ///< May reach outside the output.
+    /// A promise that pixels meet the centres of texels, so that no filter is needed.
+    bool aligned = false;
 };
 
 struct Overlay {

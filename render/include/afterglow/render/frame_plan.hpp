@@ -16,6 +16,7 @@ struct PassPlan {
     Precision precision = Precision::half;
     bool shows = false;
     Size group;
+    bool packed = false;
     bool in_place = false;     ///< It samples the very image that it writes.
     bool reads_itself = false; ///< Its target needs a second image to write to.
     bool mipmapped = false;    ///< Some pass samples its target with Filter::mipmap.
@@ -33,6 +34,7 @@ struct ProgramPlan {
                               pass.precision,
                               pass.shows,
                               pass.group,
+                              pass.packed,
                               pass.in_place && allows_in_place});
         }
         for (const PassPlan& reader : passes) {
@@ -61,7 +63,8 @@ private:
 };
 
 constexpr std::uint32_t texel_bytes(TexelFormat format) {
-    return format == TexelFormat::r32f || format == TexelFormat::r32ui ? 4 : 16;
+    constexpr std::uint32_t sizes[] = {4, 16, 4, 16, 8};
+    return sizes[static_cast<std::size_t>(format)];
 }
 
 constexpr std::size_t byte_count(const Texture& texture) {
@@ -91,6 +94,19 @@ constexpr Rectangle clip(Rectangle rectangle, Size output) {
 constexpr bool is_finished_picture(Size shown, const Frame& frame) {
     return shown == frame.output && frame.viewport == Rectangle{0, 0, shown} &&
            frame.overlay.batches.empty();
+}
+
+/// llvmpipe draws two triangles that make an upright rectangle as one, which is twice as fast, but
+/// not in a call so long that it splits it by itself.
+constexpr std::uint32_t software_indices_at_once = 1020;
+
+/// Calls `draw(first_index, index_count)` for each piece in which a batch is best drawn.
+template <typename Draw>
+void for_each_piece(const OverlayBatch& batch, bool software, const Draw& draw) {
+    const std::uint32_t most = software ? software_indices_at_once : batch.index_count;
+    for (std::uint32_t done = 0; done < batch.index_count; done += most) {
+        draw(batch.first_index + done, std::min(most, batch.index_count - done));
+    }
 }
 
 /// The size for a buffer that is refilled every frame, with room to grow. It is never a power of

@@ -7,7 +7,7 @@
 namespace afterglow::render {
 
 /// Changes whenever anything in this header or in frame.hpp does.
-constexpr std::uint32_t plugin_version = 1;
+constexpr std::uint32_t plugin_version = 2;
 constexpr const char* plugin_entry_name = "afterglow_renderer_plugin";
 
 /// Text for the user, ended by a zero.
@@ -58,6 +58,7 @@ struct Device {
     Stage stage = Stage::fragment; ///< What the passes are to be compiled as.
     bool quad_operations = false;  ///< Whether compute shaders may use GL_KHR_shader_subgroup_quad.
     bool flat_uniforms = false;    ///< Whether fragment shaders get, and prefer, those inputs.
+    bool packed_images = false;    ///< Whether it takes, and prefers, Pass::packed.
     std::uint32_t max_image_side = 0;
     std::uint32_t max_buffer_texels = 0;
 };

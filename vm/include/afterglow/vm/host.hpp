@@ -39,6 +39,8 @@ struct Call {
     std::pair<const Pool&, Slot> item(std::size_t index) const;
     /// A string with its values inserted, as UTF-8.
     std::string text(std::size_t index) const;
+    /// The same, in `buffer`, which need not grow again once it has been long enough.
+    std::string_view text(std::size_t index, std::string& buffer) const;
 
     /// Counts work, in units of about a nanosecond, and faults when the tick's budget is spent.
     /// The amount must follow from the state alone, and never from what a cache happens to hold.

@@ -23,6 +23,7 @@ private:
 
 struct PictureOutput {
     TextList text;
+    std::string spelling;           ///< Room to put one string together.
     std::optional<bool> fullscreen; ///< The script's latest wish.
 };
 
