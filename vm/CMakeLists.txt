@@ -1,7 +1,8 @@
 afterglow_library(vm)
 find_package(asmjit REQUIRED)
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
-target_link_libraries(afterglow_vm PUBLIC afterglow::core PRIVATE asmjit::asmjit PkgConfig::sleef)
+target_link_libraries(afterglow_vm PUBLIC afterglow::core
+    PRIVATE asmjit::asmjit PkgConfig::sleef Threads::Threads)
 
 # The interpreter keeps a jump for each of its steps.
 set_source_files_properties(src/interpreter/execute.cpp PROPERTIES

@@ -1,6 +1,6 @@
 // In `at = next[at]` each turn waits for a load and for its conversion to an index. Those take half
 // as long if the number is loaded as bits, and converted without leaving the integer registers.
-#include "ir/flow.hpp"
+
 #include "ir/fold.hpp"
 #include "ir/ssa.hpp"
 #include "optimize/optimize.hpp"
@@ -45,22 +45,22 @@ Value convert_at_load(Function& function, Value load, Opcode conversion) {
     return index;
 }
 
-void shorten(Function& function, const Loop& loop, Value phi, std::span<const Value> conversions) {
+void shorten(Function& function, BlockId header, Value phi, std::span<const Value> conversions) {
     for (const Value conversion : conversions.first(conversions.size() - 1)) {
         function.replace(conversion, convert_at_load(function, function[conversion].operands[0],
                                                      function[conversion].opcode));
     }
     const Opcode opcode = function[conversions.back()].opcode;
     const Value first = function.insert_last(
-        loop.preheader,
+        function.blocks[header].predecessors[0],
         {.opcode = opcode, .type = Type::integer, .operands = {function[phi].operands[0]}});
     const Value next = convert_at_load(function, function[phi].operands[1], opcode);
     const Value index = function.add({.opcode = Opcode::phi,
                                       .type = Type::integer,
                                       .immediate = none,
-                                      .block = loop.header,
+                                      .block = header,
                                       .operands = {first, next}});
-    std::vector<Value>& code = function.blocks[loop.header].code;
+    std::vector<Value>& code = function.blocks[header].code;
     code.insert(code.begin(), index);
     function.replace(conversions.back(), index);
 }
@@ -68,14 +68,16 @@ void shorten(Function& function, const Loop& loop, Value phi, std::span<const Va
 } // namespace
 
 void shorten_links(Function& function) {
-    const Flow flow(function);
     bool found = false;
-    for (const Loop& loop : flow.loops()) {
-        const std::span<const Value> phis = function.phis(loop.header);
+    for (const BlockId header : function.order) {
+        if (!function.blocks[header].repeats || function.blocks[header].predecessors.size() != 2) {
+            continue;
+        }
+        const std::span<const Value> phis = function.phis(header);
         for (const Value phi : std::vector(phis.begin(), phis.end())) {
             if (const std::vector<Value> conversions = conversions_round(function, phi);
                 !conversions.empty() && function[phi].type == Type::number) {
-                shorten(function, loop, phi, conversions);
+                shorten(function, header, phi, conversions);
                 found = true;
             }
         }

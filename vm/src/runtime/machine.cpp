@@ -8,7 +8,43 @@
 #include "runtime/runtime.hpp"
 #include "widen/widen.hpp"
 
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
 namespace afterglow::vm {
+namespace {
+
+/// On several threads if the module is large. No pass changes more than the function it is given.
+template <typename Improve>
+void for_each_function(ir::Module& module, Improve improve) {
+    constexpr std::size_t values_worth_a_thread = 2000;
+    std::size_t values = 0;
+    for (const ir::Function& function : module.functions) {
+        values += function.values.size();
+    }
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        const TickFloatMode mode;
+        for (std::size_t index = next++; index < module.functions.size(); index = next++) {
+            improve(module.functions[index]);
+        }
+    };
+    std::vector<std::future<void>> others;
+    const std::size_t threads =
+        std::min({values / values_worth_a_thread, module.functions.size(),
+                  std::size_t{std::thread::hardware_concurrency()}, std::size_t{8}});
+    while (others.size() + 1 < threads) {
+        others.push_back(std::async(std::launch::async, work));
+    }
+    work();
+    for (std::future<void>& other : others) {
+        other.get();
+    }
+}
+
+} // namespace
 
 bool native_available() {
     return native::supported();
@@ -25,17 +61,18 @@ Machine::Machine(std::shared_ptr<const Program> program, const Host& host, Machi
     const TickFloatMode mode;
     const bool is_native = options.backend == Backend::native && native_available();
     ir::Module module = lower::lower_program(*program, host);
-    for (ir::Function& function : module.functions) {
-        if (options.optimize) {
+    if (options.optimize) {
+        const bool is_wide = options.wide && is_native && native::wide_supported();
+        for_each_function(module, [&](ir::Function& function) {
             optimize::optimize_function(module, function);
-        }
-        if (options.optimize && options.wide && is_native && native::wide_supported()) {
-            widen::widen_loops(module, function);
-        }
-        if (options.optimize && is_native) {
-            optimize::shorten_links(function);
-            optimize::hold_constants(function);
-        }
+            if (is_wide) {
+                widen::widen_loops(module, function);
+            }
+            if (is_native) {
+                optimize::shorten_links(function);
+                optimize::hold_constants(function);
+            }
+        });
     }
     parts_.reset(new Parts{.runtime = {std::move(program), host, std::move(options), module},
                            .top = module.top,
@@ -69,9 +106,8 @@ TickResult Machine::tick(State& state) {
 std::vector<Diagnostic> explain_loops(const Program& program, const Host& host) {
     const TickFloatMode mode;
     ir::Module module = lower::lower_program(program, host);
-    for (ir::Function& function : module.functions) {
-        optimize::optimize_function(module, function);
-    }
+    for_each_function(
+        module, [&](ir::Function& function) { optimize::optimize_function(module, function); });
     return widen::explain(module, program, host);
 }
 

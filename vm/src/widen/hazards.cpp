@@ -64,10 +64,12 @@ private:
 
 enum class Clash : std::uint8_t { never, maybe, surely };
 
-Clash clash_of(const Plan& plan, Value store, Value other) {
+using Formulas = std::unordered_map<Value, Formula>;
+
+Clash clash_of(const Plan& plan, Formulas& formulas, Value store, Value other) {
     const ir::Function& function = plan.function;
     const Shape shape = plan.index_shape(store);
-    const Formula written(plan, store);
+    const Formula& written = formulas.try_emplace(store, plan, store).first->second;
     const std::optional<std::int64_t> stride = shape == Shape::varying ? written.stride() : 1;
     const bool is_load = function[other].opcode == Opcode::load;
     if (!stride) {
@@ -80,7 +82,7 @@ Clash clash_of(const Plan& plan, Value store, Value other) {
                    ? Clash::never
                    : Clash::surely;
     }
-    const Formula used(plan, other);
+    const Formula& used = formulas.try_emplace(other, plan, other).first->second;
     const std::int64_t gap = used.constant - written.constant;
     if (written.terms != used.terms || std::abs(gap) > ir::max_whole) {
         const bool can_be_tested = shape != Shape::varying &&
@@ -129,7 +131,7 @@ bool keep_to_columns(const Plan& plan, std::span<const Value> accesses) {
 }
 
 /// Returns whether `store` can run wide, once the group has passed the tests that this adds.
-bool add_hazards(Plan& plan, Value store, std::span<const Value> accesses) {
+bool add_hazards(Plan& plan, Formulas& formulas, Value store, std::span<const Value> accesses) {
     constexpr std::size_t max_hazards = 24;
     const ir::Function& function = plan.function;
     for (const Value other : accesses) {
@@ -139,7 +141,8 @@ bool add_hazards(Plan& plan, Value store, std::span<const Value> accesses) {
                    function[hazard.first].immediate == function[store].immediate &&
                    plan.index_shape(other) <= Shape::linear;
         };
-        const Clash clash = wanders(plan, other) ? Clash::surely : clash_of(plan, store, other);
+        const Clash clash =
+            wanders(plan, other) ? Clash::surely : clash_of(plan, formulas, store, other);
         if (clash == Clash::maybe && std::ranges::none_of(plan.hazards, is_same_test)) {
             plan.hazards.emplace_back(store, other);
         }
@@ -153,6 +156,8 @@ bool add_hazards(Plan& plan, Value store, std::span<const Value> accesses) {
 } // namespace
 
 std::optional<Obstacle> find_hazards(Plan& plan) {
+    // Of a region that is written, since each pair of them is looked at.
+    constexpr std::size_t max_accesses = 100;
     std::unordered_map<std::uint32_t, std::vector<Value>> accesses;
     std::vector<Value> writes;
     plan.for_each_value([&](Value value) {
@@ -167,6 +172,7 @@ std::optional<Obstacle> find_hazards(Plan& plan) {
 
     plan.hazards.clear();
     plan.columns.clear();
+    Formulas formulas;
     Value store = none;
     for (const Value write : writes) {
         const ir::Instruction& instruction = plan.function[write];
@@ -178,11 +184,14 @@ std::optional<Obstacle> find_hazards(Plan& plan) {
         }
         store = write;
         const std::span<const Value> all = accesses[instruction.immediate];
+        if (all.size() > max_accesses) {
+            return Obstacle{Obstacle::Kind::too_large};
+        }
         if (plan.columns.contains(instruction.immediate) ||
             (std::ranges::any_of(all, [&](Value access) { return wanders(plan, access); }) &&
              keep_to_columns(plan, all))) {
             plan.columns.insert(instruction.immediate);
-        } else if (!add_hazards(plan, store, all)) {
+        } else if (!add_hazards(plan, formulas, store, all)) {
             const bool is_scattered = plan.index_shape(store) == Shape::varying;
             return Obstacle{is_scattered ? Obstacle::Kind::scatter : Obstacle::Kind::dependent,
                             store, instruction.block};

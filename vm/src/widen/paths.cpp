@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t max_wide_instructions = 2000;
 constexpr std::size_t max_inner_loops = 16;
+constexpr std::size_t max_phis = 64;
 /// Shares must add up exactly.
 constexpr double least_share = 0x1p-48;
 
@@ -52,7 +53,8 @@ public:
                 visit(block);
                 size += plan_.function.blocks[block].code.size();
                 if (size > max_wide_instructions || plan_.blocks[block].share < least_share ||
-                    plan_.inner_loops.size() > max_inner_loops) {
+                    plan_.inner_loops.size() > max_inner_loops ||
+                    plan_.function.phis(block).size() > max_phis) {
                     return Obstacle{Obstacle::Kind::too_large};
                 }
             }

@@ -4,6 +4,20 @@
 
 namespace afterglow::vm::widen {
 
+namespace {
+
+/// Whether a group does so little that its masks are much of the work.
+bool is_light(const Plan& plan) {
+    constexpr std::size_t max_instructions = 160;
+    std::size_t size = 0;
+    plan.for_each_value([&](Value value) {
+        size += plan.function[value].opcode == Opcode::maths ? max_instructions : 1;
+    });
+    return size <= max_instructions;
+}
+
+} // namespace
+
 using ir::Condition;
 
 WideRun::WideRun(const Plan& plan, ir::Function& function, ir::Builder& builder, Locals carried)
@@ -34,10 +48,10 @@ bool WideRun::can_take_all_as_alive() const {
     return can;
 }
 
-// Most groups are plain: every lane runs, every item is alive and no index wraps round. Those
-// get a loop of their own, unless the masks that this saves are a small part of the work.
+// Most groups are plain: every lane runs, every item is alive and no index wraps round. Those get a
+// loop of their own, where that is worth the time to compile it.
 void WideRun::emit_groups(Value turns) {
-    constexpr std::size_t max_plain_instructions = 160;
+
     const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
     const Value end = ahead_of(origins_[plan_.counter], turns, plan_.step);
     const Value reserved = builder_.emit(Opcode::multiply, turns, integer(spending(plan_.order)));
@@ -50,11 +64,9 @@ void WideRun::emit_groups(Value turns) {
     }
 
     const Plan straight = straightened(plan_);
-    std::size_t size = 0;
-    plan_.for_each_value([&](Value) { ++size; });
+
     ir::Label stopped;
-    if ((size > max_plain_instructions && straight.assumed.empty()) ||
-        (pool && !can_take_all_as_alive())) {
+    if ((!is_light(plan_) && straight.assumed.empty()) || (pool && !can_take_all_as_alive())) {
         emit_run(plan_, general, end, stopped);
         return builder_.place(stopped);
     }
