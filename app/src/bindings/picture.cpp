@@ -117,7 +117,9 @@ void add_text(vm::Host& host) {
                         string,
                         size,
                         {.name = "color", .fallback = 0xffffff},
-                        {.name = "alignment", .fallback = action_left},
+                        {.name = "alignment",
+                         .fallback = action_left,
+                         .choices = {"LEFT", "CENTER", "RIGHT"}},
                         {.name = "opacity", .fallback = 1}},
          .help = {"Picture",
                   "Shows a string above the scene for this tick. `y` is the middle of its first "

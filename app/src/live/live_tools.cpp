@@ -14,6 +14,10 @@ LiveTools::LiveTools(Stage& stage, Reloader& reloader, const Build& first)
     : Director(stage), reloader_(reloader), time_machine_(stage.simulation()) {
     if (first.diagnostics.has_errors())
         build_errors_ = describe(first.diagnostics);
+}
+
+void LiveTools::begin_watching() {
+    stage_.window().allow_worker();
     watching_ = std::jthread([this](const std::stop_token& stop) {
         reloader_.watch(stop, stage_.renderer(), [this] { stage_.window().wake(); });
     });
@@ -195,6 +199,7 @@ void LiveTools::take_up(const Build& build) {
     if (!new_game && (!build.game || build.shader.shader == stage_.painter().shader().shader))
         return;
     unshown_change_ = build.change;
+    unshown_driver_ms_ = build.driver_ms;
     if (!stage_.has_game()) {
         stage_.install(build);
         time_machine_.emplace(stage_.simulation());
@@ -216,6 +221,9 @@ void LiveTools::take_up(const Build& build) {
 }
 
 void LiveTools::update() {
+    // The first picture does not wait for this.
+    if (!watching_.joinable() && (stage_.simulation().now() > 0 || speed() == 0))
+        begin_watching();
     if (const std::optional<Build> build = reloader_.take())
         take_up(*build);
     if (loss_ && loss_->age.seconds() > 3)
@@ -281,7 +289,8 @@ void LiveTools::present(bool changed) {
     const bool drew = stage_.present(decoration, std::exchange(picture_is_stale_, false));
     if (drew && unshown_change_) {
         const auto delay = FileWatcher::Clock::now() - unshown_change_->saved_at;
-        stage_.statistics().add_reload(std::chrono::duration<float, std::milli>(delay).count());
+        stage_.statistics().add_reload(std::chrono::duration<float, std::milli>(delay).count(),
+                                       unshown_driver_ms_);
         unshown_change_.reset();
     }
 }

@@ -49,6 +49,7 @@ Build Reloader::build(render::Renderer& renderer) {
         const auto began = FileWatcher::Clock::now();
         ReadyShader shader = prepare_shader(shader_source_, *game_, renderer, result.diagnostics);
         shader_watcher_.watch_new_files(began);
+        result.driver_ms = shader.driver_ms;
         if (shader.shader) {
             shader_ = std::move(shader);
             shader_is_stale_ = false;

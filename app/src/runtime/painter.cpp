@@ -2,6 +2,7 @@
 
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/sound.hpp"
+#include "afterglow/app/runtime/stopwatch.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -31,8 +32,13 @@ std::array<float, 4> calendar_date(double seconds_since_1970) {
 ReadyShader prepare_shader(const GameSource& source, const Game& game, render::Renderer& renderer,
                            Diagnostics& diagnostics) {
     try {
-        if (const render::Shader shader = load_shader(source, game, renderer.device(), diagnostics))
-            return {shader, renderer.prepare(render::passes_of(shader))};
+        ReadyShader ready{load_shader(source, game, renderer.device(), diagnostics)};
+        if (ready.shader) {
+            const Stopwatch stopwatch;
+            ready.program = renderer.prepare(render::passes_of(ready.shader));
+            ready.driver_ms = stopwatch.milliseconds();
+        }
+        return ready;
     } catch (const Error& error) {
         diagnostics.add(error.at({.file = source.files->display_name(source.shader)}));
     }

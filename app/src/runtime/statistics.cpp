@@ -43,7 +43,8 @@ void Statistics::add_frame(float milliseconds) {
     add(frames_, milliseconds);
 }
 
-void Statistics::add_reload(float milliseconds) {
+void Statistics::add_reload(float milliseconds, float in_driver) {
+    add(driver_compiles_, in_driver);
     add(reloads_, milliseconds);
 }
 
@@ -80,6 +81,7 @@ void Statistics::write(const Simulation& simulation, const render::Renderer* ren
     if (!reloads_.empty()) {
         json["reloads"] = reloads_.size();
         json["reload_ms"] = quantile(reloads_, 0.5);
+        json["reload_driver_ms"] = quantile(driver_compiles_, 0.5);
     }
     if (!seeks_.empty())
         json["seek_ms"] = quantile(seeks_, 0.5);

@@ -54,6 +54,10 @@ bool stop_requested() {
     return stop_flag;
 }
 
+void skip_dead_keys() {
+    setenv("XCOMPOSEFILE", "/dev/null", 0);
+}
+
 bool error_stream_is_terminal() {
     return isatty(STDERR_FILENO) == 1;
 }

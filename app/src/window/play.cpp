@@ -1,4 +1,5 @@
 // The loop of a run in a window: events, then the ticks that are due, then at most one picture.
+#include "afterglow/app/runtime/system.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/app/window/director.hpp"
 #include "afterglow/core/pacer.hpp"
@@ -53,6 +54,7 @@ bool play(Stage& stage, Director& director) {
 
 int run_in_window(const GameSource& source, const RunOptions& options, MakeDirector make_live) {
     Statistics statistics(options);
+    skip_dead_keys();
     const auto warming = std::async(std::launch::async, render::warm_up_shader_compiler);
     Reloader reloader(source);
     const std::shared_ptr<const Game> first =

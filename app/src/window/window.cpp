@@ -80,11 +80,18 @@ render::WindowCallbacks Window::open(render::WindowKind kind) {
     return opengl ? opengl_callbacks() : vulkan_callbacks();
 }
 
-render::WindowCallbacks Window::opengl_callbacks() {
+void Window::allow_worker() {
+    allows_worker_ = true;
+    if (window_ == nullptr || worker_ != nullptr ||
+        glfwGetWindowAttrib(window_, GLFW_CLIENT_API) != GLFW_OPENGL_API)
+        return;
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     worker_ = glfwCreateWindow(1, 1, "", nullptr, window_);
-    if (worker_ == nullptr)
-        throw glfw_failure("cannot make a second OpenGL context");
+}
+
+render::WindowCallbacks Window::opengl_callbacks() {
+    if (allows_worker_)
+        allow_worker();
 
     // Waiting for a display that is slower than the game would only cost pictures.
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
@@ -101,7 +108,8 @@ render::WindowCallbacks Window::opengl_callbacks() {
                                      : context == render::Context::worker ? self.worker_
                                                                           : nullptr;
                 glfwMakeContextCurrent(wanted);
-                return glfwGetCurrentContext() == wanted;
+                return glfwGetCurrentContext() == wanted &&
+                       (wanted != nullptr || context == render::Context::none);
             },
         .swap_buffers = [](void* user) { glfwSwapBuffers(static_cast<Window*>(user)->window_); }};
 }

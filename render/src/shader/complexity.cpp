@@ -55,34 +55,48 @@ public:
 
     void check_all() {
         for (const auto& [name, overloads] : functions_)
-            size_of(name, 0);
+            extent_of(name, 0);
     }
 
 private:
+    struct Extent {
+        std::size_t tokens = 0;
+        std::size_t height = 0; ///< How many functions deep it goes, with itself.
+    };
+
     /// That of the largest overload, since only types could tell which one is called.
-    std::size_t size_of(std::string_view name, std::size_t depth) {
+    Extent extent_of(std::string_view name, std::size_t depth) {
         const auto overloads = functions_.find(name);
         if (overloads == functions_.end())
-            return 0;
-        const auto [known, is_new] = sizes_.emplace(name, 0);
+            return {};
+        const auto [known, is_new] = extents_.emplace(name, Extent{});
         for (std::size_t which = 0; is_new && which < overloads->second.size(); ++which) {
             const Definition& function = *overloads->second[which];
             const Token& named = tokens_[function.declarators[0].name];
-            if (depth > max_nesting)
-                throw sources_.error(named,
-                                     fmt::format("calls are nested over {} deep", max_nesting));
+            const auto check_depth = [&](std::size_t calls) {
+                if (calls > max_nesting)
+                    throw sources_.error(named,
+                                         fmt::format("calls are nested over {} deep", max_nesting));
+            };
+            check_depth(depth);
             std::size_t size = function.end - function.body;
+            std::size_t below = 0;
             for (std::size_t index = function.body; index + 1 < function.end; ++index) {
-                if (tokens_[index + 1] == "(" && tokens_[index].text != name)
-                    size += size_of(tokens_[index].text, depth + 1);
+                if (tokens_[index + 1] != "(" || tokens_[index].text == name)
+                    continue;
+                const Extent called = extent_of(tokens_[index].text, depth + 1);
+                size += called.tokens;
+                below = std::max(below, called.height);
             }
+            check_depth(below);
             if (size > max_inlined_tokens)
                 throw sources_.error(
                     named,
                     fmt::format("with its calls written out, `{}` has over {} tokens", name,
                                 max_inlined_tokens),
                     "make repeated calls from a loop");
-            known->second = std::max(known->second, size);
+            known->second = {std::max(known->second.tokens, size),
+                             std::max(known->second.height, below + 1)};
         }
         return known->second;
     }
@@ -90,7 +104,7 @@ private:
     TokenSpan tokens_;
     const Sources& sources_;
     std::map<std::string_view, std::vector<const Definition*>> functions_;
-    std::map<std::string_view, std::size_t> sizes_;
+    std::map<std::string_view, Extent> extents_;
 };
 
 } // namespace

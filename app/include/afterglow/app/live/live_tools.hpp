@@ -28,6 +28,7 @@ private:
         Stopwatch age;
     };
 
+    void begin_watching();
     void take_up(const Build& build);
     void carry_over(const Build& build);
     void obey(Command command, bool large = false);
@@ -48,6 +49,7 @@ private:
     bool picture_is_stale_ = false;
     std::optional<Loss> loss_;
     std::optional<FileChange> unshown_change_;
+    float unshown_driver_ms_ = 0;
 
     std::string build_errors_;
     std::string fault_;

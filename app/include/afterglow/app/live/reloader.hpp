@@ -16,6 +16,7 @@ struct Build {
     ReadyShader shader;
     Diagnostics diagnostics;          ///< What is wrong with the files as they are now.
     std::optional<FileChange> change; ///< Unset if only a constant was set.
+    float driver_ms = 0;              ///< How long the driver took, if the shader is new.
 };
 
 class Reloader {

@@ -11,6 +11,7 @@ namespace afterglow::app {
 struct ReadyShader {
     render::Shader shader;
     render::Program program;
+    float driver_ms = 0; ///< How long that took.
 };
 
 /// Returns an empty one if it added errors to `diagnostics`. May be called on any thread.

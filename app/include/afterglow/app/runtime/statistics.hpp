@@ -15,7 +15,7 @@ public:
     bool wanted() const { return !options_.stats.empty(); }
     void add_tick(float milliseconds);
     void add_frame(float milliseconds);
-    void add_reload(float milliseconds);
+    void add_reload(float milliseconds, float in_driver);
     void add_seek(float milliseconds);
 
     /// `renderer` is null if nothing was drawn. Throws an Error if the file cannot be written.
@@ -31,6 +31,7 @@ private:
     std::vector<float> ticks_;
     std::vector<float> frames_;
     std::vector<float> reloads_;
+    std::vector<float> driver_compiles_;
     std::vector<float> seeks_;
 };
 

@@ -21,6 +21,10 @@ bool stop_requested();
 
 bool error_stream_is_terminal();
 
+/// Spares X11 the reading of its table of dead keys, which is a tenth of the time to start. Games
+/// read keys and never characters. Call it while there is no other thread.
+void skip_dead_keys();
+
 /// The files of the shared libraries that this program has loaded, under the names that it asked
 /// for.
 std::vector<std::filesystem::path> loaded_libraries();

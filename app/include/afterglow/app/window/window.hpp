@@ -59,6 +59,9 @@ public:
 
     /// For RendererOptions::make_window.
     render::WindowCallbacks open(render::WindowKind kind);
+    /// Call before a shader is prepared on another thread. For OpenGL that takes a second context,
+    /// which is as slow to make as the first.
+    void allow_worker();
 
     /// Waits that long at most for something to happen, and adds what did to events().
     void wait(double seconds);
@@ -85,6 +88,7 @@ private:
 
     WindowOptions options_;
     bool started_ = false;
+    bool allows_worker_ = false;
     GLFWwindow* window_ = nullptr;
     GLFWwindow* worker_ = nullptr; ///< Hidden: it holds the context that compiles shaders.
     std::array<int, 4> windowed_place_{};
