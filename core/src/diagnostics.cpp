@@ -1,7 +1,5 @@
 #include "afterglow/core/diagnostics.hpp"
 
-#include "afterglow/core/utf8.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,10 @@
 
 namespace afterglow {
 namespace {
+
+bool begins_character(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xc0) != 0x80;
+}
 
 std::uint32_t count_characters(std::string_view text) {
     return static_cast<std::uint32_t>(std::ranges::count_if(text, begins_character));
