@@ -28,7 +28,7 @@ find_package(nlohmann_json REQUIRED)
 target_link_libraries(afterglow_render PRIVATE
     PkgConfig::shaderc PkgConfig::stb nlohmann_json::nlohmann_json)
 
-foreach(part pass shadertoy afterglow)
+foreach(part pass outputs shadertoy afterglow)
     afterglow_embed(afterglow_render ${part}_glsl src/shader/${part}.glsl)
 endforeach()
 

@@ -97,6 +97,26 @@ void mainImage(out vec4 color, in vec2 fragCoord) {
     CHECK(is_all(studio.draw(), green));
 }
 
+TEST_CASE("a shader gives the same picture when it is compiled as for a graphics card") {
+    Studio studio(EACH_RENDERER, {.pools = {pool_of("dots", 9, {"x", "y", "radius"})}});
+    studio.spawn("dots", {0.3F, -0.2F, 0.5F});
+    studio.input.scene = {75, 42};
+    const auto second_picture = [&] {
+        studio.load(R"(
+void mainImage(out vec4 color, in vec2 fragCoord) {
+    vec2 p = game_point(fragCoord);
+    color = .3 * previous(fragCoord).gbra + vec4(p, 9. * fwidth(p.x * p.y), 1);
+    each(dots, d, p) color.b += length(p - d.xy);
+})");
+        studio.draw();
+        return studio.draw();
+    };
+    const render::Picture usual = second_picture();
+    studio.device.software = studio.device.flat_uniforms = studio.device.packed_images = false;
+    CHECK(largest_difference(second_picture(), usual) <= 1);
+    CHECK(!passes_of(studio.shader)[0].packed);
+}
+
 TEST_CASE("previous follows a fragCoord that the shader has changed") {
     const std::string change =
         GENERATE("fragCoord.y += 1.;", "raise(fragCoord);", "++(fragCoord).y;");

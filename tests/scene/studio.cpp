@@ -14,7 +14,7 @@ render::Renderer& shared_renderer(const std::string& name) {
 } // namespace
 
 Studio::Studio(const std::string& renderer_name, Layout layout)
-    : renderer(shared_renderer(renderer_name)), builder(renderer.device()) {
+    : renderer(shared_renderer(renderer_name)), device(renderer.device()), builder(device) {
     lay_out(std::move(layout));
     input.scene = {64, 36};
 }
@@ -29,7 +29,7 @@ void Studio::lay_out(Layout layout) {
 
 void Studio::load(const Files& files, std::string_view file) {
     Diagnostics diagnostics;
-    shader = compile_shader(GameFiles(files), file, script, renderer.device(), diagnostics);
+    shader = compile_shader(GameFiles(files), file, script, device, diagnostics);
     INFO(describe(diagnostics));
     REQUIRE(shader != nullptr);
     program_ = renderer.prepare(passes_of(shader));

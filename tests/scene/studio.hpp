@@ -36,6 +36,7 @@ public:
     std::span<float> values(std::string_view array);
 
     render::Renderer& renderer;
+    render::Device device; ///< What `load` compiles for.
     render::ScriptNames script;
     std::unique_ptr<State> state;
     render::FrameInput input;

@@ -1,6 +1,7 @@
 #include "afterglow/app/live/inspector.hpp"
 
 #include "live/collision_panel.hpp"
+#include "live/constant_panel.hpp"
 #include "live/imgui_bridge.hpp"
 #include "live/state_panel.hpp"
 
@@ -8,7 +9,6 @@
 #include <imgui.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace afterglow::app {
 namespace {
@@ -67,37 +67,6 @@ void show_timeline(const Simulation& simulation, const TimeMachine& time_machine
     }
 }
 
-/// A constant's slider. The compiled value follows a moment later, so it keeps one of its own.
-struct Slider {
-    float written = 0;
-    float shown = 0;
-    float compiled = 0;
-    bool held = false;
-};
-
-void show_constants(const vm::Program& program, std::map<std::string, Slider>& sliders,
-                    InspectorRequests& requests) {
-    for (const vm::NamedConstant& constant : program.constants) {
-        if (constant.derived || !std::isfinite(constant.value * 8))
-            continue;
-        const float value = constant.value;
-        Slider& slider =
-            sliders.try_emplace(constant.name, Slider{value, value, value}).first->second;
-        if (std::exchange(slider.compiled, value) != value && !slider.held && value != slider.shown)
-            slider = {value, value, value};
-        const float reach = slider.written == 0 ? 1 : 3 * slider.written;
-        const bool whole =
-            std::abs(slider.written) >= 16 && std::floor(slider.written) == slider.written;
-        ImGui::SetNextItemWidth(-ImGui::GetFontSize() * 11);
-        if (ImGui::SliderFloat(constant.name.c_str(), &slider.shown,
-                               slider.written == 0 ? -1 : std::min(reach, 0.0F),
-                               std::max(reach, 0.0F), whole ? "%.0f" : "%.3g"))
-            requests.constant = {constant.name, slider.shown};
-        slider.held = ImGui::IsItemActive();
-    }
-    ImGui::TextDisabled("Ctrl+click to type. The files are not changed.");
-}
-
 } // namespace
 
 struct Inspector::Parts {
@@ -107,7 +76,7 @@ struct Inspector::Parts {
     CollisionPanel collisions;
     TimeGraph ticks;
     TimeGraph frames;
-    std::map<std::string, Slider> sliders;
+    ConstantPanel constants;
 };
 
 Inspector::Inspector(float display_scale) : parts_(std::make_unique<Parts>(display_scale)) {}
@@ -146,7 +115,7 @@ InspectorRequests Inspector::update(Session& session, const TimeMachine& time_ma
             ImGui::EndTabItem();
         };
         tab("State", [&] { requests.edited = show_state(simulation.state()); });
-        tab("Constants", [&] { show_constants(simulation.program(), parts_->sliders, requests); });
+        tab("Constants", [&] { parts_->constants.show(simulation.program(), requests); });
         tab("Collisions",
             [&] { parts_->collisions.show(simulation.state().layout(), session.collision_log()); });
         ImGui::EndTabBar();

@@ -1,5 +1,7 @@
 #include "frame/tile_bins.hpp"
 
+#include "frame/tile_size.hpp"
+
 #include <cmath>
 #include <cstring>
 #include <thread>
@@ -8,22 +10,8 @@
 namespace afterglow::render {
 namespace {
 
-constexpr int usual_tile_shift = 3;
-constexpr int fine_tile_shift = 2;
-/// Tiles grow once a pool's lists would take more than both of these.
-constexpr std::size_t free_texels = 1 << 21;
-constexpr std::size_t copies_of_an_item = 8;
 constexpr std::size_t circles_worth_two_threads = 8'000;
 constexpr std::size_t texels_worth_two_threads = 80'000;
-
-/// At least as many as the lists would have. With a `stride`, an estimate from a sample.
-std::size_t count_entries(const TileGrid& grid, std::span<const PixelCircle> circles,
-                          std::size_t stride = 1) {
-    std::size_t entries = 0;
-    for (std::size_t index = 0; index < circles.size(); index += stride)
-        entries += grid.rows_of(circles[index]).size() * grid.columns_of(circles[index]).size();
-    return entries * stride;
-}
 
 } // namespace
 
@@ -56,7 +44,12 @@ ListShape TileBins::add(const State& state, const PoolNeed& need, const PoolSour
     if (!need.binned)
         return add_all(state, need, source);
     const std::span<const Circle> circles = find_visible(state, need, source);
-    const TileGrid grid = choose_grid(circles, need);
+    const TileGrid grid =
+        choose_grid(circles, {.scene = space_.size,
+                              .only_centres = need.at_pixel,
+                              .entry_texels = texels,
+                              .free_texels = texel_limit_ - std::min(texel_limit_, items_.size()),
+                              .shading_threads = shading_threads_});
     runs_.lay_out(grid, circles);
     entries_.clear();
     entries_.extend(circles.size() * texels);
@@ -187,37 +180,6 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
                  static_cast<int>(std::abs(y) <= half_height + radius);
     }
     return {circles, count};
-}
-
-bool TileBins::gains_from_fine_tiles(std::span<const Circle> circles, const PoolNeed& need) const {
-    // Nanoseconds, as measured on llvmpipe. Only their proportions matter.
-    constexpr double to_shade_a_pixel = 1.5;
-    constexpr double to_list_an_entry = 5;
-    constexpr double to_keep_a_tile = 3;
-    const auto cost = [&](int shift) {
-        const TileGrid grid(space_.size, shift, need.at_pixel);
-        const auto entries =
-            static_cast<double>(count_entries(grid, circles, circles.size() / 256 + 1));
-        const auto tiles = static_cast<double>(grid.tile_count());
-        // A loop runs once even in an empty tile.
-        return std::ldexp(std::max(entries, tiles), 2 * shift) * to_shade_a_pixel /
-                   shading_threads_ +
-               entries * to_list_an_entry + tiles * to_keep_a_tile;
-    };
-    return shading_threads_ > 0 && cost(fine_tile_shift) < cost(usual_tile_shift);
-}
-
-TileGrid TileBins::choose_grid(std::span<const Circle> circles, const PoolNeed& need) const {
-    const std::size_t texels = need.texels();
-    const std::size_t wanted = std::max(free_texels / texels, copies_of_an_item * circles.size());
-    const std::size_t room = (texel_limit_ - std::min(texel_limit_, items_.size())) / 2 / texels;
-    for (int shift = gains_from_fine_tiles(circles, need) ? fine_tile_shift : usual_tile_shift;;
-         ++shift) {
-        const TileGrid grid(space_.size, shift, need.at_pixel);
-        const std::size_t entries = count_entries(grid, circles);
-        if (grid.tile_count() == 1 || (entries > 0 && entries <= std::min(wanted, room)))
-            return grid;
-    }
 }
 
 TexelBuffer TileBins::tiles() const {

@@ -51,8 +51,6 @@ private:
     ListShape add_all(const State& state, const PoolNeed& need, const PoolSource& source);
     std::span<const Circle> find_visible(const State& state, const PoolNeed& need,
                                          const PoolSource& source);
-    TileGrid choose_grid(std::span<const Circle> circles, const PoolNeed& need) const;
-    bool gains_from_fine_tiles(std::span<const Circle> circles, const PoolNeed& need) const;
     /// Writes the entries of one half of the circles.
     void read_entries(const State& state, const PoolSource& source, std::span<const Circle> circles,
                       std::uint32_t texels, int half);

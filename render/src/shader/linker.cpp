@@ -12,6 +12,7 @@
 
 namespace afterglow::embedded {
 std::string_view pass_glsl();
+std::string_view outputs_glsl();
 std::string_view shadertoy_glsl();
 std::string_view afterglow_glsl();
 } // namespace afterglow::embedded
@@ -24,8 +25,9 @@ using namespace glsl;
 constexpr std::array<std::string_view, channel_count> channel_names = {"iChannel0", "iChannel1",
                                                                        "iChannel2", "iChannel3"};
 
-/// A processor pays for each workgroup, and reads memory fastest along rows.
-constexpr Size software_group = {64, 4};
+/// A processor pays for each workgroup, and reads memory fastest along rows. Every Vulkan device
+/// allows this many invocations.
+constexpr Size software_group = {32, 4};
 
 bool mentions(TokenSpan tokens, std::string_view name) {
     return std::ranges::any_of(tokens, [&](const Token& token) { return token == name; });
@@ -183,7 +185,8 @@ private:
 
     Tokens read_library(bool keeps) {
         std::string text = settings(keeps);
-        text.append(embedded::pass_glsl()).append(embedded::shadertoy_glsl());
+        text.append(embedded::pass_glsl()).append(embedded::outputs_glsl());
+        text.append(embedded::shadertoy_glsl());
         text += uniform_definitions(compilation_.needs, compilation_.device);
         if (pass_.unit.includes_library)
             text.append(embedded::afterglow_glsl()).append(pool_loop_definitions(compilation_));

@@ -101,37 +101,37 @@ OwnPixel OwnPixelFinder::meaning_of_parameter(const glsl::Definition& function,
     return agreed.value_or(OwnPixel::no);
 }
 
+OwnPixel OwnPixelFinder::meaning_of_local(const glsl::Declarator& variable) const {
+    const Token& before = at(tokens_, variable.type - 1);
+    const std::size_t begin = variable.after + 1;
+    const std::size_t end = begin + (at(tokens_, begin + 1) == "(" ? 4 : 1);
+    const bool is_plain = (before == ";" || before == "{" || before == "}") &&
+                          at(tokens_, variable.after) == "=" &&
+                          (at(tokens_, end) == ";" || at(tokens_, end) == ",");
+    return is_plain ? meaning(begin, end) : OwnPixel::no;
+}
+
 void OwnPixelFinder::read_function(const glsl::Definition& function) {
-    // Following a variable reads the whole function, so only the first few are.
-    constexpr int most_followed = 8;
-    int followed = 0;
-    std::size_t comma = function.declarators[0].name + 1;
-    std::size_t parameter = 0;
-    std::size_t outermost = function.body + 1;
+    // Each variable costs a reading of its function or of every call, so only the first few count.
+    constexpr std::size_t most_read = 8;
+    std::size_t followed = 0;
+    std::size_t number = 0; // Of a parameter, by its commas, since another may have no name.
+    std::size_t parameter_end = outline_.find(function.declarators[0].after + 1, ",");
+    std::size_t outermost = function.body + 1; // A token of the body that is in no further block.
     for (const Declarator& variable : function.declarators) {
         OwnPixel value = OwnPixel::no;
         if (variable.role == Role::parameter && variable.name < function.body) {
-            // Commas are counted, since a parameter may have no name.
-            for (; (comma = outline_.find(comma + 1, ",")) < variable.name; ++parameter) {
-            }
-            if (at(tokens_, variable.type - 1) != "out" && parameter < most_followed)
-                value = meaning_of_parameter(function, parameter);
-            ++parameter;
+            for (; parameter_end < variable.name; ++number)
+                parameter_end = outline_.find(parameter_end + 1, ",");
+            if (at(tokens_, variable.type - 1) != "out" && number < most_read)
+                value = meaning_of_parameter(function, number);
         } else if (variable.role == Role::local) {
             while (outermost < variable.name)
                 outermost = outline_.partner(outermost) + 1;
-            const Token& before = at(tokens_, variable.type - 1);
-            const bool lasts_to_the_end =
-                outermost == variable.name && (before == ";" || before == "{" || before == "}");
-            if (lasts_to_the_end && at(tokens_, variable.after) == "=") {
-                const std::size_t begin = variable.after + 1;
-                const std::size_t end = begin + (at(tokens_, begin + 1) == "(" ? 4 : 1);
-                if (at(tokens_, end) == ";" || at(tokens_, end) == ",")
-                    value = meaning(begin, end);
-            }
+            if (outermost == variable.name)
+                value = meaning_of_local(variable);
         }
-        if (value != OwnPixel::no && tokens_[variable.type] == "vec2" &&
-            ++followed <= most_followed)
+        if (value != OwnPixel::no && tokens_[variable.type] == "vec2" && ++followed <= most_read)
             follow(function, variable, value);
     }
 }

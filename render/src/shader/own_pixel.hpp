@@ -24,6 +24,7 @@ public:
 
 private:
     OwnPixel meaning_of_parameter(const glsl::Definition& function, std::size_t number) const;
+    OwnPixel meaning_of_local(const glsl::Declarator& variable) const;
     void read_function(const glsl::Definition& function);
     /// Gives `meaning` to the uses of a variable, if it keeps its first value.
     void follow(const glsl::Definition& function, const glsl::Declarator& variable,

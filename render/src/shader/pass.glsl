@@ -1,5 +1,5 @@
 // What every pass is made of: the engine's uniforms, and the entry point around mainImage.
-// A definition here, in shadertoy.glsl or in afterglow.glsl is compiled only if it is used.
+// A definition here, or in the other GLSL files of this folder, is compiled only if it is used.
 // Each `ag_binding` becomes the binding of the pass's next input.
 
 // FixedUniforms, then a vector for each array, each pool loop and every four of the script's values.
@@ -41,8 +41,6 @@ ag_fixed ag = ag_fixed(FLOATS(0).xy, FLOATS(0).z, FLOATS(0).w, FLOATS(1), FLOATS
                        FLOATS(5).xyz, FLOATS(5).w, FLOATS(6).xyz, FLOATS(6).w,
                        FLOATS(7).xyz, FLOATS(7).w, FLOATS(8).xy, FLOATS(8).z, int(BITS(8).w));
 
-layout(binding = ag_binding) uniform sampler2D ag_previous;
-
 #if AG_COMPUTE
 layout(local_size_x = AG_GROUP_WIDTH, local_size_y = AG_GROUP_HEIGHT) in;
 #if AG_QUADS
@@ -61,60 +59,7 @@ ivec2 ag_pixel = ivec2(ag_place * ag.resolution);
 ivec2 ag_pixel = ivec2(gl_FragCoord.xy);
 #endif
 
-#if AG_PACKED
-layout(binding = 6, rg32ui) uniform uimage2D ag_target_image;
-// Of numbers that half floats can hold, rounded towards zero as Mesa stores them. packHalf2x16
-// takes four times as long there.
-uvec2 ag_halves(vec4 color) {
-    ivec4 normal = (floatBitsToInt(abs(color)) >> 13) - (112 << 10);
-    ivec4 tiny = ivec4(min(abs(color) * 16777216., 1024.));
-    uvec4 halves = uvec4(max(normal, tiny)) | (floatBitsToUint(color) >> 16 & 0x8000u);
-    return halves.xz | halves.yw << 16;
-}
-#define TARGET(color) ag_halves(color)
-#else
-#define TARGET(color) color
-#endif
-
-#if !AG_COMPUTE
-#if AG_PACKED
-layout(location = 0) out uvec2 ag_target;
-#else
-layout(location = 0) out vec4 ag_target;
-#endif
-layout(location = 1) out vec4 ag_shown;
-void ag_keep(vec4 color) { ag_target = TARGET(color); }
-void ag_show(vec4 color) { ag_shown = color; }
-#else
-#if AG_PACKED
-// lavapipe stores one pixel at a time, and would pack them one at a time too, but for a last step
-// that it cannot see through.
-#define PACKED(bits) max(bits, uint(min(ag_pixel.x, 0)))
-layout(binding = 7, r32ui) writeonly uniform uimage2D ag_shown;
-void ag_keep(vec4 color) { imageStore(ag_target_image, ag_pixel, PACKED(TARGET(color)).xyxy); }
-void ag_show(vec4 color) {
-    uvec4 bytes = uvec4(ivec4(roundEven(clamp(color, 0., 1.) * 255.))) << uvec4(16, 8, 0, 24);
-    imageStore(ag_shown, ag_pixel, uvec4(PACKED(bytes.r | bytes.g | bytes.b | bytes.a)));
-}
-#else
-layout(binding = 6, AG_TARGET_FORMAT) writeonly uniform image2D ag_target;
-layout(binding = 7, rgba8) writeonly uniform image2D ag_shown;
-void ag_keep(vec4 color) { imageStore(ag_target, ag_pixel, color); }
-void ag_show(vec4 color) { imageStore(ag_shown, ag_pixel, color); }
-#endif
-#endif
-
 bool ag_discarded = false;
-
-vec4 ag_previous_here() {
-#if AG_PACKED && AG_IN_PLACE
-    // A fetch through a sampler costs llvmpipe a look at the mipmap levels for each pixel.
-    uvec4 bits = imageLoad(ag_target_image, ag_pixel);
-    return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
-#else
-    return texelFetch(ag_previous, min(ag_pixel, ivec2(ag.resolution) - 1), 0);
-#endif
-}
 
 // The test is on the bits, since a driver may assume that floats are never NaN.
 vec4 ag_without_nan(vec4 color) {
