@@ -1,5 +1,7 @@
 #include "compositor.hpp"
 
+#include "afterglow/render/overlay_plan.hpp"
+
 namespace afterglow::render::gl {
 namespace {
 
@@ -12,7 +14,7 @@ void main() {
     gl_Position = vec4(uv * 2. - 1., 0, 1);
 })";
 
-constexpr const char* shown_fragment_shader = R"(#version 330
+constexpr const char* plain_fragment_shader = R"(#version 330
 uniform sampler2D image;
 in vec2 uv;
 out vec4 color;
@@ -32,7 +34,7 @@ void main() {
     gl_Position = vec4((corner.xy / output_size * 2. - 1.) * vec2(1, -1), 0, 1);
 })";
 
-constexpr const char* overlay_fragment_shader = R"(#version 330
+constexpr const char* tinted_fragment_shader = R"(#version 330
 uniform sampler2D image;
 in vec2 uv;
 in vec4 tint;
@@ -49,7 +51,7 @@ GLint bottom_of(Rectangle rectangle, Size output) {
 } // namespace
 
 void Compositor::compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
-                         const Textures& textures, Flight& flight) {
+                         Textures& textures, Flight& flight) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     if (frame.viewport != Rectangle{0, 0, frame.output}) {
         glClear(GL_COLOR_BUFFER_BIT);
@@ -65,7 +67,7 @@ void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textu
     const GLint left = frame.viewport.x;
     const GLint bottom = bottom_of(frame.viewport, frame.output);
     if (!shown_shader_) {
-        shown_shader_ = link_program(shown_vertex_shader, shown_fragment_shader);
+        shown_shader_ = link_program(shown_vertex_shader, plain_fragment_shader);
     }
     glUseProgram(*shown_shader_);
     glViewport(left, bottom, size.width, size.height);
@@ -76,14 +78,20 @@ void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textu
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
-void Compositor::draw_overlay(const Frame& frame, const Textures& textures, Flight& flight) {
-    if (!shader_) {
-        shader_ = link_program(overlay_vertex_shader, overlay_fragment_shader);
-        output_size_location_ = glGetUniformLocation(*shader_, "output_size");
+void Compositor::use_overlay_shader(bool stamps, Size output) {
+    std::optional<Object<Kind::program>>& shader = stamps ? stamping_shader_ : tinting_shader_;
+    if (!shader) {
+        shader = link_program(overlay_vertex_shader,
+                              stamps ? plain_fragment_shader : tinted_fragment_shader);
     }
+    glUseProgram(*shader);
+    glUniform2f(glGetUniformLocation(*shader, "output_size"), output.width, output.height);
+    glBlendFuncSeparate(stamps ? GL_CONSTANT_COLOR : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                        GL_ONE_MINUS_SRC_ALPHA);
+}
+
+void Compositor::draw_overlay(const Frame& frame, Textures& textures, Flight& flight) {
     const Overlay& overlay = frame.overlay;
-    glUseProgram(*shader_);
-    glUniform2f(output_size_location_, frame.output.width, frame.output.height);
     glViewport(0, 0, frame.output.width, frame.output.height);
     glBindVertexArray(layout_);
     flight.overlay_vertices.fill(GL_ARRAY_BUFFER, overlay.vertices.data, overlay.vertices.bytes());
@@ -91,15 +99,24 @@ void Compositor::draw_overlay(const Frame& frame, const Textures& textures, Flig
                                 overlay.indices.bytes());
     set_attribute(0, 4, GL_FLOAT, sizeof(OverlayVertex), offsetof(OverlayVertex, x));
     set_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(OverlayVertex), offsetof(OverlayVertex, color));
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glEnable(GL_BLEND);
     glEnable(GL_SCISSOR_TEST);
+    std::optional<bool> stamped_last;
     for (const OverlayBatch& batch : overlay.batches) {
+        const bool stamped = is_stamped(batch, frame, software_);
+        if (std::exchange(stamped_last, stamped) != stamped) {
+            use_overlay_shader(stamped, frame.output);
+        }
+        if (stamped) {
+            const auto [red, green, blue, alpha] = blend_constant(batch);
+            glBlendColor(red, green, blue, alpha);
+        }
         const Rectangle inside = clip(batch.scissor, frame.output);
         glScissor(inside.x, bottom_of(inside, frame.output), inside.size.width, inside.size.height);
-        glBindTexture(GL_TEXTURE_2D, textures[batch.texture]);
-        glBindSampler(
-            0, textures.sampler(batch.aligned ? Filter::nearest : Filter::linear, Wrap::clamp));
+        glBindTexture(GL_TEXTURE_2D,
+                      stamped ? textures.stamp(batch.texture, frame.textures[batch.texture])
+                              : textures[batch.texture]);
+        glBindSampler(0, textures.sampler(stamped ? Filter::nearest : Filter::linear, Wrap::clamp));
         for_each_piece(batch, software_, [](std::uint32_t first, std::uint32_t count) {
             // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
             const auto* offset = reinterpret_cast<void*>(first * sizeof(std::uint32_t));

@@ -13,19 +13,20 @@ public:
     explicit Compositor(bool software) : software_(software) {}
 
     /// Draws into `framebuffer`, and leaves it bound.
-    void compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
-                 const Textures& textures, Flight& flight);
+    void compose(GLuint framebuffer, const Canvas& shown, const Frame& frame, Textures& textures,
+                 Flight& flight);
 
 private:
     void draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures);
-    void draw_overlay(const Frame& frame, const Textures& textures, Flight& flight);
+    void draw_overlay(const Frame& frame, Textures& textures, Flight& flight);
+    void use_overlay_shader(bool stamps, Size output);
 
     bool software_;
     Object<Kind::vertex_array> no_attributes_;
     std::optional<Object<Kind::program>> shown_shader_;
     Object<Kind::vertex_array> layout_;
-    std::optional<Object<Kind::program>> shader_;
-    GLint output_size_location_ = -1;
+    std::optional<Object<Kind::program>> tinting_shader_;
+    std::optional<Object<Kind::program>> stamping_shader_;
 };
 
 } // namespace afterglow::render::gl

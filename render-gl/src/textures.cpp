@@ -1,5 +1,7 @@
 #include "textures.hpp"
 
+#include "afterglow/render/overlay_plan.hpp"
+
 namespace afterglow::render::gl {
 
 Textures::Textures() {
@@ -41,6 +43,19 @@ void Textures::update(List<Texture> textures) {
         }
         slot.image.update_mipmaps();
     }
+}
+
+GLuint Textures::stamp(std::size_t index, const Texture& texture) {
+    Slot& slot = slots_[index];
+    if (!slot.stamp) {
+        slot.stamp.emplace(texture.size, screen_format);
+    }
+    if (std::exchange(slot.stamp_revision, texture.revision) != texture.revision) {
+        glBindTexture(GL_TEXTURE_2D, slot.stamp->texture);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height, GL_BGRA,
+                        GL_UNSIGNED_BYTE, stamp_of(texture).data());
+    }
+    return slot.stamp->texture;
 }
 
 } // namespace afterglow::render::gl

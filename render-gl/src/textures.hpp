@@ -14,12 +14,16 @@ public:
     /// Uploads those that have changed.
     void update(List<Texture> textures);
     GLuint operator[](std::size_t index) const { return slots_[index].image.texture; }
+    /// The stamp of the frame's texture at `index`, which it uploads if that has changed.
+    GLuint stamp(std::size_t index, const Texture& texture);
     GLuint sampler(Filter filter, Wrap wrap) const { return samplers_[place(filter, wrap)]; }
 
 private:
     struct Slot {
         Image image;
         std::uint64_t revision = 0;
+        std::optional<Image> stamp;
+        std::uint64_t stamp_revision = 0;
     };
     static std::size_t place(Filter filter, Wrap wrap) {
         return static_cast<std::size_t>(filter) * 2 + static_cast<std::size_t>(wrap);

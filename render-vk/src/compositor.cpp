@@ -3,6 +3,7 @@
 #include "shaders.hpp"
 
 #include "afterglow/render/frame_plan.hpp"
+#include "afterglow/render/overlay_plan.hpp"
 
 namespace afterglow::render::vk {
 namespace {
@@ -15,8 +16,8 @@ constexpr VkVertexInputAttributeDescription overlay_attributes[] = {
     {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(OverlayVertex, color)}};
 
 /// Of a texture's descriptor set. The first is the shown image's.
-std::size_t place_of(std::size_t texture, bool aligned) {
-    return 1 + 2 * texture + (aligned ? 1 : 0);
+std::size_t place_of(std::size_t texture, bool stamp) {
+    return 1 + 2 * texture + (stamp ? 1 : 0);
 }
 
 } // namespace
@@ -49,7 +50,9 @@ void Compositor::describe_images(const Image* shown, const Frame& frame, const T
     }
     for (std::size_t index = 0; index < frame.textures.size; ++index) {
         describe(place_of(index, false), textures[index], Filter::linear);
-        describe(place_of(index, true), textures[index], Filter::nearest);
+        if (const Image* stamp = textures.stamp(index)) {
+            describe(place_of(index, true), *stamp, Filter::nearest);
+        }
     }
 }
 
@@ -80,15 +83,21 @@ void Compositor::compose(const Framebuffer& output, const Image* shown, const Fr
     gpu_.vkCmdEndRenderPass(commands);
 }
 
-void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
-    if (overlay_pipeline_ == VK_NULL_HANDLE) {
-        overlay_pipeline_ = make_drawing_pipeline(gpu_, layout_.handle, pass_,
-                                                  {.vertex_shader = embedded::overlay_vert(),
-                                                   .fragment_shader = embedded::overlay_frag(),
-                                                   .stride = sizeof(OverlayVertex),
-                                                   .attributes = overlay_attributes,
-                                                   .blends = true});
+VkPipeline Compositor::overlay_pipeline(bool stamps) {
+    Owned<VkPipeline>& pipeline = stamps ? stamping_pipeline_ : tinting_pipeline_;
+    if (pipeline == VK_NULL_HANDLE) {
+        pipeline = make_drawing_pipeline(
+            gpu_, layout_.handle, pass_,
+            {.vertex_shader = embedded::overlay_vert(),
+             .fragment_shader = stamps ? embedded::shown_frag() : embedded::overlay_frag(),
+             .stride = sizeof(OverlayVertex),
+             .attributes = overlay_attributes,
+             .blend = stamps ? VK_BLEND_FACTOR_CONSTANT_COLOR : VK_BLEND_FACTOR_SRC_ALPHA});
     }
+    return pipeline;
+}
+
+void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
     const Commands& commands = flight.output;
     const Overlay& overlay = frame.overlay;
     const Buffer& vertices = flight.overlay_vertices.fill(
@@ -98,18 +107,26 @@ void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
     const VkDeviceSize start = 0;
     const float output_size[] = {static_cast<float>(size.width), static_cast<float>(size.height)};
     set_viewport(commands, {0, 0, size});
-    gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, overlay_pipeline_);
     gpu_.vkCmdBindVertexBuffers(commands, 0, 1, vertices.handle.address(), &start);
     gpu_.vkCmdBindIndexBuffer(commands, indices.handle, 0, VK_INDEX_TYPE_UINT32);
     gpu_.vkCmdPushConstants(commands, layout_.handle, VK_SHADER_STAGE_VERTEX_BIT, 0,
                             sizeof output_size, output_size);
+    const bool software = gpu_.adapter.description.software;
+    std::optional<bool> stamped_last;
     for (const OverlayBatch& batch : overlay.batches) {
+        const bool stamped = is_stamped(batch, frame, software);
+        if (std::exchange(stamped_last, stamped) != stamped) {
+            gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                   overlay_pipeline(stamped));
+        }
+        if (stamped) {
+            gpu_.vkCmdSetBlendConstants(commands, blend_constant(batch).data());
+        }
         set_scissor(commands, clip(batch.scissor, size));
-        bind_image(flight, place_of(batch.texture, batch.aligned));
-        for_each_piece(batch, gpu_.adapter.description.software,
-                       [&](std::uint32_t first, std::uint32_t count) {
-                           gpu_.vkCmdDrawIndexed(commands, count, 1, first, 0, 0);
-                       });
+        bind_image(flight, place_of(batch.texture, stamped));
+        for_each_piece(batch, software, [&](std::uint32_t first, std::uint32_t count) {
+            gpu_.vkCmdDrawIndexed(commands, count, 1, first, 0, 0);
+        });
     }
 }
 

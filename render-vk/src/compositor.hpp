@@ -20,13 +20,15 @@ private:
     void describe_images(const Image* shown, const Frame& frame, const Textures& textures,
                          Flight& flight) const;
     void bind_image(const Flight& flight, std::size_t place) const;
+    VkPipeline overlay_pipeline(bool stamps);
     void draw_overlay(const Frame& frame, Size size, Flight& flight);
 
     const Gpu& gpu_;
     Owned<VkRenderPass> pass_;
     PipelineLayout layout_;
     Owned<VkPipeline> shown_pipeline_;
-    Owned<VkPipeline> overlay_pipeline_;
+    Owned<VkPipeline> tinting_pipeline_;
+    Owned<VkPipeline> stamping_pipeline_;
 };
 
 } // namespace afterglow::render::vk

@@ -62,7 +62,7 @@ private:
         flight.scene.begin();
         flight.output.begin();
         flight.scene.barrier();
-        textures_.update(flight, frame.textures);
+        textures_.update(flight, frame);
         if (frame.clear_targets) {
             scene_.clear_targets(flight.scene);
         }

@@ -1,8 +1,10 @@
 #include "textures.hpp"
 
 #include "afterglow/render/frame_plan.hpp"
+#include "afterglow/render/overlay_plan.hpp"
 
 #include <cstring>
+#include <span>
 
 namespace afterglow::render::vk {
 namespace {
@@ -35,33 +37,47 @@ Textures::Textures(const Gpu& gpu) {
     }
 }
 
-void Textures::update(Flight& flight, List<Texture> textures) {
+void Textures::upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes) {
+    constexpr VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
     Commands& commands = flight.scene;
-    slots_.resize(std::max(slots_.size(), textures.size));
-    for (std::size_t index = 0; index < textures.size; ++index) {
-        const Texture& texture = textures[index];
-        Slot& slot = slots_[index];
+    if (ensure_shape(commands, slot.image, shape)) {
+        auto staging = std::make_unique<Buffer>(commands.gpu, bytes.size, usage);
+        std::memcpy(staging->bytes, bytes.data, bytes.size);
+        slot.image->upload(commands, *staging);
+        commands.retire(staging);
+    } else {
+        // A texture that changes once may change for every frame, so it keeps its buffers.
+        slot.image->upload(
+            commands, slot.staging[flight.index].fill(commands.gpu, usage, bytes.data, bytes.size));
+    }
+}
+
+void Textures::update(Flight& flight, const Frame& frame) {
+    slots_.resize(std::max(slots_.size(), frame.textures.size));
+    stamps_.resize(slots_.size());
+    const auto renews = [](Slot& slot, const Texture& texture, const ImageShape& shape) {
+        return std::exchange(slot.revision, texture.revision) != texture.revision ||
+               slot.image->shape != shape;
+    };
+    for (std::size_t index = 0; index < frame.textures.size; ++index) {
+        const Texture& texture = frame.textures[index];
         const bool rgba = texture.format == TextureFormat::rgba;
         const ImageShape shape{.size = texture.size,
                                .format = rgba ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8_UNORM,
                                .mipmapped = rgba};
-        const bool reshaped = ensure_shape(commands, slot.image, shape);
-        if (!reshaped && slot.revision == texture.revision) {
-            continue;
+        if (renews(slots_[index], texture, shape)) {
+            upload(flight, slots_[index], shape,
+                   std::as_bytes(std::span(texture.pixels, byte_count(texture))));
         }
-        // A texture that changes once may change for every frame, and keeps its buffers.
-        if (!reshaped) {
-            slot.image->upload(commands, slot.staging[flight.index].fill(
-                                             commands.gpu, VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
-                                             texture.pixels, byte_count(texture)));
-        } else {
-            auto staging = std::make_unique<Buffer>(commands.gpu, byte_count(texture),
-                                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
-            std::memcpy(staging->bytes, texture.pixels, staging->capacity);
-            slot.image->upload(commands, *staging);
-            commands.retire(staging);
+    }
+    for (const OverlayBatch& batch : frame.present ? frame.overlay.batches : List<OverlayBatch>()) {
+        const Texture& texture = frame.textures[batch.texture];
+        const ImageShape shape{texture.size, screen_format};
+        if (is_stamped(batch, frame, flight.scene.gpu.adapter.description.software) &&
+            renews(stamps_[batch.texture], texture, shape)) {
+            const std::vector<std::uint32_t> stamp = stamp_of(texture);
+            upload(flight, stamps_[batch.texture], shape, std::as_bytes(std::span(stamp)));
         }
-        slot.revision = texture.revision;
     }
 }
 

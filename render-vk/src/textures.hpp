@@ -13,7 +13,9 @@ public:
     explicit Textures(const Gpu& gpu);
 
     /// Uploads those that have changed.
-    void update(Flight& flight, List<Texture> textures);
+    void update(Flight& flight, const Frame& frame);
+    /// Null if no batch has needed it. See overlay_plan.hpp.
+    const Image* stamp(std::size_t index) const { return stamps_[index].image.get(); }
     const Image& operator[](std::size_t index) const { return *slots_[index].image; }
     VkDescriptorImageInfo sampled(const Image& image, Filter filter, Wrap wrap) const;
 
@@ -23,8 +25,10 @@ private:
         std::uint64_t revision = 0;
         std::array<Stream, flight_count> staging;
     };
+    static void upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes);
 
     std::vector<Slot> slots_;
+    std::vector<Slot> stamps_;
     std::array<Owned<VkSampler>, 6> samplers_;
 };
 

@@ -79,6 +79,33 @@ TEST_CASE("text has its place, size, colour and alignment, and is never fed back
     CHECK(is_all(studio.show({}), black));
 }
 
+TEST_CASE("text looks the same whether or not its batches tell their ink") {
+    TextStudio studio(EACH_RENDERER);
+    studio.load("void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, .4, 1); }");
+    std::vector<TextLine> lines;
+    for (std::uint32_t count = 0; count < 200; ++count) {
+        lines.push_back({.text = "Wg@",
+                         .x = static_cast<float>(count % 13) / 4 - 1.7F,
+                         .y = static_cast<float>(count % 17) / 8 - 1,
+                         .size = 0.2F,
+                         .color = count * 0x3b1d57 & 0xffffff,
+                         .opacity = count % 5 == 0 ? 0.5F : 1});
+    }
+    studio.input.text = lines;
+    const render::Picture inked = studio.draw();
+
+    render::Frame frame = studio.builder.build(studio.input);
+    std::vector batches(frame.overlay.batches.begin(), frame.overlay.batches.end());
+    CHECK(batches.size() < lines.size());
+    CHECK(batches[1].ink == 0xff571d3b);
+    for (render::OverlayBatch& batch : batches)
+        batch.ink = 0;
+    frame.overlay.batches = batches;
+    render::Picture plain;
+    studio.renderer.read(frame, plain);
+    CHECK(largest_difference(inked, plain) <= 2);
+}
+
 TEST_CASE("letters of many alphabets and common symbols each have a glyph") {
     TextStudio studio("gl");
     const render::Picture missing = studio.show({.text = "\U000F0000", .size = 0.3F});

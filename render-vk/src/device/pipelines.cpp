@@ -105,8 +105,8 @@ Owned<VkPipeline> make_drawing_pipeline(const Gpu& gpu, VkPipelineLayout layout,
         .depthWriteEnable = description.tests_depth,
         .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
     const VkPipelineColorBlendAttachmentState over{
-        .blendEnable = description.blends,
-        .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
+        .blendEnable = description.blend.has_value(),
+        .srcColorBlendFactor = description.blend.value_or(VK_BLEND_FACTOR_ONE),
         .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
         .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
@@ -116,10 +116,11 @@ Owned<VkPipeline> make_drawing_pipeline(const Gpu& gpu, VkPipelineLayout layout,
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
         .pAttachments = &over};
-    const VkDynamicState changing[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    const VkDynamicState changing[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
+                                       VK_DYNAMIC_STATE_BLEND_CONSTANTS};
     const VkPipelineDynamicStateCreateInfo dynamic{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-        .dynamicStateCount = std::size(changing),
+        .dynamicStateCount = description.blend == VK_BLEND_FACTOR_CONSTANT_COLOR ? 3U : 2U,
         .pDynamicStates = changing};
     const VkGraphicsPipelineCreateInfo info{.sType =
                                                 VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,

@@ -3,6 +3,7 @@
 
 #include "device/commands.hpp"
 
+#include <optional>
 #include <string_view>
 
 namespace afterglow::render::vk {
@@ -34,11 +35,12 @@ struct DrawingDescription {
     std::string_view fragment_shader;
     std::uint32_t stride = 0;
     List<VkVertexInputAttributeDescription> attributes;
-    bool blends = false;
+    /// What the new colour is multiplied by as it is blended over the old, if it is.
+    std::optional<VkBlendFactor> blend;
     bool tests_depth = false;
 };
 
-/// The viewport and the scissor are dynamic.
+/// The viewport, the scissor and a blend constant that it uses are dynamic.
 Owned<VkPipeline> make_drawing_pipeline(const Gpu& gpu, VkPipelineLayout layout, VkRenderPass pass,
                                         const DrawingDescription& description);
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float capital_height = 0.73F;
 constexpr float backing_margin = 0.4F;
-constexpr std::size_t most_batches = 32;
+constexpr std::size_t most_batches = 128;
 
 struct Box {
     float left;
@@ -68,7 +68,8 @@ private:
             const float margin = em * backing_margin;
             add_quad({left - margin, top - em / 2 - margin, left + width + margin,
                       top + em * (breaks * line_spacing + 0.5F) + margin},
-                     {1, 1, 2, 2}, overlay_color(block.backing_color, block.backing_opacity), true);
+                     {1, 1, 2, 2}, overlay_color(block.backing_color, block.backing_opacity),
+                     false);
         }
         float baseline = top + em * capital_height / 2;
         for_each_line(block.text, [&](std::string_view line) {
@@ -109,12 +110,13 @@ private:
         if (vertices.size() >= 4 * max_glyphs_shown)
             return;
         std::vector<OverlayBatch>& batches = overlay_.batches;
-        // Filtering suits any glyph, so past some batches the last takes all that follow.
-        const bool full = batches.size() >= most_batches && !batches.back().aligned;
-        if (batches.empty() || (batches.back().aligned != aligned && !full)) {
+        // A batch with no ink suits any glyph, so past some number the last takes all that follow.
+        const bool inked = aligned && color >> 24 == 0xff && batches.size() < most_batches;
+        const std::uint32_t ink = inked ? color : 0;
+        if (batches.empty() || batches.back().ink != ink) {
             batches.push_back({.first_index = static_cast<std::uint32_t>(vertices.size() / 4 * 6),
                                .scissor = viewport_,
-                               .aligned = aligned});
+                               .ink = ink});
         }
         batches.back().index_count += 6;
         const Box uv = {texels.left * texel_, texels.top * texel_, texels.right * texel_,

@@ -164,8 +164,9 @@ struct OverlayBatch {
     std::uint32_t index_count = 0;
     std::uint32_t texture = 0; ///< In Frame::textures.
     Rectangle scissor;         ///< May reach outside the output.
-    /// A promise that pixels meet the centres of texels, so that no filter is needed.
-    bool aligned = false;
+    /// If not 0, a promise that every vertex has this colour, which is opaque, and that the texture
+    /// is one of coverage whose texels each fall on one pixel.
+    std::uint32_t ink = 0;
 };
 
 struct Overlay {

@@ -96,19 +96,6 @@ constexpr bool is_finished_picture(Size shown, const Frame& frame) {
            frame.overlay.batches.empty();
 }
 
-/// llvmpipe draws two triangles that make an upright rectangle as one, which is twice as fast, but
-/// not in a call so long that it splits it by itself.
-constexpr std::uint32_t software_indices_at_once = 1020;
-
-/// Calls `draw(first_index, index_count)` for each piece in which a batch is best drawn.
-template <typename Draw>
-void for_each_piece(const OverlayBatch& batch, bool software, const Draw& draw) {
-    const std::uint32_t most = software ? software_indices_at_once : batch.index_count;
-    for (std::uint32_t done = 0; done < batch.index_count; done += most) {
-        draw(batch.first_index + done, std::min(most, batch.index_count - done));
-    }
-}
-
 /// The size for a buffer that is refilled every frame, with room to grow. It is never a power of
 /// two, because llvmpipe compiles a shader again when that changes for a buffer that it reads.
 constexpr std::size_t roomy_capacity(std::size_t bytes) {
