@@ -25,6 +25,7 @@ struct Player::Parts {
     std::atomic<float> speed = 1;
 
     // The rest belongs to the thread that renders.
+    std::vector<Message> messages; ///< Changes places with the inbox, so neither grows anew.
     Mixer mixer;
     CueHistory history;
     std::uint64_t next_tick = 0;
@@ -103,7 +104,6 @@ struct Player::Parts {
     }
 
     void read_inbox() {
-        std::vector<Message> messages;
         {
             const std::scoped_lock lock(mutex);
             messages.swap(inbox);
@@ -114,6 +114,7 @@ struct Player::Parts {
             else
                 run(std::get<TickSound>(message));
         }
+        messages.clear();
     }
 };
 
