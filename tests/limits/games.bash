@@ -44,9 +44,15 @@ collision_pairs() {
         assert(pairs == 8000 * $1);"
 }
 
+# In millions of bytes.
+property_strings() {
+    echo "inline NOTES = \"c$(each 999999 ' ')\"; sound s = synth {};"
+    each "$1" 'sound song%d = song { track = { s, NOTES } };\n'
+}
+
 stored_entries() {
     echo 'sound s = synth {}; mesh m = shape { points = {'
-    each $(($1 / 3 - 1)) '1, 2, 3,\n'
+    each $(($1 / 3 - 1)) '1, 2, 3, ' | fold -w 1800
     echo '}, face = { 0, 1, 2 }'
     each $(($1 % 3 + 5)) ', glow = 1'
     echo '};'

@@ -2,6 +2,7 @@
 #include "check/compilation.hpp"
 #include "check/guesses.hpp"
 #include "syntax/habits.hpp"
+#include "syntax/limits.hpp"
 
 #include <fmt/core.h>
 
@@ -142,6 +143,11 @@ std::vector<Property> Compilation::properties(const std::vector<syntax::Definiti
 std::optional<PropertyValue> Compilation::property_value(const syntax::Expression& value) {
     const Descent descent = enter_expression(value.span.place);
     PropertyValue result{.location = sources.locate(value.span.place, value.span.length)};
+    // Each number of a long list would otherwise keep a copy of its whole line.
+    property_line_bytes_ += result.location.source_line.size();
+    if (property_line_bytes_ > syntax::max_source_bytes) {
+        std::string().swap(result.location.source_line);
+    }
     const Global* global =
         value.kind == syntax::ExpressionKind::name ? find_own(value.name.text) : nullptr;
     if (value.kind == syntax::ExpressionKind::list) {
@@ -168,6 +174,13 @@ std::optional<PropertyValue> Compilation::property_value(const syntax::Expressio
             reporter.error(value.span, "a property cannot be a pool");
         }
         return std::nullopt;
+    }
+    property_text_bytes_ += result.text.size();
+    if (property_text_bytes_ > syntax::max_source_bytes) {
+        reporter.abandon(value.span,
+                         fmt::format("the strings of properties come to more than {} MB here",
+                                     syntax::max_source_bytes >> 20),
+                         "an `inline` counts at each use");
     }
     return result;
 }

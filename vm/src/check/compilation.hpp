@@ -170,6 +170,8 @@ private:
     std::uint32_t statement_depth_ = 0;
     std::uint32_t outer_depth_ = 0; ///< Of the functions that wait for this one's result.
     std::size_t nodes_ = 0;
+    std::size_t property_line_bytes_ = 0; ///< Of the source lines that properties have copied.
+    std::size_t property_text_bytes_ = 0;
     bool discarding_ = false;
 };
 
