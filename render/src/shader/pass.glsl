@@ -2,9 +2,9 @@
 // A definition here, or in the other GLSL files of this folder, is compiled only if it is used.
 // Each `ag_binding` becomes the binding of the pass's next input.
 
-// FixedUniforms, then a vector for each array, each pool loop and every four of the script's values.
-// They are all read into globals as a pixel begins, since llvmpipe is slow to read a uniform inside
-// a loop or a branch.
+// FixedUniforms, then a vector for each array, each pool loop and every four of the script's
+// values. They are all read into globals as a pixel begins, since llvmpipe is slow to read a
+// uniform inside a loop or a branch.
 layout(binding = 0, std140) uniform Engine { uvec4 ag_uniforms[AG_UNIFORMS]; };
 #if AG_FLAT_UNIFORMS
 layout(location = 0) flat in uvec4 ag_flat_uniforms[AG_FLAT_UNIFORMS];
