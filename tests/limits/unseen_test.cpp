@@ -81,7 +81,7 @@ TEST_CASE("100,000 characters are drawn") {
         return builder
             .build({.scene = {4000, 4000},
                     .output = {4000, 4000},
-                    .viewport = {0, 0, 4000, 4000},
+                    .viewport = {0, 0, {4000, 4000}},
                     .text = lines})
             .overlay.vertices.size;
     };
