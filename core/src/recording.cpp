@@ -36,7 +36,8 @@ InputChange read_change(WordReader& reader, std::uint64_t tick) {
     return {tick, *button, held ? 1.0F : 0.0F};
 }
 
-/// Puts the changes in order, and moves a second change of a button in one tick to the next.
+/// Puts the changes in order, and moves a second change of a button in one tick to the next,
+/// if there is one.
 void deal_out(std::vector<InputChange>& changes) {
     std::ranges::stable_sort(changes, {}, &InputChange::tick);
     std::bitset<button_count> held;
@@ -50,7 +51,8 @@ void deal_out(std::vector<InputChange>& changes) {
             change.tick = std::max(change.tick, next_free[*button]);
             next_free[*button] = change.tick + 1;
         }
-        dealt.push_back(change);
+        if (change.tick <= max_recorded_tick)
+            dealt.push_back(change);
     }
     std::ranges::stable_sort(dealt, {}, &InputChange::tick);
     changes = std::move(dealt);

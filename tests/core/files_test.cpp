@@ -138,6 +138,11 @@ TEST_CASE("a save gives back every float, and any damage is noticed") {
     });
 }
 
+TEST_CASE("a tap in the last tick of all is written so that it reads back") {
+    const std::string text = write_recording(read_recording("2000000000 +LEFT -LEFT", "input"));
+    CHECK(read_recording(text, "input").changes.size() == 1);
+}
+
 TEST_CASE("the pacer keeps the rate on any display, and caps a stall") {
     const double refresh = GENERATE(30.0, 59.94, 60.0, 144.0);
     Pacer pacer;
