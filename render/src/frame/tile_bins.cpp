@@ -66,9 +66,9 @@ void TileBins::read_entries(const State& state, const PoolSource& source,
                             std::span<const Circle> circles, std::uint32_t texels, int half) {
     for (std::size_t field = 0; field < source.fields.size(); ++field) {
         const float* column = state.column(*source.fields[field]);
-        Texel* holders = entries_.data() + field / 4;
+        Texel* entries = entries_.data();
         for (auto [index, end] = half_of(circles.size(), half); index < end; ++index)
-            holders[index * texels].values[field % 4] = column[circles[index].slot];
+            entries[index * texels + field / 4].values[field % 4] = column[circles[index].slot];
     }
 }
 
@@ -110,6 +110,8 @@ void TileBins::fill_row(std::span<const TileRun> runs, std::uint32_t texels, std
         next += length;
     }
 
+    if (runs.empty())
+        return;
     // Clearing the row brings it into the cache far sooner than scattered writes would.
     Texel* lists = items_.data();
     std::memset(lists + begin, 0, (next - begin) * sizeof(Texel));
