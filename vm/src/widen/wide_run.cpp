@@ -3,7 +3,6 @@
 #include "afterglow/core/state.hpp"
 
 namespace afterglow::vm::widen {
-
 namespace {
 
 /// Whether a group does so little that its masks are much of the work.
@@ -51,7 +50,6 @@ bool WideRun::can_take_all_as_alive() const {
 // Most groups are plain: every lane runs, every item is alive and no index wraps round. Those get a
 // loop of their own, where that is worth the time to compile it.
 void WideRun::emit_groups(Value turns) {
-
     const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
     const Value end = ahead_of(origins_[plan_.counter], turns, plan_.step);
     const Value reserved = builder_.emit(Opcode::multiply, turns, integer(spending(plan_.order)));
@@ -64,7 +62,6 @@ void WideRun::emit_groups(Value turns) {
     }
 
     const Plan straight = straightened(plan_);
-
     ir::Label stopped;
     if ((!is_light(plan_) && straight.assumed.empty()) || (pool && !can_take_all_as_alive())) {
         emit_run(plan_, general, end, stopped);
