@@ -6,6 +6,7 @@
 #include "bytecode/operations.hpp"
 #include "syntax/source_map.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +49,14 @@ struct Expression {
     bool is_constant() const { return op == Op::constant; }
     bool is_constant(float wanted) const { return is_constant() && value == wanted; }
 };
+
+/// Whether `test` holds for `expression` or for anything within it.
+template <typename Test>
+bool any_node(const Expression& expression, const Test& test) {
+    return test(expression) || std::ranges::any_of(expression.operands, [&](const auto& operand) {
+               return any_node(operand, test);
+           });
+}
 
 enum class StatementKind : std::uint8_t {
     /// operands[0] = operands[1], or with `op` (add to modulo) `op=`. The target is of

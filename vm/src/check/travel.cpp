@@ -47,13 +47,6 @@ Limit one_of(Limit first, Limit second, bool at_edge) {
     return tighter(std::move(first), std::move(second));
 }
 
-template <typename Test>
-bool any_node(const Expression& expression, const Test& test) {
-    return test(expression) || std::ranges::any_of(expression.operands, [&](const auto& operand) {
-               return any_node(operand, test);
-           });
-}
-
 /// Whether it is small, and can be worked out again beside `cell` with no effect and no new fault.
 bool can_copy(const Expression& expression, const Expression& cell) {
     int nodes = 0;

@@ -56,6 +56,8 @@ struct Instruction {
     bool is_constant() const { return opcode == Opcode::constant; }
     float number() const { return std::bit_cast<float>(immediate); }
     std::int32_t integer() const { return static_cast<std::int32_t>(immediate); }
+    /// Of a constant of either type.
+    double value() const { return is_integer(type) ? static_cast<double>(integer()) : number(); }
 };
 
 /// The regions of the pool that a loop goes over.

@@ -63,18 +63,17 @@ bool must_end(const Statement& range) {
     return step > 0 && (limit.op != Op::constant || std::abs(limit.value) <= step * ir::max_whole);
 }
 
-bool reads_locals(const Expression& expression, std::uint32_t first, std::uint32_t count) {
-    return (expression.op == Op::local && expression.index - first < count) ||
-           std::ranges::any_of(expression.operands, [&](const Expression& operand) {
-               return reads_locals(operand, first, count);
-           });
-}
-
 bool reads_locals(const Statement& statement, std::uint32_t first, std::uint32_t count) {
-    const auto reads = [&](const auto& part) { return reads_locals(part, first, count); };
-    return std::ranges::any_of(statement.operands, reads) ||
+    const auto is_one = [&](const Expression& node) {
+        return node.op == Op::local && node.index - first < count;
+    };
+    const auto in_operand = [&](const Expression& operand) { return any_node(operand, is_one); };
+    const auto in_statement = [&](const Statement& inner) {
+        return reads_locals(inner, first, count);
+    };
+    return std::ranges::any_of(statement.operands, in_operand) ||
            std::ranges::any_of(statement.blocks, [&](const bytecode::Block& block) {
-               return std::ranges::any_of(block, reads);
+               return std::ranges::any_of(block, in_statement);
            });
 }
 

@@ -106,9 +106,7 @@ Range unrounded_range(const ir::Module& module, const ir::Instruction& instructi
     const auto& [a, b, c, d] = inputs;
     switch (instruction.opcode) {
     case Opcode::constant: {
-        const double value = ir::is_integer(instruction.type)
-                                 ? static_cast<double>(instruction.integer())
-                                 : instruction.number();
+        const double value = instruction.value();
         return std::isnan(value)
                    ? Range{}
                    : Range{value, value, value == std::floor(value), false, std::signbit(value)};

@@ -19,7 +19,7 @@ std::int32_t step_of(const Plan& plan, Value phi) {
     // A wide loop stops short of where a counter would stick.
     if ((next->opcode == Opcode::min || next->opcode == Opcode::max) &&
         function[next->operands[1]].is_constant() &&
-        constant_value(function[next->operands[1]]) ==
+        function[next->operands[1]].value() ==
             (next->opcode == Opcode::min ? ir::max_whole : -ir::max_whole)) {
         next = &function[next->operands[0]];
     }
@@ -28,7 +28,7 @@ std::int32_t step_of(const Plan& plan, Value phi) {
         return 0;
     }
     const double step =
-        constant_value(function[next->operands[1]]) * (next->opcode == Opcode::add ? 1 : -1);
+        function[next->operands[1]].value() * (next->opcode == Opcode::add ? 1 : -1);
     return std::abs(step) <= max_step && step == std::floor(step) ? static_cast<std::int32_t>(step)
                                                                   : 0;
 }
@@ -78,7 +78,7 @@ bool find_sum(Plan& plan, Carried& sum) {
             if (user.opcode == Opcode::add || user.opcode == Opcode::subtract) {
                 const ir::Instruction& term =
                     function[user.operands[in_chain(user.operands[0]) ? 1 : 0]];
-                const double size = term.is_constant() ? std::abs(constant_value(term)) : 0.5;
+                const double size = term.is_constant() ? std::abs(term.value()) : 0.5;
                 is_tally = is_tally && size == std::floor(size) && size <= max_tally_term;
                 sum.growth += is_tally ? static_cast<std::int32_t>(size) : 0;
                 ++terms;
@@ -157,11 +157,6 @@ std::optional<Obstacle> obstacle_to_staying(const Plan& plan, Value phi) {
 
 } // namespace
 
-double constant_value(const ir::Instruction& constant) {
-    return ir::is_integer(constant.type) ? static_cast<double>(constant.integer())
-                                         : constant.number();
-}
-
 std::optional<Obstacle> find_range(Plan& plan) {
     const ir::Function& function = plan.function;
     const ir::Flow& flow = plan.flow;
@@ -185,8 +180,7 @@ std::optional<Obstacle> find_range(Plan& plan) {
     }
     const ir::Instruction& first = function[counter.operands[0]];
     if (first.is_constant() && function[plan.limit].is_constant() &&
-        std::abs(constant_value(function[plan.limit]) - constant_value(first)) +
-                (plan.inclusive ? 1 : 0) <=
+        std::abs(function[plan.limit].value() - first.value()) + (plan.inclusive ? 1 : 0) <=
             (ir::lanes - 1) * std::abs(plan.step)) {
         return Obstacle{Obstacle::Kind::too_short};
     }

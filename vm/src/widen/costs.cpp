@@ -40,7 +40,7 @@ bool is_known_to_be_short(const Plan& plan) {
         return plan.module.regions[pool->statuses].size <= 4 * inner_turns;
     }
     return first.is_constant() && limit.is_constant() &&
-           std::abs(constant_value(limit) - constant_value(first)) < 2 * inner_turns;
+           std::abs(limit.value() - first.value()) < 2 * inner_turns;
 }
 
 double estimate_gain(const Plan& plan) {

@@ -184,7 +184,5 @@ double wide_cost(const Plan& plan, Value value);
 bool branches_alike(const Plan& plan, BlockId block);
 /// The operand of `sum`, an addition or subtraction in a chain, that is not the partial sum.
 Value term_of(const Plan& plan, Value sum);
-/// Of a constant of either type.
-double constant_value(const ir::Instruction& constant);
 
 } // namespace afterglow::vm::widen

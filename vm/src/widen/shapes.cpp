@@ -91,7 +91,7 @@ bool can_assume_linear(const Plan& plan, Value value) {
     };
     const auto is_fraction = [&](Value input) {
         const ir::Instruction& constant = plan.function[input];
-        return constant.is_constant() && std::fmod(constant_value(constant), 1) != 0;
+        return constant.is_constant() && std::fmod(constant.value(), 1) != 0;
     };
     if (count(Shape::near_linear) > 0 || std::ranges::any_of(inputs, is_fraction)) {
         return false;
@@ -101,7 +101,7 @@ bool can_assume_linear(const Plan& plan, Value value) {
     case Opcode::phi:
         return false;
     case Opcode::modulo:
-        return !last.is_constant() || constant_value(last) >= 2 * ir::lanes;
+        return !last.is_constant() || last.value() >= 2 * ir::lanes;
     case Opcode::bit_and:
         return last.is_constant() && last.integer() >= ir::lanes &&
                std::has_single_bit(last.immediate + 1);

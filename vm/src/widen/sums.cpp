@@ -37,7 +37,7 @@ Value GroupEmitter::total(const Carried& sum) {
         const Opcode opcode = function_[value].opcode;
         const Value term = term_of(plan_, value);
         if (sum.kind == Carried::Kind::tally) {
-            const Value each = integer(static_cast<std::int32_t>(constant_value(function_[term])));
+            const Value each = integer(static_cast<std::int32_t>(function_[term].value()));
             result = builder_.emit(opcode, result,
                                    builder_.emit(Opcode::multiply, count_of(mask), each));
             continue;
