@@ -2,6 +2,6 @@ afterglow_library(core)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 target_link_libraries(afterglow_core PRIVATE PkgConfig::xxhash)
 
-# A recording hashes the whole state in every tick, so this loop is vectorized in every build.
-set_source_files_properties(src/state_hash.cpp PROPERTIES
+# These two go through the whole state, so their loops are vectorized in every build.
+set_source_files_properties(src/state_hash.cpp src/strings.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)

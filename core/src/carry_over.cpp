@@ -1,19 +1,21 @@
 #include "afterglow/core/carry_over.hpp"
 
+#include "afterglow/core/names.hpp"
+
 #include <algorithm>
-#include <cstring>
+#include <bit>
 #include <unordered_map>
 
 namespace afterglow {
 namespace {
 
-bool same_bits(std::span<const float> a, std::span<const float> b) {
-    return std::ranges::equal(std::as_bytes(a), std::as_bytes(b));
+bool same_bits(float a, float b) {
+    return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
 }
 
 class Carrier {
 public:
-    Carrier(const State& old, State& fresh) : old_(old), fresh_(fresh) {
+    Carrier(const State& old, State& fresh) : old_(old), fresh_(fresh), values_(fresh) {
         for (const Pool& pool : old.layout().pools)
             slots_without_holes(old, pool, new_slots_.emplace_back());
     }
@@ -24,12 +26,15 @@ public:
             by_name[array.name] = &array;
         for (const Array& array : fresh_.layout().arrays) {
             const Array* before = by_name[array.name];
-            if (before == nullptr || before->rank != array.rank ||
-                !same_bits(before->initial, array.initial) ||
-                !same_target(before->refers_to, array.refers_to))
+            if (before == nullptr || !goes_on(*before, array))
                 continue;
             const std::span<float> values = fresh_.values(array);
-            copy_overlap(old_.values(*before), before->width, values, array.width);
+            const std::span<const float> old_values = old_.values(*before);
+            for (std::size_t y = 0; y < std::min(before->height, array.height); ++y) {
+                for (std::uint32_t x = 0; x < std::min(before->width, array.width); ++x)
+                    values[y * array.width + x] =
+                        renamed(old_values[y * before->width + x], before->meaning_at(x));
+            }
             if (array.refers_to)
                 renumber(values, *before->refers_to, *array.refers_to);
         }
@@ -41,14 +46,15 @@ public:
             fresh_.spawn(pool);
         for (const Field& field : pool.fields) {
             const Field* source = before.find_field(field.name);
-            if (source == nullptr || !same_bits({&source->initial, 1}, {&field.initial, 1}) ||
+            if (source == nullptr ||
+                !same_bits(renamed(source->initial, source->meaning), field.initial) ||
                 !same_target(source->refers_to, field.refers_to))
                 continue;
             const std::span<float> values(fresh_.column(field) + first_slot, count);
             std::uint32_t item = 0;
             for (Slot slot = first_slot; item < count; ++slot) {
                 if (old_.alive(before, slot))
-                    values[item++] = old_.column(*source)[slot];
+                    values[item++] = renamed(old_.column(*source)[slot], source->meaning);
             }
             if (field.refers_to)
                 renumber(values, *source->refers_to, *field.refers_to);
@@ -74,10 +80,41 @@ public:
         else if (!scene)
             fresh_.request_scene(0);
         header.scene = scene.value_or(0);
-        header.scene_value = static_cast<float>(header.scene);
+        header.scene_value = fresh_.layout().scene_value(header.scene);
     }
 
 private:
+    /// What an old cell's value is in the new state.
+    float renamed(float value, Meaning meaning) {
+        if (!meaning.names && !in_string_range(value))
+            return value;
+        const std::optional<Name> name = name_of(old_, meaning, value);
+        if (!name)
+            return value;
+        if (const std::optional<float> found = values_.find(*name))
+            return *found;
+        // The name is gone. Its number must not come to mean another.
+        const NameList* list = fresh_.layout().find_names(name->kind);
+        const auto number = static_cast<std::size_t>(value);
+        return list != nullptr && number < list->names.size() && !list->names[number].empty()
+                   ? -1
+                   : value;
+    }
+
+    bool goes_on(const Array& before, const Array& array) {
+        if (before.lifetime == Lifetime::save && array.lifetime == Lifetime::save)
+            return true;
+        if (before.rank != array.rank || before.initial.size() != array.initial.size() ||
+            !same_target(before.refers_to, array.refers_to))
+            return false;
+        for (std::uint32_t index = 0; index < array.initial.size(); ++index) {
+            const Meaning meaning = before.meaning_at(index % before.width);
+            if (!same_bits(renamed(before.initial[index], meaning), array.initial[index]))
+                return false;
+        }
+        return true;
+    }
+
     bool same_target(std::optional<std::uint32_t> before, std::optional<std::uint32_t> now) const {
         if (!before || !now)
             return before == now;
@@ -95,20 +132,11 @@ private:
 
     const State& old_;
     State& fresh_;
+    NameValues values_;
     std::vector<std::vector<Slot>> new_slots_; ///< For each old pool.
 };
 
 } // namespace
-
-void copy_overlap(std::span<const float> from, std::uint32_t from_width, std::span<float> to,
-                  std::uint32_t to_width) {
-    while (!from.empty() && !to.empty()) {
-        const std::size_t row = std::min<std::size_t>(from_width, from.size());
-        std::copy_n(from.begin(), std::min<std::size_t>(row, to_width), to.begin());
-        from = from.subspan(row);
-        to = to.subspan(to_width);
-    }
-}
 
 bool drops_names(const Layout& before, const Layout& after) {
     const auto names_of = [](const Layout& layout) {

@@ -103,7 +103,8 @@ void History::add_keyframe(const State& state) {
 
     const auto latest = [&] { return keyframes_.empty() ? nullptr : &keyframes_.back(); };
     // Comparing the whole state twice is needed only where a whole copy might not fit.
-    const std::size_t at_most = state.snapshot().size_bytes() * 101 / 100;
+    const std::size_t at_most =
+        (state.snapshot().size_bytes() + state.strings().made().size_bytes()) * 101 / 100 + 64;
     while (!keyframes_.empty() && bytes_ + at_most > limits_.bytes &&
            bytes_ + Snapshot::cost(state, latest()) > limits_.bytes) {
         if (!drop_one(state))

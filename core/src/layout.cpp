@@ -28,6 +28,20 @@ const Field* Pool::find_field(std::string_view field_name) const {
     return find_named(fields, field_name);
 }
 
+Meaning Array::meaning_at(std::uint32_t x) const {
+    const auto found = column_meanings.find(x);
+    return found == column_meanings.end() ? meaning : found->second;
+}
+
+const NameList* Layout::find_names(std::string_view kind) const {
+    const auto found = std::ranges::find(name_lists, kind, &NameList::kind);
+    return found == name_lists.end() ? nullptr : &*found;
+}
+
+float Layout::scene_value(std::uint32_t scene) const {
+    return scene < scene_values.size() ? scene_values[scene] : static_cast<float>(scene);
+}
+
 const Array* Layout::find_array(std::string_view name) const {
     return find_named(arrays, name);
 }

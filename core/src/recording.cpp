@@ -61,13 +61,15 @@ void deal_out(std::vector<InputChange>& changes) {
 void read_statement(WordReader& reader, Recording& recording) {
     const std::string_view word = reader.word({});
     if (word == "afterglow") {
-        read_format_line(reader, "recording", recording_version);
+        recording.version = read_format_line(reader, "recording", recording_version);
     } else if (word == "seed") {
         recording.seed = reader.number<std::uint64_t>("a whole number");
     } else if (word == "date") {
         recording.date = reader.number<std::uint32_t>("seconds since 1970");
-    } else if (word == "saved") {
-        read_saved_line(reader, recording.saved);
+    } else if (word == "at") {
+        SavedValues& saved = recording.later_saved[reader.number<std::uint32_t>("a tick")];
+        if (!read_saved_line(reader.word("`saved`"), recording.version, reader, saved))
+            reader.fail_expecting("`saved`");
     } else if (word == "end") {
         recording.end = reader.number<std::uint32_t>("a number of ticks");
     } else if (word == "hashes") {
@@ -75,7 +77,7 @@ void read_statement(WordReader& reader, Recording& recording) {
             reader.fail_expecting(fmt::format("the hashes from tick {}", recording.hashes.size()));
         while (!reader.at_line_end())
             recording.hashes.push_back(reader.number<std::uint16_t>("four hex digits", 16));
-    } else {
+    } else if (!read_saved_line(word, recording.version, reader, recording.saved)) {
         reader.fail_expecting("a tick", "a line is a tick and a change, such as `10 +LEFT`");
     }
 }
@@ -118,6 +120,7 @@ void Recording::record_input(std::uint64_t tick, const Input& previous, const In
         if (input.axes[axis] != unchanged.axes[axis])
             changes.push_back({tick, static_cast<Axis>(axis), input.axes[axis]});
     }
+    later_saved.erase(later_saved.upper_bound(tick), later_saved.end());
     hashes.resize(tick);
     end = tick + 1;
 }
@@ -133,6 +136,8 @@ std::string write_recording(const Recording& recording) {
     if (recording.date)
         text += fmt::format("date {}\n", *recording.date);
     text += write_saved_lines(recording.saved);
+    for (const auto& [tick, saved] : recording.later_saved)
+        text += write_saved_lines(saved, fmt::format("at {} ", tick));
     for (const InputChange& change : recording.changes) {
         if (const Button* button = std::get_if<Button>(&change.control)) {
             text += fmt::format("{} {}{}\n", change.tick, change.value != 0 ? '+' : '-',

@@ -1,116 +1,166 @@
 #include "afterglow/core/saved_values.hpp"
 
-#include "afterglow/core/carry_over.hpp"
-#include "afterglow/core/whole_file.hpp"
-
-#include <fmt/core.h>
-#include <xxhash.h>
-
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <cmath>
+#include <utility>
 
 namespace afterglow {
+namespace {
 
-void apply_saved(const SavedValues& saved, State& state) {
-    for (const Array& array : state.layout().arrays) {
-        const auto found = saved.find(array.name);
-        if (array.lifetime != Lifetime::save || found == saved.end())
-            continue;
-        const SavedArray& stored = found->second;
-        const std::span<float> values = state.values(array);
-        for (std::uint32_t row = 0; row < std::min(stored.height, array.height); ++row)
-            std::fill_n(&values[row * array.width], std::min(stored.width, array.width), 0.0F);
-        copy_overlap(stored.cells, stored.width, values, array.width);
+/// One cell of a SavedArray.
+struct SavedCell {
+    float number = 0;
+    const Name* name = nullptr;
+
+    SavedCell(const SavedArray& array, std::uint32_t x, std::uint32_t y) {
+        const std::uint32_t index = y * array.width + x;
+        if (const auto found = array.names.find(index); found != array.names.end())
+            name = &found->second;
+        else if (index < array.cells.size())
+            number = array.cells[index];
+    }
+
+    bool operator==(const SavedCell& other) const {
+        if (name != nullptr && other.name != nullptr)
+            return *name == *other.name;
+        return name == other.name &&
+               std::bit_cast<std::uint32_t>(number) == std::bit_cast<std::uint32_t>(other.number);
+    }
+
+    void copy_to(SavedArray& array, std::uint32_t x, std::uint32_t y) const {
+        const std::uint32_t index = y * array.width + x;
+        array.cells.resize(std::max<std::size_t>(array.cells.size(), index + 1));
+        array.cells[index] = number;
+        if (name != nullptr)
+            array.names[index] = *name;
+        else
+            array.names.erase(index);
+    }
+};
+
+/// Calls `visit(x, y)` for each cell that two arrays have in common.
+template <typename First, typename Second, typename Visit>
+void for_each_shared_cell(const First& first, const Second& second, const Visit& visit) {
+    for (std::uint32_t y = 0; y < std::min(first.height, second.height); ++y) {
+        for (std::uint32_t x = 0; x < std::min(first.width, second.width); ++x)
+            visit(x, y);
     }
 }
 
-bool update_saved(SavedValues& saved, const State& state) {
-    bool changed = false;
+void copy_shared_cells(const SavedArray& from, SavedArray& to) {
+    for_each_shared_cell(from, to, [&](std::uint32_t x, std::uint32_t y) {
+        SavedCell(from, x, y).copy_to(to, x, y);
+    });
+}
+
+/// The literal that had this bare number in version 1.
+float numbered_literal(float number, const Layout& layout) {
+    const bool is_literal = number > 0 && number < static_cast<float>(layout.literals.size()) &&
+                            number == std::floor(number) &&
+                            !layout.literals[static_cast<std::size_t>(number)].empty();
+    return is_literal ? string_value(static_cast<std::uint32_t>(number)) : number;
+}
+
+} // namespace
+
+SavedValues saved_values_of(const State& state) {
+    SavedValues saved;
     for (const Array& array : state.layout().arrays) {
         if (array.lifetime != Lifetime::save)
             continue;
         const std::span<const float> values = state.values(array);
-        SavedArray& stored = saved[array.name];
-        if (stored.width == array.width && stored.height == array.height &&
-            stored.cells.size() == values.size() &&
-            std::memcmp(stored.cells.data(), values.data(), values.size_bytes()) == 0)
+        SavedArray& stored =
+            saved[array.name] = {.width = array.width,
+                                 .height = array.height,
+                                 .cells = {values.begin(), values.end()},
+                                 .numbers_strings = state.layout().numbers_strings};
+        const bool has_names = array.meaning.names || !array.column_meanings.empty();
+        for (std::uint32_t index = 0; index < values.size(); ++index) {
+            if (!has_names && !in_string_range(values[index]))
+                continue;
+            if (auto name = name_of(state, array.meaning_at(index % array.width), values[index])) {
+                stored.names.emplace_hint(stored.names.end(), index, std::move(*name));
+                stored.cells[index] = 0;
+            }
+        }
+    }
+    return saved;
+}
+
+bool apply_saved(const SavedValues& saved, State& state, const Layout* known) {
+    NameValues named(state);
+    bool changed = false;
+    for (const Array& array : state.layout().arrays) {
+        const auto found = array.lifetime == Lifetime::save ? saved.find(array.name) : saved.end();
+        if (found == saved.end())
             continue;
-        stored.width = array.width;
-        stored.height = array.height;
-        stored.cells.assign(values.begin(), values.end());
+        const SavedArray& stored = found->second;
+        const Array* kept = known != nullptr ? known->find_array(array.name) : nullptr;
+        for_each_shared_cell(stored, array, [&](std::uint32_t x, std::uint32_t y) {
+            if (kept != nullptr && kept->lifetime == Lifetime::save && x < kept->width &&
+                y < kept->height)
+                return;
+            const SavedCell cell(stored, x, y);
+            float& target = state.values(array)[y * array.width + x];
+            const float before = target;
+            if (cell.name != nullptr)
+                target = named.find(*cell.name).value_or(target);
+            else if (stored.numbers_strings && array.meaning_at(x).only_strings)
+                target = numbered_literal(cell.number, state.layout());
+            else
+                target = cell.number;
+            changed = changed ||
+                      std::bit_cast<std::uint32_t>(target) != std::bit_cast<std::uint32_t>(before);
+        });
+    }
+    return changed;
+}
+
+bool add_missing(SavedValues& saved, const SavedValues& more) {
+    bool changed = false;
+    for (const auto& [name, array] : more) {
+        const auto [entry, added] = saved.try_emplace(name, array);
+        SavedArray& stored = entry->second;
+        changed = changed || added;
+        if (stored.width >= array.width && stored.height >= array.height)
+            continue;
+        SavedArray grown{.width = std::max(stored.width, array.width),
+                         .height = std::max(stored.height, array.height),
+                         .numbers_strings = stored.numbers_strings};
+        // Only a grid that was turned on its side can come to this. Its new shape must be saved.
+        if (std::uint64_t{grown.width} * grown.height > max_state_cells) {
+            grown.width = array.width;
+            grown.height = array.height;
+        }
+        copy_shared_cells(array, grown);
+        copy_shared_cells(stored, grown);
+        stored = std::move(grown);
         changed = true;
     }
     return changed;
 }
 
-std::string write_saved_lines(const SavedValues& saved) {
-    std::string text;
-    for (const auto& [name, array] : saved) {
-        text += fmt::format("saved {} {} {}", name, array.width, array.height);
-        std::span<const float> cells = array.cells;
-        while (!cells.empty() && std::bit_cast<std::uint32_t>(cells.back()) == 0)
-            cells = cells.first(cells.size() - 1);
-        for (const float cell : cells)
-            text += fmt::format(" {}", cell);
-        text += '\n';
-    }
-    return text;
-}
-
-void read_saved_line(WordReader& reader, SavedValues& saved) {
-    const std::string name(reader.word("the name of a saved value"));
-    SavedArray array;
-    array.width = reader.number<std::uint32_t>("a width");
-    array.height = reader.number<std::uint32_t>("a height");
-    const std::uint64_t size = std::uint64_t{array.width} * array.height;
-    if (size == 0 || size > max_state_cells)
-        reader.fail(fmt::format("a saved value has from 1 to {} cells", max_state_cells));
-    while (!reader.at_line_end() && array.cells.size() < size)
-        array.cells.push_back(reader.number<float>("a number"));
-    saved[name] = std::move(array);
-}
-
-void read_format_line(WordReader& reader, std::string_view kind, std::uint32_t newest_version) {
-    if (reader.word(kind) != kind)
-        reader.fail_expecting(fmt::format("`{}`", kind));
-    const auto version = reader.number<std::uint32_t>("a version");
-    if (version > newest_version) {
-        throw NewerFormat(reader.place(),
-                          fmt::format("this {} is of version {}, and this Afterglow reads up to {}",
-                                      kind, version, newest_version),
-                          "use a later Afterglow");
-    }
-}
-
-std::string write_save(const SavedValues& saved) {
-    const std::string text =
-        fmt::format("afterglow save {}\n", save_version) + write_saved_lines(saved);
-    return text + fmt::format("checksum {:016x}\n", XXH3_64bits(text.data(), text.size()));
-}
-
-SavedValues read_save(std::string bytes, std::string_view file) {
-    const std::string text = clean_text(std::move(bytes), file);
-    WordReader reader(file, text);
-    reader.next_line();
-    if (reader.word("`afterglow`") != "afterglow")
-        reader.fail("this is not a save file");
-    read_format_line(reader, "save", save_version);
-    SavedValues saved;
-    while (reader.next_line()) {
-        const std::string_view word = reader.word({});
-        if (word == "saved") {
-            read_saved_line(reader, saved);
+bool apply_changes(SavedValues& saved, const SavedValues& before, const SavedValues& after) {
+    bool changed = false;
+    for (const auto& entry : after) {
+        const SavedArray& now = entry.second;
+        const auto earlier = before.find(entry.first);
+        if (earlier == before.end())
             continue;
-        }
-        if (word != "checksum")
-            reader.fail_expecting("`saved` or `checksum`");
-        const auto length = static_cast<std::size_t>(word.data() - text.data());
-        if (reader.number<std::uint64_t>("a checksum", 16) != XXH3_64bits(text.data(), length))
-            reader.fail("the checksum does not match");
-        return saved;
+        SavedArray& stored = saved.at(entry.first);
+        for_each_shared_cell(earlier->second, now, [&](std::uint32_t x, std::uint32_t y) {
+            const SavedCell cell(now, x, y);
+            if (cell == SavedCell(earlier->second, x, y) || x >= stored.width ||
+                y >= stored.height || cell == SavedCell(stored, x, y))
+                return;
+            cell.copy_to(stored, x, y);
+            changed = true;
+        });
+        if (earlier->second.numbers_strings && !now.numbers_strings)
+            changed = std::exchange(stored.numbers_strings, false) || changed;
     }
-    reader.fail("the file ends early");
+    return changed;
 }
 
 } // namespace afterglow

@@ -16,7 +16,8 @@ void State::Free::operator()(void* memory) const {
 }
 
 State::State(std::shared_ptr<const Layout> layout, std::uint64_t seed)
-    : layout_(std::move(layout)), generations_(layout_->pools.size(), 1) {
+    : layout_(std::move(layout)), strings_(layout_->literals, layout_->cell_count),
+      generations_(layout_->pools.size(), 1) {
     // From calloc, the pages of a large pool cost nothing until items reach them.
     constexpr std::size_t alignment = 64;
     const std::size_t bytes = std::size_t{layout_->total_cells} * sizeof(float);
@@ -206,8 +207,18 @@ bool State::begin_tick() {
     now.tick_value = static_cast<float>(now.tick);
     now.time = seconds(now.tick);
     now.scene_time = seconds(now.tick - now.scene_tick);
-    now.scene_value = static_cast<float>(now.scene);
+    now.scene_value = layout_->scene_value(now.scene);
     return entering;
+}
+
+void State::collect_strings() {
+    for (const Array& array : layout_->arrays)
+        strings_.mark(values(array));
+    for (const Pool& pool : layout_->pools) {
+        for (const Field& field : pool.fields)
+            strings_.mark({column(field) + first_slot, header(pool).end - first_slot});
+    }
+    strings_.sweep();
 }
 
 void State::end_tick() {
@@ -222,6 +233,8 @@ void State::end_tick() {
         items.room = pool.capacity - items.count;
         items.epoch = items.epoch % last_epoch + 1;
     }
+    if (strings_.is_due_for_collection())
+        collect_strings();
     ++header().tick;
 }
 

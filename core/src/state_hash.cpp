@@ -15,7 +15,7 @@ namespace {
 
 class CellHasher {
 public:
-    CellHasher() { XXH3_64bits_reset(&hasher_); }
+    explicit CellHasher(const State& state) : state_(state) { XXH3_64bits_reset(&hasher_); }
 
     void add_word(std::uint32_t word) {
         buffer_[used_++] = word;
@@ -30,11 +30,15 @@ public:
         constexpr std::uint32_t any_nan = 0x7fc00000;
         while (!values.empty()) {
             const std::size_t count = std::min(values.size(), buffer_.size() - used_);
+            std::uint32_t strings = 0;
             for (std::size_t index = 0; index < count; ++index) {
                 const float value = values[index];
+                strings += in_string_range(value) ? 1 : 0;
                 buffer_[used_ + index] =
                     std::isnan(value) ? any_nan : std::bit_cast<std::uint32_t>(value);
             }
+            for (std::size_t index = 0; strings > 0 && index < count; ++index)
+                respell_string(values[index], buffer_[used_ + index]);
             values = values.subspan(count);
             used_ += count;
             if (used_ == buffer_.size())
@@ -47,11 +51,22 @@ public:
     }
 
 private:
+    /// A literal counts by its number, as it does in recordings of every version.
+    void respell_string(float value, std::uint32_t& word) const {
+        if (const auto entry = state_.strings().find(value)) {
+            const std::uint32_t number = string_number(value);
+            word = number < state_.layout().literals.size()
+                       ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
+                       : entry->hash;
+        }
+    }
+
     void flush() {
         XXH3_64bits_update(&hasher_, buffer_.data(), used_ * sizeof(std::uint32_t));
         used_ = 0;
     }
 
+    const State& state_;
     XXH3_state_t hasher_{};
     std::array<std::uint32_t, 1024> buffer_{};
     std::size_t used_ = 0;
@@ -61,7 +76,7 @@ private:
 
 std::uint64_t state_hash(const State& state) {
     const Layout& layout = state.layout();
-    CellHasher hasher;
+    CellHasher hasher(state);
     std::vector<std::vector<Slot>> ranks(layout.pools.size());
     const auto add_cells = [&](std::span<const float> values,
                                std::optional<std::uint32_t> refers_to) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -112,6 +113,19 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes) {
     // The new name is on disk only once its folder is.
     const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
     Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).sync();
+}
+
+FileLock::FileLock(const std::filesystem::path& path)
+    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0)
+        throw system_failure("write", path);
+    // On a file system that has no locks, going on without one loses less than saving nothing.
+    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+    }
+}
+
+FileLock::~FileLock() {
+    close(descriptor_);
 }
 
 } // namespace afterglow

@@ -27,6 +27,7 @@ std::vector<float> visit(const ScratchFolder& folder, const Array& array, std::s
     SaveStore store(folder.path(),
                     [&](const Error& error) { warnings += describe(error.diagnostic()); });
     apply_saved(store.values(), state);
+    store.start_from(state);
     const std::span<float> cells = state.values(state.layout().arrays[0]);
     std::vector<float> found(cells.begin(), cells.end());
     if (change)
@@ -51,6 +52,9 @@ TEST_CASE("an update that adds, drops or resizes a saved name keeps the rest") {
     CHECK(visit(folder, saved_array("grid", 3, 2), warnings) ==
           std::vector<float>{0, 2, 0, 3, 0, 0});
     CHECK(visit(folder, saved_array("grid", 1, 2), warnings) == std::vector<float>{0, 3});
+    visit(folder, saved_array("grid", 1, 1), warnings, fill_with(9));
+    CHECK(visit(folder, saved_array("grid", 3, 2), warnings) ==
+          std::vector<float>{9, 2, 0, 3, 0, 0});
     CHECK(warnings.empty());
 }
 
@@ -70,11 +74,11 @@ TEST_CASE("a damaged save gives way to its copy, and is kept") {
 
 TEST_CASE("a save from a later release is left alone") {
     const ScratchFolder folder;
-    folder.write("save.txt", "afterglow save 2\n");
+    folder.write("save.txt", "afterglow save 3\n");
     std::string warnings;
     visit(folder, saved_array("best", 2), warnings, fill_with(7));
-    CHECK_THAT(warnings, ContainsSubstring("version 2"));
-    CHECK(contents_of(folder / "save.txt") == "afterglow save 2\n");
+    CHECK_THAT(warnings, ContainsSubstring("version 3"));
+    CHECK(contents_of(folder / "save.txt") == "afterglow save 3\n");
 }
 
 TEST_CASE("a full disk or a kill leaves a whole save") {
@@ -112,7 +116,52 @@ TEST_CASE("a full disk or a kill leaves a whole save") {
     }
 }
 
-TEST_CASE("any title names a plain folder of its own") {
+TEST_CASE("two copies of a game keep each other's changes") {
+    const ScratchFolder folder;
+    const Array settings = saved_array("settings", 3);
+    std::string warnings;
+    if (GENERATE(false, true))
+        visit(folder, settings, warnings);
+    // The inner run begins and ends while the outer one is open.
+    visit(folder, settings, warnings, [&](std::span<float> outer) {
+        visit(folder, settings, warnings, [](std::span<float> inner) { inner[0] = 9000; });
+        outer[1] = 0.5F;
+    });
+    CHECK(visit(folder, settings, warnings) == std::vector<float>{9000, 0.5F, 0});
+    CHECK(warnings.empty());
+}
+
+TEST_CASE("runs that write at the same time lose nothing") {
+    const ScratchFolder folder;
+    const Array counts = saved_array("counts", 4);
+    std::array<std::string, 4> warnings;
+    {
+        std::vector<std::jthread> runs;
+        for (std::size_t run = 0; run < warnings.size(); ++run) {
+            runs.emplace_back([&, run] {
+                for (int time = 0; time < 5; ++time)
+                    visit(folder, counts, warnings[run], [&](auto cells) { cells[run] += 1; });
+            });
+        }
+    }
+    CHECK(visit(folder, counts, warnings[0]) == std::vector<float>{4, 4, 5, 5});
+    CHECK(warnings == std::array<std::string, 4>{});
+}
+
+TEST_CASE("the save is kept as each of the last runs that changed it found it") {
+    const ScratchFolder folder;
+    const Array best = saved_array("best", 2);
+    std::string warnings;
+    for (const float value : {1.0F, 2.0F, 3.0F, 3.0F, 3.0F, 4.0F})
+        visit(folder, best, warnings, fill_with(value));
+    CHECK_THAT(contents_of(folder / "save.previous.txt"), ContainsSubstring("best 2 1 3 3"));
+    CHECK_THAT(contents_of(folder / "save.previous-3.txt"), ContainsSubstring("best 2 1 1 1"));
+    folder.write("save.txt", contents_of(folder / "save.previous-2.txt"));
+    CHECK(visit(folder, best, warnings) == std::vector<float>{2, 2});
+    CHECK(warnings.empty());
+}
+
+TEST_CASE("any id names a plain folder of its own") {
     std::set<std::string> names;
     for (const std::string& title :
          {std::string("Nova"), std::string(".."), std::string("../x"), std::string("/x"),

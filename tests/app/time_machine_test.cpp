@@ -1,23 +1,14 @@
 #include "afterglow/app/live/time_machine.hpp"
+#include "script_games.hpp"
 #include "support/property.hpp"
 
 #include <random>
 
 using namespace afterglow;
 using namespace afterglow::app;
+using afterglow::test::game_of;
 
 namespace {
-
-std::shared_ptr<const Game> game_of(const std::string& script, const Game* previous = nullptr) {
-    const GameSource source{
-        std::make_shared<GameFiles>(std::map<std::string, std::string>{{"game.glow", script}}),
-        "game.glow"};
-    Diagnostics diagnostics;
-    std::shared_ptr<const Game> game = load_game(source, diagnostics, previous);
-    INFO(describe(diagnostics));
-    REQUIRE(game);
-    return game;
-}
 
 float variable(const Simulation& simulation, std::string_view name) {
     return simulation.state().values(*simulation.state().layout().find_array(name))[0];
@@ -34,7 +25,8 @@ void play(Simulation& simulation, TimeMachine& time_machine, int ticks, bool fir
 
 const char* const busy_script = R"(
     keep var deaths;
-    var x, score;
+    var x, score, gap = 0.1;
+    keep array diary[16];
     var hunted: rocks;
     pool rocks[200] { x, y = 1, radius = 0.1 }
     pool shots[50] { x, y = -1, radius = 0.02 }
@@ -48,6 +40,8 @@ const char* const busy_script = R"(
         for (r in rocks) { r.y -= dt; if (r.y < -1) remove(r); }
         for (s in shots) { s.y += 9 * dt; if (s.y > 1) remove(s); }
         for (s, r in collisions(shots, rocks)) { remove(s); remove(r); score += 1; }
+        for (let i = 0; i < 30; i++) score += len("{x} {i} {tick}") > 99;
+        if (every(gap)) { diary[tick % 16] = "{score} at {x}"; gap = random(0.05, 0.2); }
         sequence { wait 3; deaths += 1; goto title; }
     })";
 
@@ -87,6 +81,8 @@ TEST_CASE("rewinding and replaying reaches the state of the straight run") {
                 straight.tick(inputs[tick]);
             }
             RC_ASSERT(state_hash(straight.state()) == hashes.back());
+            RC_ASSERT(std::ranges::equal(std::as_bytes(straight.state().strings().made()),
+                                         std::as_bytes(rewound.state().strings().made())));
         },
         15);
 }

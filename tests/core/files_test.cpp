@@ -79,7 +79,7 @@ TEST_CASE("typed input reads the same however it was saved") {
                                            "1\0",
                                            4)),
                ContainsSubstring("UTF-16"));
-    CHECK_THAT(complaint_about("afterglow recording 2"), ContainsSubstring("version 2"));
+    CHECK_THAT(complaint_about("afterglow recording 3"), ContainsSubstring("version 3"));
 }
 
 TEST_CASE("a tap is seen by exactly one tick, live and typed") {

@@ -72,6 +72,12 @@ TEST_CASE("a new game runs, and nothing is overwritten") {
     const std::string game = folder / "my \"jeu\" {été}";
     REQUIRE(run_afterglow({"new", game}).status == 0);
     CHECK(run_afterglow({"new", game}).status == 1);
+    const ScratchFolder elsewhere;
+    const auto namesake = elsewhere / std::filesystem::path(game).filename().string();
+    REQUIRE(run_afterglow({"new", namesake}).status == 0);
+    CHECK_THAT(contents_of(namesake / "game.glow"), ContainsSubstring(", id = \""));
+    CHECK(contents_of(namesake / "game.glow") !=
+          contents_of(std::filesystem::path(game) / "game.glow"));
     CHECK_THAT(run_afterglow({"check", game, "--bytecode"}).output,
                ContainsSubstring("\nbytecode: "));
     const Outcome outcome = run_afterglow({"run", game, "--headless", "--ticks", "600"});

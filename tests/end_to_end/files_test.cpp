@@ -1,5 +1,5 @@
 // What users keep: files as they really save them, and what earlier releases wrote.
-#include "afterglow/core/saved_values.hpp"
+#include "afterglow/core/save_file.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -32,6 +32,21 @@ TEST_CASE("a save and a recording of version 1 still open") {
                                             "--replay", fixtures / "version_1.recording"});
     CHECK(replayed.errors.empty());
     CHECK(replayed.output == "presses 3\n");
+}
+
+TEST_CASE("a recording of version 1 plays a game whose hashes have changed, and can be renewed") {
+    const std::filesystem::path game = source_folder() / "tests/fixtures/version_1_names.glow";
+    const ScratchFolder scratch;
+    const Outcome old =
+        run_afterglow({"run", game, "--headless", "--record", scratch / "new.txt", "--replay",
+                       game.parent_path() / "version_1_names.recording"});
+    CHECK(old.status == 0);
+    CHECK_THAT(old.errors, ContainsSubstring("version 1"));
+    CHECK(old.output.ends_with("hit 39\n"));
+    const Outcome renewed =
+        run_afterglow({"run", game, "--headless", "--replay", scratch / "new.txt"});
+    CHECK(renewed.errors.empty());
+    CHECK(renewed.output == old.output);
 }
 
 TEST_CASE("a game saved on Windows, in an accented folder, plays as a clean one does") {

@@ -137,6 +137,47 @@ TEST_CASE("time can be paused, stepped, scrubbed, slowed, restarted and looped")
     CHECK(game.stop().status == 0);
 }
 
+TEST_CASE("neither a rewind nor an edit takes progress off the disk, and the run still replays") {
+    LiveGame game;
+    const auto script = [](const std::string& id, const std::string& initial) {
+        return "game { title = \"Same\", id = \"" + id + "\" } save var best = " + initial + R"(;
+            start { print("start", best); }
+            if (pressed(FIRE)) { best = 9000; print("won"); }
+            if (pressed(ALT)) { best = max(best, 5); print("best", best); }
+            if (every(0.1)) print("running", )" +
+               initial + ");";
+    };
+    const auto saved = [&](const std::string& id) {
+        return contents_of(game.folder / ("data/afterglow/" + id + "/save.txt"));
+    };
+    game.folder.write("game.glow", script("first", "0"));
+    game.start("gl", {"--record", "run.txt"});
+    game.await_line("running");
+    game.press("space");
+    game.await_line("won");
+    game.display.xdotool({"key", "--repeat", "20", "shift+F3"});
+    game.press("F2");
+    game.await_line("start 9000");
+    game.press("x");
+    CHECK(game.await_line("best ") == "9000");
+    REQUIRE(game.stop().status == 0);
+    CHECK_THAT(saved("first"), ContainsSubstring("best 1 1 9000"));
+    const Outcome replayed = run_afterglow(
+        {"run", game.folder.path(), "--headless", "--replay", game.folder / "run.txt"});
+    CHECK(replayed.errors.empty());
+    CHECK_THAT(replayed.output, ContainsSubstring("best 9000"));
+
+    game.start("gl");
+    game.await_line("running 0");
+    game.save("game.glow", script("first", "1"));
+    game.await_line("running 1");
+    game.save("game.glow", script("second", "2"));
+    game.await_line("running 2");
+    REQUIRE(game.stop().status == 0);
+    CHECK_THAT(saved("first"), ContainsSubstring("best 1 1 9000"));
+    CHECK_THAT(saved("second"), ContainsSubstring("best 1 1 9000"));
+}
+
 TEST_CASE("the inspector edits state, tunes constants, seeks, and shows collisions") {
     LiveGame game;
     game.folder.write("game.glow", R"(

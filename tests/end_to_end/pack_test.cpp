@@ -87,5 +87,18 @@ TEST_CASE("a cartridge of version 1 opens") {
           "version 1: 3 rocks, 42\n");
 }
 
+TEST_CASE("one that has strings and wraps keeps to its recording, also when packed again") {
+    const std::filesystem::path fixtures = source_folder() / "tests/fixtures";
+    const ScratchFolder scratch;
+    REQUIRE(pack(fixtures / "version_1_names.cart", scratch / "again.cart").status == 0);
+    for (const auto& cartridge : {fixtures / "version_1_names.cart", scratch / "again.cart"}) {
+        const Outcome run = run_afterglow(
+            {"run", cartridge, "--headless", "--replay", fixtures / "version_1_names.recording"});
+        CHECK(run.errors.empty());
+        CHECK(run.output == "found  0 0 0\n<Page of level 2> 001 A 12.6 0.6\n"
+                            "hit 36\nhit 37\nhit 38\nhit 39\n");
+    }
+}
+
 } // namespace
 } // namespace afterglow::test

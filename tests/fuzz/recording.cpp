@@ -7,7 +7,7 @@ namespace afterglow::fuzz {
 std::vector<std::string> seeds() {
     return {"10 +LEFT\n40 -LEFT +fire # typed\n3 MOUSE_X 0.25\n",
             "afterglow recording 1\nseed 42\ndate 1798934400\nsaved grid 3 2 1 2 3 4\n"
-            "0 +KEY_A\n0 -KEY_A\nhashes 0 9f3c 01ab\nend 2\n"};
+            "at 1 saved grid 1 1 \"a%20b\"\n0 +KEY_A\n0 -KEY_A\nhashes 0 9f3c 01ab\nend 2\n"};
 }
 
 bool consume(std::string_view bytes) {

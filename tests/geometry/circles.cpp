@@ -240,7 +240,7 @@ TEST_CASE("a hit gives its direction, depth and point") {
     CHECK(ground.hits(1, 0).at(0).normal == glm::vec3(-0.6F, -0.8F, 0));
 }
 
-TEST_CASE("travel is swept, and placing or wrapping is not") {
+TEST_CASE("travel is swept, and placing is not") {
     Playground ground({.pools = {"x y vx vy radius", "x y radius"}});
     const Slot shot = ground.spawn(0, {{"x", -1}, {"vx", 120}, {"radius", 0.001F}});
     const Slot far = ground.spawn(1, {{"x", 0.5F}, {"radius", 0.001F}});
@@ -268,13 +268,8 @@ TEST_CASE("travel is swept, and placing or wrapping is not") {
         ground.set(0, shot, "x", 1);
         CHECK(ground.hits(0, 1).empty());
     }
-    SECTION("wrapping around against the velocity") {
-        ground.set(0, shot, "vx", -1);
-        ground.add(0, shot, "x", 2);
-        CHECK(ground.hits(0, 1).empty());
-    }
-    SECTION("a velocity counted per tick still explains its travel") {
-        ground.set(0, shot, "vx", 2);
+    SECTION("a velocity has no say") {
+        ground.set(0, shot, "vx", GENERATE(-1.0F, 0.0F, 2.0F));
         ground.add(0, shot, "x", 2);
         CHECK(ground.hits(0, 1).size() == 2);
     }

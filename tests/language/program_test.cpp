@@ -6,7 +6,7 @@ namespace afterglow::test {
 
 TEST_CASE("a program describes its settings, state, constants and assets, stored or not") {
     const auto compiled = program_of(R"(
-        game { title = "Ro" "cks", rate = 30, aspect = 4 / 3 }
+        game { title = "Ro" "cks", id = "rocks-1", rate = 30, aspect = 4 / 3 }
         inline SIZE = 4;
         inline AREA = SIZE * SIZE;
         inline cell = heights[0];
@@ -25,6 +25,7 @@ TEST_CASE("a program describes its settings, state, constants and assets, stored
                              : compiled;
     const Layout& layout = *program->layout;
     CHECK(program->title == "Rocks");
+    CHECK(program->id == "rocks-1");
     CHECK(layout.rate == 30);
     CHECK(program->aspect == 4.0F / 3);
     CHECK(layout.scenes == std::vector<std::string>{"title"});
@@ -56,14 +57,11 @@ TEST_CASE("a program describes its settings, state, constants and assets, stored
           layout.find_array("heights"));
 }
 
-TEST_CASE("a new version keeps the numbers of the old one's strings and assets") {
-    const auto before = program_of(R"(sound a = synth { }; let s = "old", t = "n {tick}";
-                                      print(a, s * 1, t * 1);)");
-    const auto after = program_of(R"(sound b = synth { }; sound a = synth { };
-                                     let u = "new", v = "m {tick}", t = "n {tick}", s = "old";
-                                     print(a, s * 1, t * 1); print(b, u, v, t);)",
+TEST_CASE("a new version keeps the numbers of the old one's assets") {
+    const auto before = program_of("sound a = synth { }; print(a);");
+    const auto after = program_of("sound b = synth { }; sound a = synth { }; print(a); print(b);",
                                   {.previous = before.get()});
-    CHECK(run_program(after).output == run_program(before).output + "2 new m 0 n 0\n");
+    CHECK(run_program(after).output == run_program(before).output + "2\n");
     CHECK(vm::decode(vm::encode(*after, test_host()), test_host())->assets[0].number == 2);
 }
 

@@ -95,8 +95,8 @@ TEST_CASE("bytecode that is cut short, or of another version, is refused") {
     for (std::size_t length = 0; length < bytes.size(); ++length) {
         CHECK_THROWS_AS(vm::decode(bytes.substr(0, length), test_host()), Error);
     }
-    bytes[0] = 2;
-    CHECK_THROWS_WITH(vm::decode(bytes, test_host()), ContainsSubstring("version 2"));
+    bytes[0] = 3;
+    CHECK_THROWS_WITH(vm::decode(bytes, test_host()), ContainsSubstring("version 3"));
 }
 
 } // namespace afterglow::test

@@ -44,7 +44,7 @@ inline vm::Host small_host() {
          .parameters = {{"text", Kind::string}},
          .run =
              [](const Call& call) {
-                 const std::string text = call.text(0);
+                 const std::string text(call.text(0));
                  if (call.context != nullptr) {
                      call.host<std::string>() += text + '\n';
                  }

@@ -220,7 +220,6 @@ void add_neighbours(vm::Host& host) {
 void add_collision_bindings(vm::Host& host) {
     host.watched_fields.assign(geometry::watched_fields.begin(), geometry::watched_fields.end());
     host.traced_fields.assign(geometry::traced_fields.begin(), geometry::traced_fields.end());
-    host.velocity_fields = {"vx", "vy", "vz"};
     add_hits(host);
     add_neighbours(host);
 }

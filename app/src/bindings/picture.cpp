@@ -35,8 +35,8 @@ std::uint32_t whole_color(float color) {
 
 float draw_text(const vm::Call& call) {
     PictureOutput& picture = call.host<Services>().picture;
-    const std::string_view text = call.text(2, picture.spelling);
-    call.spend(50 + static_cast<std::int64_t>(text.size()));
+    const std::string_view text = call.text(2);
+    call.spend(100 + 5 * std::ssize(text));
     const float alignment = call[5];
     picture.text.add({.text = text,
                       .x = call[0],
@@ -138,8 +138,8 @@ void add_text(vm::Host& host) {
          .help = {"Picture", "The width of the string's longest line, as `text` draws it.",
                   "text(text_width(\"LIVES \"), 0, \"3\");"},
          .run = [](const vm::Call& call) {
-             const std::string_view text = call.text(0, call.host<Services>().picture.spelling);
-             call.spend(20 + static_cast<std::int64_t>(text.size()));
+             const std::string_view text = call.text(0);
+             call.spend(70 + 5 * std::ssize(text));
              return render::text_width(text, call[1]);
          }});
     host.functions.push_back({.id = 19,

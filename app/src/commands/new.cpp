@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <random>
+
 namespace afterglow::embedded {
 std::string_view starter_script();
 std::string_view starter_shader();
@@ -22,6 +24,20 @@ std::string as_title(std::string name) {
     return name;
 }
 
+/// It begins with the title's plain letters, so that a player can find the game's data folder.
+std::string random_id(std::string_view title) {
+    constexpr std::size_t most_letters = 20;
+    std::string letters;
+    for (const char letter : title) {
+        const auto lower =
+            static_cast<char>(letter >= 'A' && letter <= 'Z' ? letter | ' ' : letter);
+        if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9'))
+            letters += lower;
+    }
+    return fmt::format("{}-{:08x}", letters.empty() ? "game" : letters.substr(0, most_letters),
+                       std::random_device()());
+}
+
 } // namespace
 
 int write_new_game(const std::filesystem::path& folder) {
@@ -36,10 +52,11 @@ int write_new_game(const std::filesystem::path& folder) {
     if (failure)
         throw Error(fmt::format("cannot make `{}`: {}", folder.string(), failure.message()));
 
-    constexpr std::string_view placeholder = "TITLE";
+    const std::string title = as_title(std::filesystem::canonical(folder).filename().string());
     std::string script(embedded::starter_script());
+    constexpr std::string_view placeholder = R"(title = "TITLE", id = "ID")";
     script.replace(script.find(placeholder), placeholder.size(),
-                   as_title(std::filesystem::canonical(folder).filename().string()));
+                   fmt::format(R"(title = "{}", id = "{}")", title, random_id(title)));
     write_file(folder / "game.glow", script);
     write_file(folder / "scene.glsl", embedded::starter_shader());
     notify(fmt::format("wrote game.glow and scene.glsl in `{}`; `afterglow run` plays that folder",

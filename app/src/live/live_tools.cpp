@@ -93,6 +93,7 @@ void LiveTools::obey(Command command, bool large) {
             if (command == Command::loop_recent)
                 time_machine_->mark_back(ticks_in(5));
             time_machine_->begin_loop();
+            stage_.note_rewind();
             stage_.painter().forget_trails();
             transport_.paused = false;
         }
@@ -142,6 +143,8 @@ void LiveTools::go_to(std::uint64_t tick, bool whole_trails) {
         if (!interrupted && simulation.now() < tick)
             stage_.painter().draw(simulation, stage_.canvas(), false);
     }));
+    if (time_machine_->is_in_past())
+        stage_.note_rewind();
     wanted_tick_.reset();
     since_short_trails_.reset();
     if (lead < whole)
@@ -158,6 +161,10 @@ bool LiveTools::tick() {
         time_machine_->begin_lap();
         stage_.painter().forget_trails();
     }
+    if (time_machine_->loop_ticks() > 0)
+        stage_.note_rewind();
+    else if (stage_.catch_up_with_saves())
+        time_machine_->amend();
     const std::uint64_t now = stage_.simulation().now();
     if (std::optional<Diagnostic> fault = stage_.tick(time_machine_->loop_input())) {
         // The tick was left half done: go back to its start.
@@ -188,8 +195,10 @@ void LiveTools::carry_over(const Build& build) {
     if (continues)
         loss_->before.restore(simulation.state());
     time_machine_->amend();
-    if (continues)
+    if (continues) {
         pause_at(time_machine_->seek(now));
+        stage_.note_rewind();
+    }
 }
 
 void LiveTools::take_up(const Build& build) {

@@ -10,8 +10,15 @@ namespace {
 
 constexpr std::uint32_t most_columns = 48; // A table of Dear ImGui's has at most 64.
 
-/// A remembered item is only shown: a number typed over it would name some other item.
-bool show_cell(float& cell, bool is_item) {
+/// A remembered item or a string is only shown: a number typed over it would name some other one.
+bool show_cell(const State& state, float& cell, bool is_item) {
+    if (const auto string = state.strings().find(cell)) {
+        constexpr std::size_t most_bytes = 200;
+        const std::string_view line = string->text.substr(0, string->text.find('\n'));
+        ImGui::TextDisabled("\"%.*s\"", static_cast<int>(std::min(line.size(), most_bytes)),
+                            line.data());
+        return false;
+    }
     if (is_item) {
         const auto slot = cell >= first_slot ? cell - first_slot : -1;
         ImGui::TextDisabled(slot >= 0 ? "item %.0f" : cell == 0 ? "none" : "gone", slot);
@@ -72,7 +79,7 @@ bool show_array(State& state, const Array& array) {
             const std::span<float> rest = cells.subspan(row * width + left);
             for (float& cell : rest.first(std::min<std::size_t>(columns, rest.size()))) {
                 ImGui::TableNextColumn();
-                edited |= show_cell(cell, array.refers_to.has_value());
+                edited |= show_cell(state, cell, array.refers_to.has_value());
             }
         });
     return edited;
@@ -95,7 +102,8 @@ bool show_pool(State& state, const Pool& pool) {
             ImGui::Text("%u", row);
             for (const Field* field : fields) {
                 ImGui::TableNextColumn();
-                edited |= show_cell(state.column(*field)[slot], field->refers_to.has_value());
+                edited |=
+                    show_cell(state, state.column(*field)[slot], field->refers_to.has_value());
             }
         });
     return edited;
@@ -112,7 +120,7 @@ bool show_state(State& state) {
         ImGui::AlignTextToFramePadding();
         ImGui::TextUnformatted(variable.name.c_str());
         ImGui::SameLine(ImGui::GetFontSize() * 12);
-        edited |= show_cell(state.values(variable)[0], variable.refers_to.has_value());
+        edited |= show_cell(state, state.values(variable)[0], variable.refers_to.has_value());
     }
     for (const Array& array : layout.arrays) {
         if (!array.hidden && array.rank > 0 &&

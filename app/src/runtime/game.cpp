@@ -69,4 +69,8 @@ std::string title_of(const GameSource& source, const Game& game) {
     return game.program->title.empty() ? source.name : game.program->title;
 }
 
+std::string id_of(const GameSource& source, const Game& game) {
+    return game.program->id.empty() ? title_of(source, game) : game.program->id;
+}
+
 } // namespace afterglow::app

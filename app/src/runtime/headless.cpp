@@ -44,6 +44,8 @@ int run_headless(const GameSource& source, const RunOptions& options) {
     Input input;
     while (!session.is_over() && !result.quit) {
         const Input previous = std::exchange(input, session.replayed_input(input));
+        if (const SavedValues* saved = session.replayed_saves())
+            session.take_up_saves(*saved);
         result = session.tick(previous, input);
         if (result.fault)
             break;

@@ -1,52 +1,65 @@
 #include "afterglow/app/runtime/save_store.hpp"
 
+#include "afterglow/core/save_file.hpp"
 #include "afterglow/core/whole_file.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
 
 #include <array>
+#include <cstring>
 #include <utility>
 
 namespace afterglow::app {
 namespace {
 
 constexpr std::array copy_names = {"save.txt", "save.backup.txt"};
+/// The save before each of the last runs that changed it. There are several, since it may take
+/// another run to see that one went wrong.
+constexpr std::array previous_names = {"save.previous.txt", "save.previous-2.txt",
+                                       "save.previous-3.txt"};
+constexpr const char* lock_name = "save.lock";
 
 } // namespace
 
-std::string data_folder_name(std::string_view title) {
+std::string data_folder_name(std::string_view id) {
     constexpr std::size_t longest = 60;
-    std::string name(title.substr(0, longest));
+    std::string name(id.substr(0, longest));
     for (char& letter : name) {
         const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
                            (letter >= '0' && letter <= '9') || letter == ' ' || letter == '-';
         letter = plain ? letter : '_';
     }
-    if (name == title && !name.empty())
+    if (name == id && !name.empty())
         return name;
-    return fmt::format("{}.{:016x}", name.empty() ? "_" : name,
-                       XXH3_64bits(title.data(), title.size()));
+    return fmt::format("{}.{:016x}", name.empty() ? "_" : name, XXH3_64bits(id.data(), id.size()));
 }
 
 SaveStore::SaveStore(std::filesystem::path folder, std::function<void(const Error&)> warn)
     : folder_(std::move(folder)), warn_(std::move(warn)) {
-    if (!read_copy(folder_ / copy_names[0]) && read_copy(folder_ / copy_names[1]) && writable_)
-        write_copies(values_);
+    written_ = values_ = read_copies();
+    has_news_ = needs_mending_;
 }
 
 SaveStore::~SaveStore() = default;
 
-bool SaveStore::read_copy(const std::filesystem::path& file) {
+SavedValues SaveStore::read_copies() {
+    if (std::optional<SavedValues> first = read_copy(folder_ / copy_names[0]))
+        return std::move(*first);
+    std::optional<SavedValues> second = read_copy(folder_ / copy_names[1]);
+    needs_mending_ = second.has_value();
+    return std::move(second).value_or(SavedValues());
+}
+
+std::optional<SavedValues> SaveStore::read_copy(const std::filesystem::path& file) {
     std::error_code failure;
     if (!std::filesystem::exists(file, failure) && !failure)
-        return false;
+        return std::nullopt;
     bool was_read = false;
     try {
         std::string bytes = read_file(file, max_save_bytes);
         was_read = true;
-        values_ = read_save(std::move(bytes), file.string());
-        return true;
+        return read_save(std::move(bytes), file.string());
     } catch (const Error& error) {
         // Only damage is set aside. A save that is merely out of this run's reach is left alone.
         std::filesystem::path aside = file.string() + ".damaged";
@@ -59,48 +72,108 @@ bool SaveStore::read_copy(const std::filesystem::path& file) {
         warn_(Error({.file = file.string()}, fmt::format("cannot use this save: {}", error.what()),
                     writable_ ? fmt::format("it is kept as `{}`", aside.filename().string())
                               : "it is left as it is, and this run saves nothing"));
-        return false;
+        return std::nullopt;
     }
 }
 
+bool SaveStore::note_cells(const State& state) {
+    bool changed = false;
+    std::size_t next = 0;
+    for (const Array& array : state.layout().arrays) {
+        if (array.lifetime != Lifetime::save)
+            continue;
+        const std::span<const float> cells = state.values(array);
+        seen_cells_.resize(std::max(seen_cells_.size(), next + cells.size()));
+        if (std::memcmp(&seen_cells_[next], cells.data(), cells.size_bytes()) != 0) {
+            std::ranges::copy(cells, &seen_cells_[next]);
+            changed = true;
+        }
+        next += cells.size();
+    }
+    return changed;
+}
+
+void SaveStore::start_from(const State& state) {
+    note_cells(state);
+    seen_ = saved_values_of(state);
+    const std::scoped_lock lock(mutex_);
+    // What version 1 saved as numbers is now in the state, which can name it.
+    SavedValues numbered = values_;
+    std::erase_if(numbered, [](const auto& entry) { return !entry.second.numbers_strings; });
+    add_missing(written_, seen_);
+    has_news_ = add_missing(values_, seen_) || has_news_;
+    has_news_ = apply_changes(values_, numbered, seen_) || has_news_;
+}
+
 void SaveStore::update(const State& state) {
-    if (!update_saved(values_, state) || !writable_)
+    if (!note_cells(state) && !has_news_)
         return;
+    has_news_ = false;
+    const SavedValues before = std::exchange(seen_, saved_values_of(state));
     {
         const std::scoped_lock lock(mutex_);
-        unwritten_ = values_;
+        apply_changes(values_, before, seen_);
+        is_unwritten_ = true;
     }
     changed_.notify_one();
     if (!writer_.joinable())
         writer_ = std::jthread([this](const std::stop_token& stop) { keep_writing(stop); });
 }
 
-bool SaveStore::write_copies(const SavedValues& values) {
-    try {
-        std::error_code reported_by_the_write;
-        std::filesystem::create_directories(folder_, reported_by_the_write);
-        const std::string text = write_save(values);
-        for (const char* name : copy_names)
-            replace_file(folder_ / name, text);
-        failing_ = false;
-    } catch (const Error& error) {
-        if (!std::exchange(failing_, true))
-            warn_(
-                Error(error.what(), "the last good save is kept, and saving will be tried again"));
-    }
-    return !failing_;
+void SaveStore::keep_as_previous(const SavedValues& found) const {
+    const std::filesystem::path newest = folder_ / "save.previous.new";
+    replace_file(newest, write_save(found));
+    std::error_code missing;
+    for (std::size_t age = previous_names.size() - 1; age > 0; --age)
+        std::filesystem::rename(folder_ / previous_names[age - 1], folder_ / previous_names[age],
+                                missing);
+    std::filesystem::rename(newest, folder_ / previous_names[0], missing);
+}
+
+void SaveStore::write_changes(const SavedValues& before, const SavedValues& after) {
+    if (!writable_)
+        return;
+    std::error_code reported_by_the_lock;
+    std::filesystem::create_directories(folder_, reported_by_the_lock);
+    const FileLock lock(folder_ / lock_name);
+    SavedValues saved = read_copies();
+    const SavedValues found = has_kept_previous_ ? SavedValues() : saved;
+    const bool has_grown = add_missing(saved, after);
+    const bool has_changed = apply_changes(saved, before, after);
+    if (!writable_ || !(has_grown || has_changed || needs_mending_))
+        return;
+    // With nothing found there is nothing to go back to, at this write or a later one.
+    if (has_changed && !found.empty())
+        keep_as_previous(found);
+    has_kept_previous_ = has_kept_previous_ || has_changed || found.empty();
+    const std::string text = write_save(saved);
+    for (const char* name : copy_names)
+        replace_file(folder_ / name, text);
+    needs_mending_ = false;
 }
 
 void SaveStore::keep_writing(const std::stop_token& stop) {
+    bool failing = false;
     std::unique_lock lock(mutex_);
-    while (changed_.wait(lock, stop, [&] { return unwritten_.has_value(); })) {
+    while (changed_.wait(lock, stop, [&] { return is_unwritten_; })) {
         const bool last_try = stop.stop_requested();
-        std::optional<SavedValues> values = std::exchange(unwritten_, std::nullopt);
+        const SavedValues before = written_;
+        const SavedValues after = values_;
+        is_unwritten_ = false;
         lock.unlock();
-        const bool written = write_copies(*values);
+        try {
+            write_changes(before, after);
+            failing = false;
+        } catch (const Error& error) {
+            if (!std::exchange(failing, true))
+                warn_(Error(error.what(),
+                            "the last good save is kept, and saving will be tried again"));
+        }
         lock.lock();
-        if (!written && !unwritten_ && !last_try)
-            unwritten_ = std::move(values);
+        if (failing)
+            is_unwritten_ = is_unwritten_ || !last_try;
+        else
+            apply_changes(written_, before, after);
         // A value that changes in every tick must not wear the disk.
         changed_.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
     }

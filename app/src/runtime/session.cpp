@@ -54,7 +54,21 @@ Session::Session(const RunOptions& options, Statistics& statistics, const GameSo
                aspect_of(source, *simulation_.game()), simulation_.state().layout().rate,
                last_tick_),
       collision_log_(options.logged_pools) {
+    drop_outdated_hashes();
     begin_recording();
+}
+
+void Session::drop_outdated_hashes() {
+    if (replay_.hashes.empty() || replay_.version >= simulation_.program().oldest_hashes)
+        return;
+    replay_.hashes.clear();
+    report(
+        Diagnostic{.location = {.file = options_.replay.string()},
+                   .message = fmt::format("this recording is of version {}: its input is played, "
+                                          "but its hashes do not apply to this game",
+                                          replay_.version),
+                   .hint = "add `--record` with a new name to get one that is checked",
+                   .severity = Severity::note});
 }
 
 void Session::begin_recording() {
@@ -64,6 +78,17 @@ void Session::begin_recording() {
 
 Input Session::replayed_input(const Input& previous) const {
     return replay_.input_at(simulation_.now(), previous);
+}
+
+const SavedValues* Session::replayed_saves() const {
+    const auto found = replay_.later_saved.find(simulation_.now());
+    return found == replay_.later_saved.end() ? nullptr : &found->second;
+}
+
+void Session::take_up_saves(const SavedValues& saved) {
+    apply_saved(saved, simulation_.state());
+    if (recording_)
+        recording_->later_saved[simulation_.now()] = saved;
 }
 
 bool Session::is_over() const {

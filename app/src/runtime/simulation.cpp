@@ -87,14 +87,8 @@ vm::TickResult Simulation::repeat_tick(const Input& input) {
 }
 
 void Simulation::replace_game(std::shared_ptr<const Game> game, const SavedValues& saved) {
-    SavedValues unread;
-    for (const auto& [name, values] : saved) {
-        const Array* known = state_.layout().find_array(name);
-        if (known == nullptr || known->lifetime != Lifetime::save)
-            unread.emplace(name, values);
-    }
     state_ = carry_over(state_, game->program->layout);
-    apply_saved(unread, state_);
+    apply_saved(saved, state_, program().layout.get());
     game_ = std::move(game);
     make_machine();
     reset_services();

@@ -13,7 +13,7 @@ namespace afterglow::app {
 namespace {
 
 std::filesystem::path data_folder(const GameSource& source, const Game& game) {
-    return user_data_folder() / data_folder_name(title_of(source, game));
+    return user_data_folder() / data_folder_name(id_of(source, game));
 }
 
 std::unique_ptr<SaveStore> open_saves(const GameSource& source, const RunOptions& options,
@@ -43,6 +43,8 @@ Stage::Stage(const GameSource& source, const RunOptions& options, Statistics& st
         session_.collision_log().check_filter(simulation().state().layout());
     painter_.use(build.shader, *simulation().game());
     take_up_game();
+    if (saves_)
+        saves_->start_from(simulation().state());
     poll();
 }
 
@@ -109,6 +111,17 @@ void Stage::take_screenshot() {
     }
 }
 
+bool Stage::catch_up_with_saves() {
+    const bool resumes = std::exchange(is_rewound_, false) && saves_;
+    const SavedValues* saved = resumes ? &saves_->values() : session_.replayed_saves();
+    if (saved == nullptr)
+        return false;
+    session_.take_up_saves(*saved);
+    if (saves_)
+        saves_->start_from(simulation().state());
+    return true;
+}
+
 std::optional<Diagnostic> Stage::tick(const std::optional<Input>& scripted) {
     Services& services = simulation().services();
     const Input previous = services.input;
@@ -170,12 +183,16 @@ bool Stage::present(const Decoration& decoration, bool fresh) {
 }
 
 void Stage::install(const Build& build) {
-    if (!has_game_) {
-        saves_ = open_saves(source_, options_, build);
-        controls_ = Controls(bindings_for(source_, *build.game));
-    }
     if (build.game != simulation().game()) {
+        // The inspector may have changed a saved value since the last tick.
+        if (saves_ && !is_rewound_)
+            saves_->update(simulation().state());
+        const bool moves = !saves_ || saves_->folder() != data_folder(source_, *build.game);
         simulation().replace_game(build.game, saved_values());
+        if (moves)
+            move_to_data_folder(build);
+        if (saves_)
+            saves_->start_from(simulation().state());
         take_up_game();
     }
     painter_.use(build.shader, *build.game);
@@ -183,8 +200,21 @@ void Stage::install(const Build& build) {
         restart();
 }
 
+void Stage::move_to_data_folder(const Build& build) {
+    if (!has_game_)
+        controls_ = Controls(bindings_for(source_, *build.game));
+    // A save that is there already holds good. What it lacks, the run brings along.
+    if (saves_ && is_rewound_)
+        apply_saved(saved_values(), simulation().state());
+    saves_ = open_saves(source_, options_, build);
+    apply_saved(saved_values(), simulation().state());
+}
+
 void Stage::restart() {
     session_.restart(saved_values());
+    is_rewound_ = false;
+    if (saves_)
+        saves_->start_from(simulation().state());
     painter_.forget_trails();
 }
 

@@ -1,7 +1,5 @@
 #include "collisions/circles.hpp"
 
-#include "collisions/travel.hpp"
-
 // Everything here works on four circles, or four pairs, at a time and takes no branch on them.
 
 namespace afterglow::geometry {
@@ -36,19 +34,7 @@ template <typename Read>
 [[gnu::always_inline]] inline Circles read_circles(const Items& items, const Read& read) {
     const Vectors to{read(items.position[0]), read(items.position[1])};
     const Vectors start{read(items.start[0]), read(items.start[1])};
-    const Lanes radius = read(items.radius);
-    const Vectors step = to - start;
-    // Most steps are too short to be jumps, and then the velocities need not be read.
-    const LaneMask short_step = step.dot(step) <= radius * radius;
-    if (lane_bits(short_step) == 15)
-        return {start, to, radius};
-    JumpTest<Lanes> test;
-    if (items.velocity[0].present())
-        test.add_axis(step.x, read(items.velocity[0]));
-    if (items.velocity[1].present())
-        test.add_axis(step.y, read(items.velocity[1]));
-    const LaneMask travelled = short_step | (lanes_in_range(start) & ~test.jumped(items.dt));
-    return {choose(travelled, start, to), to, radius};
+    return {choose(lanes_in_range(start), start, to), to, read(items.radius)};
 }
 
 [[gnu::always_inline]] inline Circles gather_circles(const Items& items,

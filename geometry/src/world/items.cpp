@@ -5,8 +5,7 @@
 
 namespace afterglow::geometry {
 
-Items::Items(const State& state, const Pool& of)
-    : pool(&of), statuses(state.statuses(of)), dt(1 / state.layout().rate) {
+Items::Items(const State& state, const Pool& of) : pool(&of), statuses(state.statuses(of)) {
     const auto find = [&](std::string_view name, Column::Missing missing = Column::Missing::zero) {
         const Field* field = pool->find_field(name);
         return field != nullptr ? Column(state.column(*field)) : Column(missing);

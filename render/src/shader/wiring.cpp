@@ -40,7 +40,7 @@ std::optional<ValueSource> find_scene(std::string_view name, const ScriptNames& 
     const auto scene = script.layout ? position_of(script.layout->scenes, name) : std::nullopt;
     if (!scene)
         return std::nullopt;
-    return ValueSource{.constant = static_cast<float>(*scene)};
+    return ValueSource{.constant = script.layout->scene_value(*scene)};
 }
 
 std::optional<ValueSource> find_number(std::string_view name, const ScriptNames& script) {

@@ -7,9 +7,14 @@
 #include "syntax/source_map.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+namespace afterglow::vm::check {
+struct Lineage;
+}
 
 namespace afterglow::vm::bytecode {
 
@@ -97,7 +102,8 @@ using Block = std::vector<Statement>;
 struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<Op> op;
-    bool travels = false; ///< A store that leaves Field::trace alone. Any other writes both.
+    bool travels = false;   ///< A store that leaves Field::trace alone. Any other writes both.
+    bool teleports = false; ///< A store of a field's own value that is meant to write both.
     std::uint32_t index = 0;
     std::uint32_t local = 0;
     Place place = 0;
@@ -120,6 +126,7 @@ struct Function {
     Place place = 0;
 };
 
+/// `number` and `string` both show whichever the value is. They differ on 0, which is also "".
 enum class Insertion : std::uint8_t { none, number, character, string };
 
 /// Text, then a value.
@@ -135,8 +142,7 @@ struct Piece {
 
 struct Text {
     std::vector<Piece> pieces;
-    std::uint32_t values = 0;     ///< The pieces that have an insertion.
-    std::uint32_t first_cell = 0; ///< For a string: where in Code::string_values they are kept.
+    std::uint32_t values = 0; ///< The pieces that have an insertion.
 };
 
 /// Functions with no parameters.
@@ -150,11 +156,12 @@ struct Entry {
 struct Code {
     std::vector<Function> functions;
     Entry top;
-    std::vector<Entry> scenes;  ///< One for each of Layout::scenes, of which there may be none.
-    std::vector<Text> strings;  ///< The values that a script passes around. The first is empty.
+    std::vector<Entry> scenes; ///< One for each of Layout::scenes, of which there may be none.
+    /// The literals. One with no values is the string of its number, and the first is empty.
+    std::vector<Text> strings;
     std::vector<Text> messages; ///< For `print` and `fail`. The first is "assertion failed".
-    std::optional<std::uint32_t> string_values; ///< A hidden array, if any string has values.
     SourceMap sources;
+    std::shared_ptr<const check::Lineage> lineage; ///< For the next version. Not stored.
 };
 
 } // namespace afterglow::vm::bytecode

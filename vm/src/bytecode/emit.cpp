@@ -57,6 +57,12 @@ Statement when(Expression test, Statement then) {
     return when(std::move(test), std::move(block));
 }
 
+Statement leave(Expression result) {
+    Statement statement{.kind = StatementKind::leave, .place = result.place};
+    statement.operands.push_back(std::move(result));
+    return statement;
+}
+
 Statement jump_out(std::uint32_t levels) {
     return {.kind = StatementKind::jump_out, .index = levels};
 }

@@ -47,6 +47,7 @@ Statement store(Expression target, Expression value, std::optional<Op> op = {});
 Statement call(Expression effect);
 Statement when(Expression test, Block then);
 Statement when(Expression test, Statement then);
+Statement leave(Expression result);
 Statement jump_out(std::uint32_t levels);
 /// `for (local = 0; local < count; local += 1) body`.
 Statement count_up(std::uint32_t local, float count, Statement body);

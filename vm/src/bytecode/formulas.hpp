@@ -46,6 +46,13 @@ std::optional<Number> apply_formula(Op op, Number a, Number b, Number c, Apply a
         const Number t = apply(Op::clamp, share, constant(0), constant(1));
         return multiply(multiply(t, t), subtract(constant(3), multiply(constant(2), t)));
     }
+    case Op::wrap: {
+        // Rounding may carry the sum up to `c`, and must not change what is in range already.
+        const Number sum = add(b, binary(Op::modulo, subtract(a, b), subtract(c, b)));
+        const Number wrapped = apply(Op::select, binary(Op::less_equal, c, sum), b, sum);
+        return apply(Op::select, binary(Op::less, a, b), wrapped,
+                     apply(Op::select, binary(Op::less, a, c), a, wrapped));
+    }
     case Op::length2:
         return unary(Op::sqrt, add(multiply(a, a), multiply(b, b)));
     case Op::length3:

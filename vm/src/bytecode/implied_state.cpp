@@ -1,5 +1,7 @@
 #include "bytecode/implied_state.hpp"
 
+#include "bytecode/text.hpp"
+
 #include <algorithm>
 
 namespace afterglow::vm::bytecode {
@@ -26,39 +28,18 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
 }
 
 void add_traces(Layout& layout, const Code& code, const Host& host) {
-    std::vector<bool> traced(layout.pools.size());
-    for (const Function& function : code.functions) {
-        find_traced_pools(function.body, host, traced);
-    }
+    const std::vector<std::vector<bool>> traced = find_traced_fields(layout, code, host);
     for (std::size_t pool = 0; pool < layout.pools.size(); ++pool) {
         std::vector<Field>& fields = layout.pools[pool].fields;
-        const std::size_t declared = fields.size();
-        for (std::size_t index = 0; index < declared; ++index) {
+        for (std::size_t index = 0; index < traced[pool].size(); ++index) {
             Field& field = fields[index];
-            field.watched = lists(host.watched_fields, field.name);
-            if (traced[pool] && !field.refers_to && lists(host.traced_fields, field.name)) {
-                field.watched = true;
+            field.watched = traced[pool][index] || lists(host.watched_fields, field.name);
+            if (traced[pool][index]) {
                 field.trace = fields.size();
                 fields.push_back(
                     {.name = field.name + ".trace", .initial = field.initial, .hidden = true});
             }
         }
-    }
-}
-
-void add_string_values(Layout& layout, Code& code) {
-    std::uint32_t cells = 0;
-    for (Text& text : code.strings) {
-        text.first_cell = cells;
-        cells += text.values;
-    }
-    if (cells > 0) {
-        code.string_values = layout.arrays.size();
-        layout.arrays.push_back({.name = "string.values",
-                                 .rank = 1,
-                                 .width = cells,
-                                 .lifetime = Lifetime::keep,
-                                 .hidden = true});
     }
 }
 
@@ -76,8 +57,26 @@ std::vector<Array> host_arrays(const Host& host) {
     return arrays;
 }
 
-void complete_layout(Layout& layout, Code& code, const Host& host) {
-    add_string_values(layout, code);
+std::vector<std::vector<bool>> find_traced_fields(const Layout& layout, const Code& code,
+                                                  const Host& host) {
+    std::vector<bool> pools(layout.pools.size());
+    for (const Function& function : code.functions) {
+        find_traced_pools(function.body, host, pools);
+    }
+    std::vector<std::vector<bool>> traced(pools.size());
+    for (std::size_t pool = 0; pool < pools.size(); ++pool) {
+        for (const Field& field : layout.pools[pool].fields) {
+            traced[pool].push_back(pools[pool] && !field.refers_to &&
+                                   lists(host.traced_fields, field.name));
+        }
+    }
+    return traced;
+}
+
+void complete_layout(Layout& layout, const Code& code, const Host& host) {
+    for (const Text& text : code.strings) {
+        layout.literals.push_back(plain_text(text));
+    }
     add_traces(layout, code, host);
     layout.place();
 }

@@ -10,9 +10,12 @@ namespace afterglow::vm::bytecode {
 /// The first of Layout::arrays: one for each of Host::cells.
 std::vector<Array> host_arrays(const Host& host);
 
-/// Appends Code::string_values as the last array, sets Field::watched and appends the traces, and
-/// places the layout. `code` must have been verified.
-void complete_layout(Layout& layout, Code& code, const Host& host);
+/// For each field of each pool, whether it gets a trace. `code` must have been verified.
+std::vector<std::vector<bool>> find_traced_fields(const Layout& layout, const Code& code,
+                                                  const Host& host);
+
+/// Lists the literals, sets Field::watched and appends the traces, and places the layout.
+void complete_layout(Layout& layout, const Code& code, const Host& host);
 
 /// The fields before the first trace.
 std::size_t stored_field_count(const Pool& pool);

@@ -29,7 +29,7 @@ enum class OpKind : std::uint8_t {
     X(field, 1, cell)            /* Field `index` of item a; a fault unless status >= epoch */     \
     X(call, varies, effect)      /* Function `index` of the code */                                \
     X(host_call, varies, effect) /* Host::functions[index], with an operand for each parameter */  \
-    X(string, varies, effect)    /* Stores the operands in the cells of string `index`; `index` */ \
+    X(string, varies, effect)    /* The string that Code::strings[index] makes of the operands */  \
     X(add, 2, maths)                                                                               \
     X(subtract, 2, maths)                                                                          \
     X(multiply, 2, maths)                                                                          \
@@ -93,11 +93,17 @@ enum class OpKind : std::uint8_t {
     X(alive, 1, value)       /* Item a */                                                          \
     X(remove, 1, effect)     /* Item a; nothing if it is not alive. This and those below give 0 */ \
     X(clear, 0, effect)      /* Pool `index` */                                                    \
-    X(print, varies, effect) /* message_text of message `index` and the operands */                \
+    X(print, varies, effect) /* A line: write_text of message `index` and the operands */          \
     X(fail, varies, effect)  /* A fault that says the same; message 0 is "assertion failed" */     \
     X(enter, 0, effect)      /* Requests scene `index`, and ends the tick */                       \
     X(quit, 0, effect)       /* Ends the tick and the game */                                      \
-    X(room, 0, value)        /* PoolHeader::room of pool `index` */
+    X(room, 0, value)        /* PoolHeader::room of pool `index` */                                \
+    X(wrap, 3, maths)        /* a if it is in [b, c), and else brought there by whole turns */     \
+    X(trace, 1, effect)      /* As `field`, but where that field's travel began: Field::trace */   \
+    X(shown, 1, effect)      /* The string "{a}" */                                                \
+    X(characters, 1, effect) /* How many string a has. This and the next two fault on a number */  \
+    X(character, 2, effect)  /* The code of character floor(b) of string a, or a fault */          \
+    X(slice, 3, effect)      /* Characters floor(b) up to floor(c) of string a, as far as it goes */
 
 enum class Op : std::uint8_t {
 #define AFTERGLOW_OPERATION(name, operands, kind) name,

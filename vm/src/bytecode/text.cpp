@@ -12,91 +12,85 @@
 namespace afterglow::vm::bytecode {
 namespace {
 
-constexpr int max_string_nesting = 8;
+/// Room for the largest float with 255 decimals.
+using Digits = std::array<char, 320>;
 
-std::string piece_number(const Piece& piece, float value) {
-    if (!piece.decimals || !std::isfinite(value)) {
-        return number_text(value);
+std::string_view shortest_digits(float value, Digits& digits) {
+    if (std::isnan(value)) {
+        return "nan";
     }
-    std::string text = fmt::format("{:.{}f}", static_cast<double>(value), *piece.decimals);
-    if (text.find_first_not_of("-0.") == std::string::npos && text.front() == '-') {
-        text.erase(0, 1);
+    char* const end = digits.data() + digits.size();
+    const float size = std::abs(value);
+    if (size < 0x1p24F && value == static_cast<float>(static_cast<std::int32_t>(value))) {
+        return {digits.data(),
+                std::to_chars(digits.data(), end, static_cast<std::int32_t>(value)).ptr};
     }
-    return text;
+    const auto format =
+        size >= 1e-5F && size < 1e11F ? std::chars_format::fixed : std::chars_format::scientific;
+    return {digits.data(), std::to_chars(digits.data(), end, value, format).ptr};
 }
 
-std::string character_text(float value) {
-    std::string text;
-    if (value != 0) {
-        const bool valid =
-            value >= 1 && value < 0x1p24F && syntax::is_code_point(static_cast<char32_t>(value));
-        utf8::append(valid ? static_cast<char32_t>(value) : U'\ufffd', std::back_inserter(text));
+/// As printf rounds, but with no sign on what comes to 0.
+std::string_view rounded_digits(float value, std::size_t decimals, Digits& digits) {
+    // A float times one of these is exact as a double, so rounding that is all there is to do.
+    constexpr std::array<double, 7> scales = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    char* const end = digits.data() + digits.size();
+    if (decimals >= scales.size() || std::abs(value) >= 1e9F) {
+        const std::string_view text(
+            digits.data(), std::to_chars(digits.data(), end, static_cast<double>(value),
+                                         std::chars_format::fixed, static_cast<int>(decimals))
+                               .ptr);
+        const bool is_zero = text.find_first_not_of("-0.") == std::string_view::npos;
+        return text.substr(is_zero && text.front() == '-' ? 1 : 0);
     }
-    return text;
+    const auto scaled = static_cast<std::uint64_t>(std::llrint(std::abs(value) * scales[decimals]));
+    char* first = end;
+    std::uint64_t rest = scaled;
+    for (std::size_t place = 0; place <= decimals || rest != 0; ++place, rest /= 10) {
+        if (place == decimals && place > 0) {
+            *--first = '.';
+        }
+        *--first = static_cast<char>('0' + rest % 10);
+    }
+    if (value < 0 && scaled != 0) {
+        *--first = '-';
+    }
+    return {first, end};
 }
 
-class TextWriter {
-public:
-    TextWriter(const Code& code, const State& state, std::string& result)
-        : code_(code), state_(state), result_(result) {
-        result_.clear();
-    }
+std::string_view character_bytes(float value, Digits& bytes) {
+    const bool valid =
+        value >= 1 && value < 0x1p24F && syntax::is_code_point(static_cast<char32_t>(value));
+    return {bytes.data(),
+            utf8::append(valid ? static_cast<char32_t>(value) : U'\ufffd', bytes.data())};
+}
 
-    bool write_string(float value, int depth) {
-        if (!(value >= 0 && value < static_cast<float>(code_.strings.size())) ||
-            value != std::floor(value)) {
-            return false;
-        }
-        const Text& text = code_.strings[static_cast<std::size_t>(value)];
-        std::span<const float> values;
-        if (text.values > 0 && code_.string_values) {
-            values = state_.values(state_.layout().arrays[*code_.string_values])
-                         .subspan(text.first_cell, text.values);
-        }
-        write(text, values, depth);
-        return true;
+void insert_value(const Piece& piece, float value, const Strings& strings, std::string& into) {
+    Digits digits;
+    std::string_view shown;
+    std::size_t characters = 0;
+    if (piece.insertion == Insertion::character) {
+        shown = value != 0 ? character_bytes(value, digits) : "";
+        characters = value != 0 ? 1 : 0;
+    } else if (const auto string = in_string_range(value) ? strings.find(value) : std::nullopt) {
+        shown = string->text;
+        characters = string->characters;
+    } else if (value != 0 || piece.insertion == Insertion::number) {
+        shown = piece.decimals && std::isfinite(value)
+                    ? rounded_digits(value, *piece.decimals, digits)
+                    : shortest_digits(value, digits);
+        characters = shown.size();
     }
-
-    void write(const Text& text, std::span<const float> values, int depth) {
-        std::size_t next = 0;
-        for (const Piece& piece : text.pieces) {
-            // Pieces that come to nothing must not be a way to work for free.
-            if (result_.size() >= max_text_bytes || ++pieces_ > result_.size() + 4 * max_operands) {
-                return;
-            }
-            result_ += piece.text;
-            if (piece.insertion != Insertion::none) {
-                insert(piece, values[next++], depth);
-            }
+    if (characters < piece.width) {
+        const bool zeros = piece.zeros && std::isfinite(value);
+        if (zeros && shown.starts_with('-')) {
+            into += '-';
+            shown.remove_prefix(1);
         }
+        into.append(piece.width - characters, zeros ? '0' : ' ');
     }
-
-private:
-    void insert(const Piece& piece, float value, int depth) {
-        std::size_t start = result_.size();
-        if (piece.insertion == Insertion::character) {
-            result_ += character_text(value);
-        } else if (piece.insertion == Insertion::number) {
-            result_ += piece_number(piece, value);
-        } else if (depth < max_string_nesting && !write_string(value, depth + 1)) {
-            result_ += number_text(value);
-        }
-        const auto length = static_cast<std::size_t>(
-            utf8::unchecked::distance(result_.data() + start, result_.data() + result_.size()));
-        if (length < piece.width) {
-            const bool zeros = piece.zeros && std::isfinite(value);
-            if (zeros && length > 0 && result_[start] == '-') {
-                ++start;
-            }
-            result_.insert(start, piece.width - length, zeros ? '0' : ' ');
-        }
-    }
-
-    const Code& code_;
-    const State& state_;
-    std::string& result_;
-    std::size_t pieces_ = 0;
-};
+    into += shown;
+}
 
 } // namespace
 
@@ -108,29 +102,26 @@ Text make_text(std::vector<Piece> pieces) {
 }
 
 std::string number_text(float value) {
-    if (std::isnan(value)) {
-        return "nan";
-    }
-    if (value == 0) {
-        return "0";
-    }
-    const float size = std::abs(value);
-    const auto format =
-        size >= 1e-5F && size < 1e11F ? std::chars_format::fixed : std::chars_format::scientific;
-    std::array<char, 32> digits{};
-    return {digits.data(),
-            std::to_chars(digits.data(), digits.data() + digits.size(), value, format).ptr};
+    Digits digits;
+    return std::string(shortest_digits(value, digits));
 }
 
-bool write_string_text(const Code& code, const State& state, float value, std::string& text) {
-    return TextWriter(code, state, text).write_string(value, 0);
+std::string plain_text(const Text& text) {
+    return text.values > 0 || text.pieces.empty() ? std::string() : text.pieces.front().text;
 }
 
-std::string message_text(const Code& code, const State& state, std::uint32_t message,
-                         std::span<const float> values) {
-    std::string text;
-    TextWriter(code, state, text).write(code.messages[message], values, 0);
-    return text;
+void write_text(const Text& text, std::span<const float> values, const Strings& strings,
+                std::string& into) {
+    std::size_t next = 0;
+    for (const Piece& piece : text.pieces) {
+        into += piece.text;
+        if (piece.insertion != Insertion::none) {
+            insert_value(piece, values[next++], strings, into);
+        }
+        if (into.size() > max_text_bytes && text.values > 0) {
+            throw Error(fmt::format("this text is over the limit of {} bytes", max_text_bytes));
+        }
+    }
 }
 
 } // namespace afterglow::vm::bytecode

@@ -1,16 +1,15 @@
 // Turns numbers, strings and messages into what a person reads.
 #pragma once
 
-#include "afterglow/core/state.hpp"
+#include "afterglow/core/strings.hpp"
 #include "bytecode/code.hpp"
 
 #include <span>
 
 namespace afterglow::vm::bytecode {
 
-/// Inserting strings into one another stops at this length. The work done is in proportion to the
-/// length of the result, which is thus what to count against the budget.
-inline constexpr std::size_t max_text_bytes = 65'536;
+/// The longest string or line that a script can make.
+inline constexpr std::size_t max_text_bytes = 1'000'000;
 
 /// Drops an empty piece, and counts the values.
 Text make_text(std::vector<Piece> pieces);
@@ -23,12 +22,11 @@ inline Text failed_assertion() {
 /// The shortest form that reads back as `value`.
 std::string number_text(float value);
 
-/// Sets `text` to the string that `value` stands for, with its values inserted. Returns false if it
-/// is no string.
-bool write_string_text(const Code& code, const State& state, float value, std::string& text);
+/// What a literal with no values says. Empty for one that has any.
+std::string plain_text(const Text& text);
 
-/// Code::messages[message], with `values` inserted.
-std::string message_text(const Code& code, const State& state, std::uint32_t message,
-                         std::span<const float> values);
+/// Appends `text` with `values` inserted. Throws an Error if that passes `max_text_bytes`.
+void write_text(const Text& text, std::span<const float> values, const Strings& strings,
+                std::string& into);
 
 } // namespace afterglow::vm::bytecode

@@ -113,6 +113,7 @@ void check_tables(const Code& code, const Layout& layout) {
         }
     }
     require(!code.strings.empty() && !code.messages.empty(), "it has no strings");
+    require(code.strings.size() <= max_strings, "it has too many strings");
     std::ranges::for_each(code.messages, check_text);
     std::ranges::for_each(code.strings, check_text);
     require(code.scenes.size() == layout.scenes.size(), "a scene has no code");
@@ -296,6 +297,9 @@ Type check_node(const Expression& node, const Surroundings& around) {
         return Type::of(
             entry_at(entry_at(around.layout.pools, item_pool(operands[0])).fields, node.index)
                 .refers_to);
+    case Op::trace:
+        entry_at(entry_at(around.layout.pools, item_pool(operands[0])).fields, node.index);
+        return {};
     case Op::call:
         return check_call(node, around);
     case Op::host_call: {

@@ -1,3 +1,4 @@
+#include "bytecode/emit.hpp"
 #include "bytecode/text.hpp"
 #include "check/compilation.hpp"
 #include "check/guesses.hpp"
@@ -33,10 +34,11 @@ std::string hint_among(std::string_view given, const std::vector<Named>& choices
 } // namespace
 
 void Compilation::apply_settings() {
-    const std::vector<PropertyRule> rules = {{"title", PropertyKind::string}, {"rate"}, {"aspect"}};
+    const std::vector<PropertyRule> rules = {
+        {"title", PropertyKind::string}, {"id", PropertyKind::string}, {"rate"}, {"aspect"}};
     for (const auto& [name, value] : properties(tree.settings, rules, "game")) {
-        if (name == "title") {
-            program.title = value.text;
+        if (value.kind == PropertyKind::string) {
+            (name == "id" ? program.id : program.title) = value.text;
             continue;
         }
         const bool rate = name == "rate";
@@ -52,6 +54,33 @@ void Compilation::apply_settings() {
                                        bytecode::number_text(value.number)));
         }
     }
+}
+
+void Compilation::number_scenes() {
+    // A reload renumbers the scenes in a cell that holds nothing else. For the sake of one that
+    // does, the scenes themselves must keep their numbers.
+    const NameList* kept =
+        previous_lineage.mixes_scenes ? options.previous->layout->find_names(scene_kind) : nullptr;
+    NameList& list = layout.name_lists.emplace_back(NameList{std::string(scene_kind)});
+    list.names.resize(kept != nullptr ? kept->names.size() : 0);
+    for (const std::string& scene : layout.scenes) {
+        std::size_t number = list.names.size();
+        if (kept != nullptr) {
+            const auto found = std::ranges::find(kept->names, scene);
+            number = found != kept->names.end() ? found - kept->names.begin() : number;
+        }
+        list.names.resize(std::max(list.names.size(), number + 1));
+        list.names[number] = scene;
+        layout.scene_values.push_back(name_value(number));
+    }
+}
+
+Value Compilation::asset_value(std::uint32_t asset) const {
+    const Asset& named = program.assets[asset];
+    const auto kind = std::ranges::find(host.asset_kinds, named.keyword, &AssetKind::keyword);
+    return {.kind = {Sort::number},
+            .code = bytecode::emit::constant(name_value(named.number)),
+            .names = holds::names(scene_list + 1 + (kind - host.asset_kinds.begin()))};
 }
 
 void Compilation::number_assets() {
@@ -82,6 +111,15 @@ void Compilation::number_assets() {
             }
         }
         program.assets.push_back(std::move(asset));
+    }
+    for (const AssetKind& kind : host.asset_kinds) {
+        NameList& list = layout.name_lists.emplace_back(NameList{kind.keyword});
+        list.names.resize(highest[kind.keyword] + 1);
+        for (const Asset& asset : program.assets) {
+            if (asset.keyword == kind.keyword) {
+                list.names[asset.number] = asset.name;
+            }
+        }
     }
 }
 
@@ -165,7 +203,7 @@ std::optional<PropertyValue> Compilation::property_value(const syntax::Expressio
         result.number = static_cast<float>(program.assets[global->index].number);
     } else if (const Value known = constant(value, "a property"); known.kind.is(Sort::string)) {
         result.kind = PropertyKind::string;
-        result.text = strings.plain_text(static_cast<std::uint32_t>(known.code.value));
+        result.text = text_of(known.code);
     } else if (known.kind.is(Sort::number) || known.kind.is(Sort::array)) {
         result.kind = known.kind.is(Sort::array) ? PropertyKind::array : PropertyKind::number;
         result.number = known.code.value;

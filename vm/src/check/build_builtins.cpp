@@ -15,11 +15,15 @@ Value Builder::call_builtin(const Source& source, const Builtin& builtin) {
     case Rule::length:
     case Rule::width:
     case Rule::height: {
-        const Kind kind = expression(given[0]).kind;
+        Value value = expression(given[0]);
+        if (builtin.rule == Rule::length && may_be_string(value)) {
+            return string_length(source, std::move(value));
+        }
+        const Kind kind = value.kind;
         if (!kind.is(Sort::array)) {
-            return mismatch(given[0], "an array", kind,
-                            kind.is(Sort::pool) ? "there are `count(pool)` and `capacity(pool)`"
-                                                : "");
+            return mismatch(
+                given[0], builtin.rule == Rule::length ? "an array or a string" : "an array", kind,
+                kind.is(Sort::pool) ? "there are `count(pool)` and `capacity(pool)`" : "");
         }
         const Array& array = compilation_.array(kind.index);
         return whole(builtin.rule == Rule::length  ? array.size()
@@ -40,6 +44,10 @@ Value Builder::call_builtin(const Source& source, const Builtin& builtin) {
     }
     case Rule::alive:
         return number_value(item_operation(Op::alive, source));
+    case Rule::slice:
+        return slice(source);
+    case Rule::every:
+        return every(source);
     case Rule::done:
         return sequence_done(source);
     default:
@@ -113,6 +121,9 @@ void Builder::builtin_statement(const Source& source, const Builtin& builtin, Bl
     case Rule::copy:
         copy(source, into);
         break;
+    case Rule::teleport:
+        teleport(source, into);
+        break;
     case Rule::restart:
         restart(source, into);
         break;
@@ -159,13 +170,40 @@ void Builder::copy(const Source& source, Block& into) {
     const auto least = [](std::uint32_t first, std::uint32_t second) {
         return static_cast<float>(std::min(first, second));
     };
-    bytecode::Statement store = emit::store(
-        cell(to.index).code, stored_value(cell(to.index), cell(from.index), source.operands[1]));
+    Value written = cell(to.index);
+    const Value read = cell(from.index);
+    if (by_rows || target.width == origin.width || (target.height == 1 && origin.height == 1)) {
+        compilation_.inference.contents().link_columns(read.holder.place, written.holder.place);
+        written.holder = {};
+    }
+    bytecode::Statement store =
+        emit::store(written.code, stored_value(written, read, source.operands[1]));
     into.push_back(
         by_rows
             ? emit::count_up(y, least(target.height, origin.height),
                              emit::count_up(x, least(target.width, origin.width), std::move(store)))
             : emit::count_up(x, least(target.size(), origin.size()), std::move(store)));
+}
+
+void Builder::teleport(const Source& source, Block& into) {
+    Value item = of_sort(source.operands[0], Sort::item);
+    if (!item.kind.is(Sort::item)) {
+        return;
+    }
+    if (emit::has_effects(item.code)) {
+        const Expression held = emit::local(add_local("", item.kind));
+        into.push_back(emit::store(held, std::exchange(item.code, held)));
+    }
+    const Pool& pool = compilation_.layout.pools[item.kind.index];
+    for (const std::string& name : compilation_.host.traced_fields) {
+        if (const Field* field = pool.find_field(name)) {
+            const Expression cell =
+                emit::node(Op::field, static_cast<std::uint32_t>(field - pool.fields.data()),
+                           source.name.place, item.code);
+            into.push_back(emit::store(cell, cell));
+            into.back().teleports = true;
+        }
+    }
 }
 
 } // namespace afterglow::vm::check

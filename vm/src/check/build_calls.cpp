@@ -90,6 +90,7 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
     }
     Expression code{.op = Op::call, .place = source.name.place};
     std::vector<Kind> kinds;
+    std::vector<std::pair<Place, Value>> plain_arguments; // For what they hold, without their code.
     // A mark is read where the function stands, and may name a pool among the earlier parameters.
     Builder callee(compilation_);
     for (std::size_t index = 0; index < parameters.size(); ++index) {
@@ -111,6 +112,13 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
             callee.scope_.add({parameter.name, {argument.kind}});
         }
         kinds.push_back(argument.kind);
+        if (argument.kind.is_plain()) {
+            Value& held =
+                plain_arguments.emplace_back(parameter.name.place, Value{argument.kind}).second;
+            held.code = argument.code.is_constant() ? argument.code : held.code;
+            held.holder = argument.holder;
+            held.names = argument.names;
+        }
         if (!argument.kind.is_static()) {
             code.operands.push_back(std::move(argument.code));
         }
@@ -120,7 +128,11 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
     }
     const Instance& instance = compilation_.instance(function, std::move(kinds), code.place);
     code.index = instance.index;
-    return {instance.result, std::move(code)};
+    for (const auto& [place, argument] : plain_arguments) {
+        compilation_.inference.note_store({place, instance.copy}, argument);
+    }
+    check_items_given(instance, code);
+    return {instance.result, std::move(code), {function.name.place, instance.copy}};
 }
 
 void Builder::check_plain_argument(std::string_view name, const Source& given,
@@ -165,7 +177,8 @@ Builder::host_arguments(std::string_view name, std::span<const Source> given,
             arguments.push_back(
                 number_value(emit::constant(parameters[index].fallback.value_or(0))));
         } else if (kind == ParameterKind::number || kind == ParameterKind::string) {
-            arguments.push_back(number_value(number(given[index])));
+            arguments.push_back(number_value(kind == ParameterKind::string ? as_text(given[index])
+                                                                           : number(given[index])));
             check_plain_argument(name, given[index], parameters, index);
         } else {
             arguments.push_back(of_sort(given[index], kind == ParameterKind::array  ? Sort::array

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace afterglow::vm::check {
 namespace {
@@ -26,11 +27,7 @@ bool gives_truth(const Expression& code) {
 
 Value Builder::expression(const Source& source) {
     const auto descent = compilation_.enter_expression(source.span.place);
-    Value value = by_kind(source);
-    if (value.kind.is(Sort::string) && value.code.is_constant()) {
-        compilation_.note_string(value.code, source.span.place);
-    }
-    return value;
+    return by_kind(source);
 }
 
 Value Builder::by_kind(const Source& source) {
@@ -144,7 +141,9 @@ Value Builder::operation(const Source& source) {
     Expression code{.op = source.op, .place = source.span.place};
     code.operands.reserve(source.operands.size());
     for (const Source& operand : source.operands) {
-        code.operands.push_back(logical ? condition(operand) : number(operand));
+        code.operands.push_back(logical                     ? condition(operand)
+                                : source.op == Op::subtract ? arithmetic_operand(operand)
+                                                            : number(operand));
     }
     return number_value(emit::fold(std::move(code)));
 }
@@ -156,17 +155,21 @@ void Builder::refuse_join(const Source& operand) {
 
 Expression Builder::sum(const Source& source) {
     Expression code{.op = Op::add, .place = source.span.place};
-    int strings = 0;
+    bool joins = false;
     for (const Source& operand : source.operands) {
         Value value = scalar(operand);
-        strings += value.kind.is(Sort::string) ? 1 : 0;
-        if (operand.kind == ExpressionKind::string || strings == 2) {
+        if (value.kind.is(Sort::string) && !std::exchange(joins, true)) {
             refuse_join(operand);
-            strings = -1;
         }
         code.operands.push_back(as_number(std::move(value), operand));
     }
     return emit::fold(std::move(code));
+}
+
+Expression Builder::arithmetic_operand(const Source& source) {
+    Value value = scalar(source);
+    return value.kind.is(Sort::string) ? mismatch(source, "a number", value.kind).code
+                                       : as_number(std::move(value), source);
 }
 
 Value Builder::comparison(const Source& source) {
@@ -185,6 +188,10 @@ Value Builder::comparison(const Source& source) {
     };
     Value left = side(source.operands[0], source.operands[1]);
     Value right = side(source.operands[1], source.operands[0]);
+    if (is_ordering(source.op) && (left.kind.is(Sort::string) || right.kind.is(Sort::string))) {
+        reporter_.error(source.span, "strings have no order",
+                        "compare them with `==` or `!=`, or their characters, as in `a[0] < b[0]`");
+    }
     if (left.kind.is(Sort::item) && !right.is_zero()) {
         right.code = convert(right, left.kind, source.operands[1]);
     } else if (right.kind.is(Sort::item) && !left.is_zero()) {
@@ -208,22 +215,44 @@ Value Builder::selection(const Source& source) {
         (kind.is(Sort::string) && !other.is_zero() && other.kind.is_plain())) {
         kind = other.kind;
     }
+    Value result{kind};
+    if (test.is_constant()) {
+        const Value& taken = test.value != 0 ? chosen : other;
+        result.holder = taken.holder;
+        result.names = taken.names;
+    } else if (kind.is_plain()) {
+        result.holder = own_holder(source.span.place);
+        compilation_.inference.note_store(result.holder, chosen);
+        compilation_.inference.note_store(result.holder, other);
+    }
     Expression first = convert(std::move(chosen), kind, source.operands[1]);
     Expression second = convert(std::move(other), kind, source.operands[2]);
-    return {kind, emit::fold(emit::node(Op::select, 0, source.span.place, std::move(test),
-                                        std::move(first), std::move(second)))};
+    result.code = emit::fold(emit::node(Op::select, 0, source.span.place, std::move(test),
+                                        std::move(first), std::move(second)));
+    return result;
 }
 
 Value Builder::element(std::uint32_t array, Expression code) {
     const syntax::Storage& storage = compilation_.storage_of(array);
-    return {compilation_.cell_kind(compilation_.layout.arrays[array].refers_to, storage),
-            std::move(code), storage.name.place};
+    const Array& shape = compilation_.layout.arrays[array];
+    Holder holder{storage.name.place};
+    if (!code.operands.empty()) {
+        const Expression& index = code.operands[0];
+        const bool is_known =
+            index.is_constant() && index.value >= 0 && index.value < max_state_cells;
+        holder.column =
+            is_known ? static_cast<std::uint32_t>(index.value) % shape.width : Holder::any_column;
+    }
+    return {compilation_.cell_kind(shape.refers_to, storage, holder), std::move(code), holder};
 }
 
 Value Builder::subscript(const Source& source) {
     const Source& base = source.operands[0];
-    const Value array = expression(base);
+    Value array = expression(base);
     const std::size_t indexes = source.operands.size() - 1;
+    if (indexes == 1 && may_be_string(array)) {
+        return character_of(source, std::move(array));
+    }
     Expression code{.op = indexes == 1 ? Op::element : Op::grid_element,
                     .index = array.kind.index,
                     .place = source.span.place};
@@ -256,16 +285,17 @@ Value Builder::field(const Source& source) {
         names = compilation_.host.iterators[owner.kind.index].details;
         if (const auto found = std::ranges::find(names, name.text); found != names.end()) {
             owner.code.index += static_cast<std::uint32_t>(found - names.begin());
-            return {{Sort::number}, std::move(owner.code), 0, owner.binding};
+            return {{Sort::number}, std::move(owner.code), {}, owner.binding};
         }
     } else if (owner.kind.is(Sort::item)) {
         const std::vector<syntax::Storage>& fields = tree_.pools[owner.kind.index].fields;
         for (std::uint32_t index = 0; index < fields.size(); ++index) {
             if (fields[index].name.text == name.text) {
                 const Field& field = compilation_.layout.pools[owner.kind.index].fields[index];
-                return {compilation_.cell_kind(field.refers_to, fields[index]),
+                const Holder holder{fields[index].name.place};
+                return {compilation_.cell_kind(field.refers_to, fields[index], holder),
                         emit::node(Op::field, index, source.span.place, std::move(owner.code)),
-                        fields[index].name.place};
+                        holder};
             }
         }
         for (const syntax::Storage& field : fields) {

@@ -38,6 +38,7 @@ bool make_range(Statement& first, Statement& loop) {
 
 void Builder::loop(const syntax::Statement& source, Block& into) {
     const std::uint32_t outer = scope_.size();
+    const auto first_local = static_cast<std::uint32_t>(function_.locals.size());
     Block first;
     for (const syntax::Statement& part : source.blocks[0]) {
         statement(part, first, resumes(source));
@@ -47,7 +48,7 @@ void Builder::loop(const syntax::Statement& source, Block& into) {
 
     Statement loop{.kind = StatementKind::loop, .place = source.place};
     loop.operands.push_back(condition(source.expressions[0]));
-    constructs_.push_back({Construct::What::loop});
+    constructs_.push_back({Construct::What::loop, {}, first_local, resumes(source)});
     loop.blocks.push_back(block(source.blocks[1]));
     in_step_ = true;
     loop.blocks.push_back(block(source.blocks[2]));
@@ -146,9 +147,10 @@ void Builder::each(const syntax::Statement& source, Block& into) {
         }
         scope_.add({.name = name, .value = {kinds[index], first}, .fixed = true});
     }
-    constructs_.push_back({Construct::What::each, loop.kind == StatementKind::pool_loop
-                                                      ? std::optional(loop.local)
-                                                      : std::nullopt});
+    constructs_.push_back(
+        {Construct::What::each,
+         loop.kind == StatementKind::pool_loop ? std::optional(loop.local) : std::nullopt,
+         loop.local});
     loop.blocks.push_back(block(source.blocks[0]));
     constructs_.pop_back();
     scope_.shrink(outer);

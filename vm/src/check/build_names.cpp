@@ -62,8 +62,7 @@ Value Builder::own_name(const syntax::Name& name, const Global& global) {
     case Global::What::pool:
         return static_value({Sort::pool, global.index});
     case Global::What::asset:
-        return number_value(
-            emit::constant(static_cast<float>(compilation_.program.assets[global.index].number)));
+        return compilation_.asset_value(global.index);
     case Global::What::alias: {
         used_alias_ = true;
         const Value& probed = compilation_.probe(global.index);
@@ -93,7 +92,9 @@ Value Builder::expand(const Source& definition, std::uint32_t visible) {
 
 Value Builder::builtin_value(const Builtin& builtin, Place place) const {
     if (builtin.rule == Rule::value) {
-        return number_value(emit::node(builtin.op, 0, place));
+        return {.kind = {Sort::number},
+                .code = emit::node(builtin.op, 0, place),
+                .names = builtin.op == Op::scene ? holds::names(scene_list) : 0};
     }
     return number_value(
         emit::constant(builtin.rule == Rule::dt ? 1 / compilation_.layout.rate : builtin.value));
@@ -141,7 +142,9 @@ Value Builder::unknown_name(const syntax::Name& name, std::string_view what) {
 
 Value Builder::scene_named(const syntax::Name& name) {
     if (const std::optional<std::uint32_t> scene = compilation_.find_scene(name.text)) {
-        return number_value(emit::constant(static_cast<float>(*scene)));
+        return {.kind = {Sort::number},
+                .code = emit::constant(compilation_.layout.scene_value(*scene)),
+                .names = holds::names(scene_list)};
     }
     if (!tree_.doubtful.contains(name.text) && !reporter_.would_drop(name.place)) {
         const std::string hint = did_you_mean(name.text, compilation_.layout.scenes);

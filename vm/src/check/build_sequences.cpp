@@ -1,6 +1,8 @@
 // A sequence keeps two cells: the number of the `wait` at which it stands, and the ticks left
-// there. To go on, it runs from its top with a local, `resume`, set to that number. While `resume`
-// is not 0, statements are skipped, and each `if` and loop takes the way that leads to the `wait`.
+// there. A float cannot count down more than 2^24 of them, so a sequence that may wait longer has a
+// third cell for the further laps of that many. To go on, it runs from its top with a local,
+// `resume`, set to that number. While `resume` is not 0, statements are skipped, and each `if` and
+// loop takes the way that leads to the `wait`.
 #include "check/builder.hpp"
 
 #include <fmt/core.h>
@@ -12,6 +14,8 @@ namespace afterglow::vm::check {
 namespace {
 
 constexpr float finished_place = -1;
+constexpr float lap_ticks = 0x1p24F;
+constexpr float longest_wait = 0x1p47F; ///< Thousands of years at any rate.
 
 Expression is_past_zero(Expression value) {
     return emit::maths(Op::greater, std::move(value), emit::constant(0));
@@ -21,7 +25,7 @@ Expression is_past_zero(Expression value) {
 
 Expression Builder::sequence_cell(const Sequence& sequence, std::string_view name, Place place,
                                   Kind kind) {
-    const std::string full = fmt::format("sequence.{}.{}", sequence.label, name);
+    const std::string full = fmt::format("sequence.{}.{}", sequence.identity, name);
     if (!sequence.item) {
         return emit::node(Op::variable, compilation_.hidden_cell(full, {}, kind, place), place);
     }
@@ -32,12 +36,24 @@ Expression Builder::sequence_cell(const Sequence& sequence, std::string_view nam
         sequence.item->code);
 }
 
-Expression Builder::lasting_local(const syntax::Name& name, Kind kind) {
-    Sequence& sequence = sequences_.back();
-    const std::uint32_t ordinal = sequence.local_names[name.text]++;
+Expression Builder::lasting_local(const syntax::Statement& let, Kind kind) {
+    const Sequence& sequence = sequences_.back();
     const std::string pool = kind.is(Sort::item) ? compilation_.layout.pools[kind.index].name : "";
-    return sequence_cell(sequence, fmt::format("{}.{}{}", name.text, ordinal, pool), name.place,
-                         kind);
+    Expression cell = sequence_cell(
+        sequence, fmt::format("{}.{}{}", let.name.text, let.identity, pool), let.name.place, kind);
+    if (const std::optional<StateCell> own = state_cell(sequence, cell)) {
+        compilation_.holders.emplace_back(*own, own_holder(let.name.place));
+    }
+    return cell;
+}
+
+std::optional<StateCell> Builder::state_cell(const Sequence& sequence,
+                                             const Expression& cell) const {
+    if (compilation_.discarding() || (sequence.item && !sequence.item->kind.is(Sort::item))) {
+        return std::nullopt;
+    }
+    return StateCell{sequence.item ? std::optional(sequence.item->kind.index) : std::nullopt,
+                     cell.index};
 }
 
 bytecode::Statement Builder::leave_sequence(const Sequence& sequence) const {
@@ -48,7 +64,7 @@ Expression Builder::unless_resuming(Expression test) const {
     const Sequence& sequence = sequences_.back();
     if (test.is_constant() && test.value != 0) {
         return emit::maths(Op::less_equal, emit::local(sequence.resume),
-                           emit::constant(static_cast<float>(sequence.waits)));
+                           emit::constant(static_cast<float>(sequence.waits.size() - 1)));
     }
     return emit::maths(Op::select, emit::local(sequence.resume), unless_resuming(emit::constant(1)),
                        std::move(test));
@@ -59,14 +75,99 @@ bytecode::Statement Builder::when_not_resuming(Block block) const {
                       std::move(block));
 }
 
+std::optional<std::uint32_t> Builder::item_of_several() const {
+    for (auto construct = constructs_.rbegin(); construct != constructs_.rend(); ++construct) {
+        if (construct->what != Construct::What::each) {
+            continue;
+        }
+        const bytecode::Type type = function_.locals[construct->first_local].type;
+        if (type.is_item() && compilation_.capacity(type.pool()) > 1) {
+            return construct->first_local;
+        }
+    }
+    return std::nullopt;
+}
+
+void Builder::refuse_shared_sequence(Place place, std::string_view item, std::string note) {
+    reporter_.error(
+        {place}, "all the items of the loop would share this sequence's one place",
+        fmt::format("write `sequence ({}) {{ … }}` to give each its own, or move it out "
+                    "of the loop",
+                    item),
+        std::move(note));
+}
+
+void Builder::check_items_given(const Instance& callee, const Expression& call) {
+    for (const Expression& argument : call.operands) {
+        if (callee.shared_sequence == 0 || argument.op != Op::local ||
+            !function_.locals[argument.index].type.is_item()) {
+            continue;
+        }
+        if (argument.index == item_of_several()) {
+            refuse_shared_sequence(callee.shared_sequence, callee.shared_item,
+                                   "the loop calls it at " + reporter_.line_of(call.place));
+        } else if (argument.index < function_.parameters) {
+            instance_->shared_sequence = callee.shared_sequence;
+            instance_->shared_item = callee.shared_item;
+        }
+    }
+}
+
+void Builder::check_shared_sequence(Place place) {
+    if (const std::optional<std::uint32_t> item = item_of_several()) {
+        refuse_shared_sequence(place, function_.locals[*item].name);
+    }
+    for (std::uint32_t local = 0; local < function_.parameters; ++local) {
+        if (function_.locals[local].type.is_item() && instance_->shared_sequence == 0) {
+            instance_->shared_sequence = place;
+            instance_->shared_item = function_.locals[local].name;
+        }
+    }
+}
+
+Block Builder::count_down(const Sequence& sequence, Place place) {
+    const Expression timer = sequence_cell(sequence, "timer", place);
+    Block counting = {emit::store(timer, emit::constant(1), Op::subtract)};
+    if (sequence.stamped) {
+        const Expression stamp = sequence_cell(sequence, "stamp", place);
+        const Expression now = emit::node(Op::tick_stamp, 0, place);
+        counting.push_back(emit::store(stamp, now));
+        counting = {emit::when(emit::maths(Op::not_equal, stamp, now), counting)};
+    }
+    counting.push_back(emit::when(is_past_zero(timer), emit::jump_out(0)));
+    return counting;
+}
+
+bytecode::Statement Builder::count_lap(const Sequence& sequence, Place place) {
+    const Expression laps = sequence_cell(sequence, "laps", place);
+    return emit::when(is_past_zero(laps), Block{emit::store(laps, emit::constant(1), Op::subtract),
+                                                emit::store(sequence_cell(sequence, "timer", place),
+                                                            emit::constant(lap_ticks)),
+                                                emit::jump_out(0)});
+}
+
+void Builder::name_waits(const Sequence& sequence, const Expression& position) {
+    const std::optional<StateCell> cell = state_cell(sequence, position);
+    if (!cell) {
+        return;
+    }
+    Layout& layout = compilation_.layout;
+    Meaning& meaning = cell->pool ? layout.pools[*cell->pool].fields[cell->index].meaning
+                                  : layout.arrays[cell->index].meaning;
+    if (!meaning.names) {
+        meaning.names = layout.name_lists.size();
+        layout.name_lists.push_back(
+            {fmt::format("sequence.{}", sequence.identity), sequence.waits});
+    }
+}
+
 void Builder::sequence(const syntax::Statement& source, Block& into) {
     const Place place = source.place;
-    ++sequence_count_;
-    Sequence begun{.label = source.name.text.empty() ? fmt::format("{}.{}", label_, sequence_count_)
-                                                     : std::string(source.name.text),
-                   .construct = constructs_.size()};
+    Sequence begun{.identity = source.identity, .construct = constructs_.size()};
     std::size_t own_loops = 0;
-    if (!source.expressions.empty()) {
+    if (source.expressions.empty()) {
+        check_shared_sequence(place);
+    } else {
         Value item = of_sort(source.expressions[0], Sort::item);
         if (!item.binding || !scope_[*item.binding].fixed) {
             const Expression held = emit::local(add_local("", item.kind));
@@ -80,29 +181,22 @@ void Builder::sequence(const syntax::Statement& source, Block& into) {
     const Expression resume = emit::local(begun.resume);
     const Expression position = sequence_cell(begun, "place", place);
     const Expression timer = sequence_cell(begun, "timer", place);
-
-    Block counting = {emit::store(timer, emit::constant(1), Op::subtract)};
-    if (begun.stamped) {
-        const Expression stamp = sequence_cell(begun, "stamp", place);
-        const Expression now = emit::node(Op::tick_stamp, 0, place);
-        counting.push_back(emit::store(stamp, now));
-        counting = {emit::when(emit::maths(Op::not_equal, stamp, now), counting)};
-    }
-    counting.push_back(emit::when(is_past_zero(timer), emit::jump_out(0)));
-    Block body = {
-        emit::when(is_past_zero(timer), std::move(counting)), emit::store(resume, position), {}};
-    const std::size_t range_check = body.size() - 1;
+    Block body = {emit::when(is_past_zero(timer), count_down(begun, place)),
+                  emit::store(resume, position),
+                  emit::when(emit::maths(Op::less, resume, emit::constant(0)), emit::jump_out(0))};
 
     sequences_.push_back(std::move(begun));
     constructs_.push_back({Construct::What::sequence});
     statements(source.blocks[0], body);
-    // After a reload, the place may be that of a `wait` that is gone.
-    const Expression last = emit::constant(static_cast<float>(sequences_.back().waits));
-    body[range_check] =
-        emit::when(emit::maths(Op::logical_or, emit::maths(Op::less, resume, emit::constant(0)),
-                               emit::maths(Op::greater, resume, last)),
-                   emit::jump_out(0));
     body.push_back(emit::store(position, emit::constant(finished_place)));
+    const Sequence& built = sequences_.back();
+    if (built.has_long_waits) {
+        body[0].blocks[0].push_back(count_lap(built, place));
+        // `restart` may have cut a long wait short.
+        body.insert(body.begin() + 1,
+                    emit::store(sequence_cell(built, "laps", place), emit::constant(0)));
+    }
+    name_waits(built, position);
     constructs_.pop_back();
     sequences_.pop_back();
 
@@ -159,17 +253,42 @@ void Builder::wait(const syntax::Statement& source, Block& into) {
             {place}, "a `wait` cannot stand inside a loop over items",
             "to give each item its own steps, write `for (a in pool) sequence (a) { … }`");
     }
+    sequence.waits.push_back(std::to_string(source.identity));
+    const Statement arrive = emit::store(emit::local(sequence.resume), emit::constant(0));
+    if (source.is_landing) {
+        into.push_back(arrive);
+        return;
+    }
     Block pause;
+    if (!ticks.is_constant() || ticks.value > lap_ticks) {
+        set_laps(sequence, ticks, place, pause);
+    }
     pause.push_back(emit::store(sequence_cell(sequence, "timer", place), std::move(ticks)));
     pause.push_back(emit::store(sequence_cell(sequence, "place", place),
-                                emit::constant(static_cast<float>(++sequence.waits))));
+                                emit::constant(static_cast<float>(sequence.waits.size() - 1))));
     if (sequence.stamped) {
         pause.push_back(emit::store(sequence_cell(sequence, "stamp", place),
                                     emit::node(Op::tick_stamp, 0, place)));
     }
     pause.push_back(leave_sequence(sequence));
     into.push_back(when_not_resuming(std::move(pause)));
-    into.push_back(emit::store(emit::local(sequence.resume), emit::constant(0)));
+    into.push_back(arrive);
+}
+
+void Builder::set_laps(Sequence& sequence, Expression& ticks, Place place, Block& into) {
+    sequence.has_long_waits = true;
+    if (sequence.item || ticks.is_constant()) {
+        compilation_.program.oldest_hashes = 2; // Only an unused variable is left out of a hash.
+    }
+    const Expression all = emit::local(add_local("", {}));
+    const Expression laps = sequence_cell(sequence, "laps", place);
+    const Expression lap = emit::constant(lap_ticks);
+    into.push_back(
+        emit::store(all, emit::maths(Op::min, std::move(ticks), emit::constant(longest_wait))));
+    into.push_back(emit::store(
+        laps, emit::maths(Op::subtract, emit::maths(Op::ceil, emit::maths(Op::divide, all, lap)),
+                          emit::constant(1))));
+    ticks = emit::maths(Op::subtract, all, emit::maths(Op::multiply, laps, lap));
 }
 
 std::optional<Builder::Sequence> Builder::named_sequence(const Source& call) {
@@ -192,7 +311,7 @@ std::optional<Builder::Sequence> Builder::named_sequence(const Source& call) {
                                     per_item ? ", item" : ""));
         return std::nullopt;
     }
-    Sequence sequence{std::string(given.name.text)};
+    Sequence sequence{tree_.sequences[global->index].identity};
     if (per_item) {
         sequence.item = of_sort(call.operands[1], Sort::item);
     }
@@ -221,7 +340,7 @@ void Builder::restart(const Source& call, Block& into) {
         into.push_back(
             emit::store(sequence_cell(*sequence, cell, call.name.place), emit::constant(0)));
     }
-    const auto running = std::ranges::find(sequences_, sequence->label, &Sequence::label);
+    const auto running = std::ranges::find(sequences_, sequence->identity, &Sequence::identity);
     if (running == sequences_.end()) {
         return;
     }

@@ -63,9 +63,9 @@ void Builder::statement(const syntax::Statement& source, Block& into, bool lasti
     case StatementKind::wait:
         return wait(source, into);
     case StatementKind::enter:
-        into.push_back(emit::call(
-            emit::node(Op::enter, static_cast<std::uint32_t>(scene_named(source.name).code.value),
-                       source.place)));
+        scene_named(source.name); // Reports one that is unknown.
+        into.push_back(emit::call(emit::node(
+            Op::enter, compilation_.find_scene(source.name.text).value_or(0), source.place)));
     }
 }
 
@@ -105,19 +105,20 @@ void Builder::let(const syntax::Statement& source, Block& into, bool lasting) {
         return;
     }
     const bool open = value.is_zero() && source.mark.text.empty();
+    const Holder holder = own_holder(place);
     Kind kind = source.mark.text.empty() ? value.kind : marked_kind(source.mark);
     if (const auto learned = open ? learned_->find(place) : learned_->end();
         learned != learned_->end()) {
         kind = learned->second;
     } else if (kind.is_plain()) {
-        compilation_.inference.declare_holder(place, value);
-        kind = compilation_.inference.plain_kind(place);
+        compilation_.inference.note_store(holder, value);
+        kind = compilation_.inference.plain_kind(holder);
     }
     Expression cell =
-        lasting ? lasting_local(source.name, kind) : emit::local(add_local(source.name.text, kind));
+        lasting ? lasting_local(source, kind) : emit::local(add_local(source.name.text, kind));
     cell.place = place;
     into.push_back(emit::store(cell, convert(std::move(value), kind, initial)));
-    scope_.add({.name = source.name, .value = {kind, std::move(cell), place}, .open = open});
+    scope_.add({.name = source.name, .value = {kind, std::move(cell), holder}, .open = open});
 }
 
 void Builder::learn(Place name, Kind kind, bool late) {
@@ -135,14 +136,14 @@ Expression Builder::stored_value(const Value& target, Value value, const Source&
         return convert(std::move(value), target.kind, source);
     }
     if (value.kind.is_plain()) {
-        if (target.holder != 0) {
+        if (target.holder.place != 0) {
             compilation_.inference.note_store(target.holder, value);
         }
         return std::move(value.code);
     }
     if (target.binding && scope_[*target.binding].open) {
         scope_[*target.binding].value.kind = value.kind;
-        learn(target.holder, value.kind, true);
+        learn(target.holder.place, value.kind, true);
         return std::move(value.code);
     }
     if (value.kind.is(Sort::unknown)) {
@@ -184,11 +185,19 @@ bool Builder::check_target(const Value& target, const Source& source) {
 void Builder::assign(const syntax::Statement& source, Block& into) {
     const Source& left = source.expressions[0];
     const Source& right = source.expressions[1];
-    if (source.op == Op::add && right.kind == syntax::ExpressionKind::string) {
+    Value target = scalar(left);
+    Value value = scalar(right);
+    if (source.op == Op::add && value.kind.is(Sort::string)) {
         refuse_join(right);
     }
-    Value target = scalar(left);
-    Value value = source.op ? number_value(number(right)) : scalar(right);
+    if (source.op) {
+        value = number_value(as_number(std::move(value), right));
+    }
+    if (left.kind == syntax::ExpressionKind::subscript && target.code.op == Op::character) {
+        reporter_.error(left.span, "a string cannot be changed",
+                        "make another, as in `s = \"{slice(s, 0, i)}{code:c}{slice(s, i + 1)}\";`");
+        return;
+    }
     if (!check_target(target, left)) {
         return;
     }
@@ -242,7 +251,7 @@ void Builder::leave(const syntax::Statement& source, Block& into) {
     // A bare `return` gives 0 of any type.
     const bool nothing = value.is_zero() && !std::signbit(value.code.value);
     if (result.is_plain() && value.kind.is_plain()) {
-        compilation_.inference.note_store(name, value);
+        compilation_.inference.note_store(own_holder(name), value);
         returned_number_ = returned_number_ || !nothing;
     } else if (result.is_plain()) {
         result = value.kind;

@@ -3,6 +3,9 @@
 #include "bytecode/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
+
+#include <limits>
 
 namespace afterglow::vm::check {
 namespace {
@@ -55,11 +58,57 @@ Value Builder::string(const Source& source) {
     Expression code{.op = Op::string, .place = source.span.place};
     append_text(source, pieces, code.operands);
     if (code.operands.empty()) {
-        code = emit::constant(static_cast<float>(compilation_.strings.add(std::move(pieces))));
+        code = emit::constant(string_value(compilation_.strings.add(std::move(pieces))));
     } else if (!probing_) {
         code.index = compilation_.strings.add(std::move(pieces));
+        compilation_.program.oldest_hashes = 2;
     }
     return {{Sort::string}, std::move(code)};
+}
+
+bool Builder::may_be_string(const Value& value) {
+    return value.kind.is(Sort::string) ||
+           (value.kind.is(Sort::number) && value.holder.place != 0 &&
+            compilation_.inference.contents().may_hold_strings(value.holder));
+}
+
+Expression Builder::as_text(const Source& source) {
+    Value value = scalar(source);
+    const bool is_text = !value.kind.is(Sort::number);
+    Expression code = as_number(std::move(value), source);
+    if (is_text) {
+        return code;
+    }
+    compilation_.program.oldest_hashes = 2;
+    return emit::node(Op::shown, 0, source.span.place, std::move(code));
+}
+
+Value Builder::string_length(const Source& call, Value string) {
+    if (string.code.is_constant()) {
+        const std::string text = compilation_.text_of(string.code);
+        return number_value(emit::constant(
+            static_cast<float>(utf8::unchecked::distance(text.begin(), text.end()))));
+    }
+    return number_value(emit::node(Op::characters, 0, call.name.place, std::move(string.code)));
+}
+
+Value Builder::character_of(const Source& subscript, Value string) {
+    return number_value(emit::node(Op::character, 0, subscript.span.place, std::move(string.code),
+                                   number(subscript.operands[1])));
+}
+
+Value Builder::slice(const Source& call) {
+    Value string = scalar(call.operands[0]);
+    if (!may_be_string(string)) {
+        mismatch(call.operands[0], "a string", string.kind);
+    }
+    Expression from = number(call.operands[1]);
+    Expression to = call.operands.size() > 2
+                        ? number(call.operands[2])
+                        : emit::constant(std::numeric_limits<float>::infinity());
+    return {{Sort::string},
+            emit::node(Op::slice, 0, call.name.place, std::move(string.code), std::move(from),
+                       std::move(to))};
 }
 
 Expression Builder::message(Op op, std::string opening, std::span<const Source> parts,

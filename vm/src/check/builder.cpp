@@ -13,8 +13,7 @@ Value Builder::probe(const Source& source) {
     return saw_unknown_ && !value.code.is_constant() ? Value{} : std::move(value);
 }
 
-bytecode::Function Builder::section(const syntax::Block& body, std::string label) {
-    label_ = std::move(label);
+bytecode::Function Builder::section(const syntax::Block& body) {
     learned_ = &compilation_.inference.kinds_in({});
     statements(body, function_.body);
     return std::move(function_);
@@ -32,15 +31,16 @@ Kind Builder::declared_result(const Instance& instance) {
     }
     const LearnedKinds& learned = compilation_.inference.kinds_in(*instance.signature);
     const auto found = learned.find(source.name.place);
-    return found != learned.end() ? found->second
-                                  : compilation_.inference.plain_kind(source.name.place);
+    return found != learned.end()
+               ? found->second
+               : compilation_.inference.plain_kind({source.name.place, instance.copy});
 }
 
 bytecode::Function Builder::function(Instance& instance) {
     const syntax::Function& source = *instance.source;
     instance_ = &instance;
     learned_ = &compilation_.inference.kinds_in(*instance.signature);
-    label_ = function_.name = source.name.text;
+    function_.name = source.name.text;
     function_.place = source.name.place;
     if (source.parameters.size() > bytecode::max_operands) {
         reporter_.abandon(source.parameters[bytecode::max_operands].name.span(),
@@ -58,10 +58,14 @@ bytecode::Function Builder::function(Instance& instance) {
             reporter_.error(parameter.name.span(),
                             fmt::format("parameter `{}` is declared twice", parameter.name.text));
         }
+        if (kind.is(Sort::string)) {
+            compilation_.inference.contents().add(own_holder(parameter.name.place), holds::string);
+        }
         scope_.add(
             {parameter.name, kind.is_static()
                                  ? static_value(kind)
-                                 : Value{kind, emit::local(add_local(parameter.name.text, kind))}});
+                                 : Value{kind, emit::local(add_local(parameter.name.text, kind)),
+                                         own_holder(parameter.name.place)}});
     }
     function_.parameters = static_cast<std::uint32_t>(function_.locals.size());
     statements(source.body, function_.body);

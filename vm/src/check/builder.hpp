@@ -16,8 +16,7 @@ public:
     Value probe(const syntax::Expression& source);
     bool used_alias() const { return used_alias_; }
 
-    /// `label` names its sequences' hidden cells.
-    bytecode::Function section(const syntax::Block& body, std::string label);
+    bytecode::Function section(const syntax::Block& body);
     bytecode::Function function(Instance& instance);
     /// From its mark, or from an earlier pass.
     Kind declared_result(const Instance& instance);
@@ -30,17 +29,19 @@ private:
         enum class What : std::uint8_t { loop, each, sequence };
         What what = What::loop;
         std::optional<std::uint32_t> item; ///< The local of a loop over a pool.
+        std::uint32_t first_local = 0; ///< Those from here on are its own. Its items come first.
+        bool waits = false;            ///< A loop that a `wait` spreads over ticks.
     };
 
     /// The cells of a sequence are variables, or the fields of `item`.
     struct Sequence {
-        std::string label;
+        std::uint32_t identity = 0;
         std::optional<Value> item;
         std::uint32_t resume = 0; ///< A local: the `wait` being returned to, or 0 once there.
-        std::uint32_t waits = 0;
+        std::vector<std::string> waits = {""}; ///< The identity of each, by its number from 1.
         std::size_t construct = 0;
         bool stamped = false; ///< It may be reached more than once in a tick.
-        std::unordered_map<std::string_view, std::uint32_t> local_names;
+        bool has_long_waits = false;
     };
 
     // Names.
@@ -65,12 +66,17 @@ private:
     Expression condition(const Source& source);
     Value operation(const Source& source);
     Expression sum(const Source& source);
+    Expression arithmetic_operand(const Source& source);
     void refuse_join(const Source& operand);
     Value comparison(const Source& source);
     Value selection(const Source& source);
     Value subscript(const Source& source);
     Value field(const Source& source);
     Value element(std::uint32_t array, Expression code);
+    /// The holder of a local, a parameter or a result.
+    Holder own_holder(Place place) const {
+        return {place, instance_ != nullptr ? instance_->copy : 0};
+    }
     /// An expression that must be of that sort. Unknown if it is not.
     Value of_sort(const Source& source, Sort sort);
     Expression convert(Value value, Kind wanted, const Source& source, std::string hint = {});
@@ -83,6 +89,12 @@ private:
                      std::vector<Expression>& values);
     void insert(bytecode::Piece piece, const Source& source, std::vector<bytecode::Piece>& pieces,
                 std::vector<Expression>& values);
+    bool may_be_string(const Value& value);
+    /// For a host's parameter that shows a number too.
+    Expression as_text(const Source& source);
+    Value string_length(const Source& call, Value string);
+    Value character_of(const Source& subscript, Value string);
+    Value slice(const Source& call);
     Expression message(Op op, std::string opening, std::span<const Source> parts, Place place);
 
     // Calls. With `into`, the call is a statement, and one that gives no value is added there.
@@ -106,6 +118,14 @@ private:
     void builtin_statement(const Source& source, const Builtin& builtin, Block& into);
     void fill(const Source& source, Block& into);
     void copy(const Source& source, Block& into);
+    void teleport(const Source& source, Block& into);
+
+    // `every`.
+    Value every(const Source& call);
+    /// The local with the item that has a timer of its own for this period, if any has.
+    std::optional<std::uint32_t> timer_owner(const Expression& period) const;
+    void refuse_shared_timer(const Source& call, const Expression& period,
+                             std::optional<std::uint32_t> owner);
 
     // Statements.
     std::uint32_t add_local(std::string_view name, Kind kind);
@@ -143,7 +163,21 @@ private:
     bytecode::Statement when_not_resuming(Block block) const;
     Expression sequence_cell(const Sequence& sequence, std::string_view name, Place place,
                              Kind kind = {});
-    Expression lasting_local(const syntax::Name& name, Kind kind);
+    Expression lasting_local(const syntax::Statement& let, Kind kind);
+    /// The statements that count a tick off the sequence's wait, and leave it if there is more.
+    Block count_down(const Sequence& sequence, Place place);
+    bytecode::Statement count_lap(const Sequence& sequence, Place place);
+    /// Moves the whole laps out of `ticks`.
+    void set_laps(Sequence& sequence, Expression& ticks, Place place, Block& into);
+    std::optional<StateCell> state_cell(const Sequence& sequence, const Expression& cell) const;
+    /// So that after a reload the sequence stands at the same wait, whatever its number is then.
+    void name_waits(const Sequence& sequence, const Expression& position);
+    /// The local of the innermost loop over items of which there may be several.
+    std::optional<std::uint32_t> item_of_several() const;
+    void refuse_shared_sequence(Place place, std::string_view item, std::string note = {});
+    /// For a sequence that has no item.
+    void check_shared_sequence(Place place);
+    void check_items_given(const Instance& callee, const Expression& call);
     std::optional<Sequence> named_sequence(const Source& call);
     Value sequence_done(const Source& call);
     void restart(const Source& call, Block& into);
@@ -155,12 +189,10 @@ private:
     bytecode::Function function_;
     Instance* instance_ = nullptr;
     LearnedKinds* learned_ = nullptr;
-    std::string label_;
     Scope scope_;
     std::optional<std::uint32_t> visible_; ///< Within an `inline`: the bindings that it sees.
     std::vector<Construct> constructs_;
     std::vector<Sequence> sequences_;
-    std::uint32_t sequence_count_ = 0;
     std::unordered_set<std::string_view> unknown_names_; ///< Each is reported once.
     bool probing_ = false;
     bool in_step_ = false; ///< The last part of a `for`, which no jump may leave.

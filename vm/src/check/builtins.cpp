@@ -12,6 +12,7 @@ using std::numbers::pi;
 constexpr std::string_view maths_topic = "Maths";
 constexpr std::string_view time_topic = "Time";
 constexpr std::string_view array_topic = "Arrays";
+constexpr std::string_view string_topic = "Strings";
 constexpr std::string_view pool_topic = "Pools";
 constexpr std::string_view output_topic = "Output";
 
@@ -64,6 +65,10 @@ constexpr Builtin builtin_table[] = {
     {"max", "a, b, …", Rule::chain, Op::max},
     {"clamp", "x, low, high", Rule::operation, Op::clamp, 0, maths_topic,
      "`x`, held between two bounds.", "var x;\nx = clamp(x + dt, -1, 1);"},
+    {"wrap", "x, low, high", Rule::operation, Op::wrap, 0, maths_topic,
+     "`x`, brought from `low` up to but not including `high` by whole turns. An item that it wraps "
+     "hits nothing on the way.",
+     "pool rocks[9] { x, y }\nfor (r in rocks) r.x = wrap(r.x + dt, -2, 2);"},
     {"mix", "a, b, share", Rule::operation, Op::mix, 0, maths_topic,
      "`a` at a share of 0, `b` at 1, and in proportion between and beyond.",
      "print(mix(10, 20, 0.25));"},
@@ -102,9 +107,10 @@ constexpr Builtin builtin_table[] = {
     {"scene", "", Rule::value, Op::scene, 0, time_topic,
      "The current scene, to compare with the name of one. The first is 0.",
      "if (scene == title) print(\"press fire\");\nscene title { }"},
-    {"every", "seconds", Rule::operation, Op::every, 0, time_topic,
-     "True on tick 0, and on the first tick at or after each multiple of `seconds`.",
-     "if (every(0.5)) print(\"beat\");"},
+    {"every", "seconds", Rule::every, Op::every, 0, time_topic,
+     "For a constant, true on tick 0 and on the first tick at or after each multiple of it. Any "
+     "other period has [a timer](scenes.md#every), which reads it once for each gap.",
+     "if (every(0.5)) print(\"beat\");\nif (every(random(1, 3))) print(\"drip\");"},
     {"done", "sequence", Rule::done, Op::constant, 0, time_topic,
      "Whether a named sequence has reached its end.",
      "sequence intro { wait 1; }\nif (done(intro)) print(\"go\");"},
@@ -115,7 +121,7 @@ constexpr Builtin builtin_table[] = {
      "sequence blink { print(\"on\"); wait 0.5; print(\"off\"); }\nif (every(2)) restart(blink);"},
     {"restart", "sequence, item", Rule::restart, Op::constant},
     {"len", "array", Rule::length, Op::constant, 0, array_topic,
-     "The cells in an array, and the columns and rows of a grid.",
+     "The cells in an array or the characters in a string, and the columns and rows of a grid.",
      "array map[] = \"#.#\" \"...\";\nprint(len(map), width(map), height(map));"},
     {"width", "array", Rule::width, Op::constant},
     {"height", "array", Rule::height, Op::constant},
@@ -124,6 +130,11 @@ constexpr Builtin builtin_table[] = {
     {"copy", "to, from", Rule::copy, Op::constant, 0, array_topic,
      "Copies as many cells as both have; between two grids, as many columns and rows.",
      "array level[] = \"#P.\" \"#.B\";\narray board[8, 8];\nstart { copy(board, level); }"},
+    {"slice", "string, from, to", Rule::slice, Op::slice, 0, string_topic,
+     "The characters from `from` up to but not including `to`, or to the end, as far as the string "
+     "has them. `string[i]` is the code of one, and `len` counts them.",
+     "let name = \"Afterglow\";\nprint(slice(name, 0, 5), slice(name, 5), name[0], len(name));"},
+    {"slice", "string, from", Rule::slice, Op::slice},
     {"spawn", "pool", Rule::of_pool, Op::spawn, 0, pool_topic,
      "A new item with its declared values. A full pool warns once, and gives an item that goes "
      "nowhere.",
@@ -144,6 +155,9 @@ constexpr Builtin builtin_table[] = {
     {"clear", "pool", Rule::clear, Op::clear, 0, pool_topic,
      "Removes every item and frees the room at once. Inside a loop over that pool, it is a fault.",
      "pool shots[64] { x }\nif (every(5)) clear(shots);"},
+    {"teleport", "item", Rule::teleport, Op::constant, 0, pool_topic,
+     "Says that the item's moves so far in this tick hit nothing on the way.",
+     "pool heroes[1] { x, y }\nfor (h in heroes) if (h.y < -1) { h.y += 2; teleport(h); }"},
     {"print", "…", Rule::print, Op::print, 0, output_topic,
      "Writes one line to standard output, with spaces between the values.",
      "print(\"tick\", tick, \"at {time:.2} s\");"},

@@ -27,6 +27,8 @@ enum class Rule : std::uint8_t {
     capacity,
     of_pool,
     alive,
+    slice,
+    every,
     done,
     // Statements.
     remove,
@@ -37,6 +39,7 @@ enum class Rule : std::uint8_t {
     fill,
     copy,
     restart,
+    teleport,
 };
 
 /// A name has one of these for each number of arguments that it takes.

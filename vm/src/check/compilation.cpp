@@ -3,6 +3,7 @@
 #include "bytecode/emit.hpp"
 #include "bytecode/text.hpp"
 #include "check/builder.hpp"
+#include "syntax/fingerprint.hpp"
 #include "syntax/limits.hpp"
 
 #include <fmt/core.h>
@@ -23,8 +24,7 @@ const Global* find_global(const Map& map, std::string_view name) {
 
 } // namespace
 
-Compilation::Compilation(const Job& job)
-    : Job(job), strings(options.previous != nullptr ? options.previous->code.get() : nullptr) {
+Compilation::Compilation(const Job& job) : Job(job) {
     for (std::uint32_t index = 0; index < host.functions.size(); ++index) {
         if (tree.classic || !host.functions[index].classic_only) {
             hosts_[host.functions[index].name] = {What::host_function, index};
@@ -43,6 +43,7 @@ Compilation::Compilation(const Job& job)
 void Compilation::run() {
     declare_all();
     declare_storage();
+    number_scenes();
     number_assets();
     apply_settings();
     list_constants();
@@ -194,12 +195,17 @@ std::string Compilation::describe(Kind kind) const {
     }
 }
 
-void Compilation::note_string(bytecode::Expression& constant, Place place) {
-    string_constants_.insert(constant.place = place);
+std::string Compilation::text_of(const bytecode::Expression& constant) const {
+    return in_string_range(constant.value) ? strings.plain_text(string_number(constant.value)) : "";
 }
 
-bool Compilation::is_string(const bytecode::Expression& constant) const {
-    return string_constants_.contains(constant.place);
+const std::string& Compilation::timer_label(const syntax::Expression& call) {
+    const auto [entry, added] = timer_labels_.try_emplace(call.name.place);
+    if (added) {
+        const std::uint64_t print = syntax::fingerprint(tree, call);
+        entry->second = fmt::format("every.{:x}.{}", print, ++timer_counts_[print]);
+    }
+    return entry->second;
 }
 
 Value Compilation::constant(const syntax::Expression& expression, std::string_view what) {

@@ -4,6 +4,7 @@
 
 #include "afterglow/vm/compiler.hpp"
 #include "check/inference.hpp"
+#include "check/lineage.hpp"
 #include "check/string_table.hpp"
 #include "syntax/tree.hpp"
 
@@ -47,6 +48,9 @@ struct Instance {
     Kind result;
     bool built = false;
     bool result_assumed = false; ///< A call was checked before its body was.
+    std::uint32_t copy = 0;      ///< See Holder::copy.
+    Place shared_sequence = 0; ///< One that it runs, with one place for all the items it is given.
+    std::string shared_item;   ///< The parameter that this could have been given.
 };
 
 /// What a pass starts from.
@@ -57,6 +61,17 @@ struct Job {
     const SourceMap& sources;
     Inference& inference;
     syntax::Reporter& reporter;
+    const Lineage& previous_lineage;
+    Lineage& lineage;
+};
+
+/// Layout::name_lists begins with the scenes. A list for each of Host::asset_kinds follows.
+inline constexpr std::uint32_t scene_list = 0;
+
+/// An array or a variable, or a field of a pool.
+struct StateCell {
+    std::optional<std::uint32_t> pool;
+    std::uint32_t index = 0;
 };
 
 class Compilation : public Job {
@@ -100,7 +115,8 @@ public:
     const Array& array(std::uint32_t index);
     std::uint32_t capacity(std::uint32_t pool);
     const syntax::Storage& storage_of(std::uint32_t array) const;
-    Kind cell_kind(std::optional<std::uint32_t> refers_to, const syntax::Storage& storage) const;
+    Kind cell_kind(std::optional<std::uint32_t> refers_to, const syntax::Storage& storage,
+                   Holder holder) const;
     /// The pool that a `: mark` names, or nothing after an error.
     std::optional<std::uint32_t> pool_named(const syntax::Name& mark);
     /// The array, or the field of `pool`, that has this name. It is made on first use.
@@ -109,9 +125,12 @@ public:
 
     /// The hidden array of the strings that a host function answers with.
     std::uint32_t answers_of(const Function& function);
-    /// A constant string is a number in the code. These keep the difference, by its place.
-    void note_string(bytecode::Expression& constant, Place place);
-    bool is_string(const bytecode::Expression& constant) const;
+    /// The text of a constant string.
+    std::string text_of(const bytecode::Expression& constant) const;
+    Value asset_value(std::uint32_t asset) const;
+    /// Names the timer of one call of `every` by how it is written, which outlasts most edits.
+    const std::string& timer_label(const syntax::Expression& call);
+    std::uint32_t add_function(bytecode::Function function);
 
     Instance& instance(const syntax::Function& function, std::vector<Kind> arguments, Place call);
     /// True while functions that nothing calls are checked, whose code is not kept.
@@ -122,6 +141,7 @@ public:
     bytecode::Code code;
     StringTable strings;
     std::vector<Alias> aliases;
+    std::vector<std::pair<StateCell, Holder>> holders; ///< Of the state that a script stores to.
     std::map<Place, Diagnostic> warnings;
 
 private:
@@ -143,12 +163,16 @@ private:
     bool begin_sizing(Progress& progress, const syntax::Name& name);
     std::uint32_t whole_size(const syntax::Expression& size, std::uint32_t most);
     void size_array(const syntax::Storage& source, Array& array);
-    float initial_value(const syntax::Expression& value, const syntax::Storage& storage);
-    std::vector<float> initial_row(const syntax::Expression& row, const syntax::Storage& storage);
+    float initial_value(const syntax::Expression& value, const syntax::Storage& storage,
+                        Holder holder);
+    std::vector<float> initial_row(const syntax::Expression& row, const syntax::Storage& storage,
+                                   const Array& array);
+    void refuse_file_name(const syntax::Expression& rows);
     void fill_array(const syntax::Storage& source, const syntax::Expression& initial, Array& array);
     void fill_storage();
 
     void apply_settings();
+    void number_scenes();
     void number_assets();
     void fill_asset(const syntax::Asset& source, Asset& asset);
     std::vector<Property> properties(const std::vector<syntax::Definition>& given,
@@ -164,7 +188,8 @@ private:
     std::map<std::pair<std::optional<std::uint32_t>, std::string>, std::uint32_t> hidden_;
     std::map<Signature, Instance> instances_;
     std::deque<Instance*> waiting_;
-    std::unordered_set<Place> string_constants_;
+    std::unordered_map<Place, std::string> timer_labels_;
+    std::unordered_map<std::uint64_t, std::uint32_t> timer_counts_; ///< By fingerprint.
     std::unordered_set<Place> used_functions_;
     std::uint32_t expression_depth_ = 0;
     std::uint32_t statement_depth_ = 0;

@@ -5,14 +5,26 @@
 #include "check/classic.hpp"
 #include "check/clear_guards.hpp"
 #include "check/compilation.hpp"
-#include "check/string_flow.hpp"
-#include "check/travel.hpp"
+#include "check/lineage.hpp"
+#include "check/meanings.hpp"
 #include "syntax/parse.hpp"
+#include "travel/travel.hpp"
+
+#include <fmt/core.h>
 
 namespace afterglow::vm {
 namespace {
 
 constexpr int max_passes = 6;
+
+void report_doubtful_move(syntax::Reporter& reporter, Place place, const std::string& field) {
+    reporter.error(
+        {place}, "cannot tell whether this move travels or wraps",
+        fmt::format("to hit nothing on the way, write `s.{0} = wrap(s.{0}, low, high);`, or work "
+                    "out the step first and then write `s.{0} += step; teleport(s);`. To hit what "
+                    "is on the way, write `let step = …; s.{0} += step;`",
+                    field));
+}
 
 /// Verifies what a pass made, adds what follows from it, and lays out the state.
 std::shared_ptr<const Program> finish(check::Compilation& pass) {
@@ -23,10 +35,13 @@ std::shared_ptr<const Program> finish(check::Compilation& pass) {
     };
     pass.code.sources = pass.sources;
     verify_if(true);
-    verify_if(check::follow_strings(pass));
+    verify_if(travel::mark_travel(pass.code, pass.layout, pass.host,
+                                  {.in_doubt = [&](Place place, const std::string& field) {
+                                      report_doubtful_move(pass.reporter, place, field);
+                                  }}));
     verify_if(check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter));
     bytecode::complete_layout(pass.layout, pass.code, pass.host);
-    verify_if(check::mark_travel(pass.code, pass.layout, pass.host));
+    pass.code.lineage = std::make_shared<const check::Lineage>(std::move(pass.lineage));
     pass.program.layout = std::make_shared<const Layout>(std::move(pass.layout));
     pass.program.code = std::make_shared<const bytecode::Code>(std::move(pass.code));
     return std::make_shared<const Program>(std::move(pass.program));
@@ -48,12 +63,15 @@ std::shared_ptr<const Program> check_tree(const check::Job& job, Diagnostics& wa
                 throw;
             }
         }
-        if (job.inference.has_grown() && number < max_passes) {
+        if (job.inference.end_pass() && number < max_passes) {
             continue;
         }
         if (const Place late = job.inference.late_item(); late != 0) {
             job.reporter.error({late}, "cannot work out what this holds",
                                "mark it with the pool of its items, as in `: rocks`");
+        }
+        if (!job.reporter.has_errors()) {
+            check::set_meanings(pass);
         }
         auto program = job.reporter.has_errors() ? nullptr : finish(pass);
         for (const auto& [place, warning] : pass.warnings) {
@@ -79,8 +97,13 @@ std::shared_ptr<const Program> compile(const GameFiles& files, std::string_view 
         if (tree.classic) {
             check::declare_classic_names(tree, host);
         }
+        const check::Lineage none;
+        const bool has_previous = options.previous != nullptr && options.previous->code->lineage;
+        const check::Lineage& previous = has_previous ? *options.previous->code->lineage : none;
+        check::Lineage lineage = check::follow_sequences(tree, previous);
         check::Inference inference;
-        program = check_tree({tree, host, options, sources, inference, reporter}, diagnostics);
+        program = check_tree({tree, host, options, sources, inference, reporter, previous, lineage},
+                             diagnostics);
     } catch (const syntax::Abandoned&) {
         program = nullptr;
     } catch (const Error& error) {

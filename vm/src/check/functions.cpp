@@ -54,14 +54,18 @@ std::uint32_t Compilation::reserve_function() {
     return static_cast<std::uint32_t>(code.functions.size() - 1);
 }
 
+std::uint32_t Compilation::add_function(bytecode::Function function) {
+    const std::uint32_t index = reserve_function();
+    code.functions[index] = std::move(function);
+    return index;
+}
+
 bytecode::Entry Compilation::build_section(const syntax::Section& section) {
     const bool top = section.name.text.empty();
     const std::string name = top ? "the top level" : fmt::format("scene {}", section.name.text);
-    const auto add = [&](const syntax::Block& body, std::string title, Place place,
-                         std::size_t ordinal) {
+    const auto add = [&](const syntax::Block& body, std::string title, Place place) {
         const std::uint32_t index = reserve_function();
-        bytecode::Function function =
-            Builder(*this).section(body, fmt::format("{}.{}", section.name.text, ordinal));
+        bytecode::Function function = Builder(*this).section(body);
         function.name = std::move(title);
         function.place = place;
         code.functions[index] = std::move(function);
@@ -71,8 +75,7 @@ bytecode::Entry Compilation::build_section(const syntax::Section& section) {
     bytecode::Entry entry;
     bytecode::Function all_starts;
     for (const syntax::Statement& start : section.starts) {
-        entry.start = add(start.blocks[0], top ? "start" : "start of " + name, start.place,
-                          all_starts.body.size() + 1);
+        entry.start = add(start.blocks[0], top ? "start" : "start of " + name, start.place);
         const Expression* jump = certain_goto(code.functions[*entry.start].body);
         if (jump != nullptr && top) {
             reporter.error(
@@ -83,12 +86,11 @@ bytecode::Entry Compilation::build_section(const syntax::Section& section) {
         all_starts.body.push_back(emit::call(emit::node(Op::call, *entry.start, start.place)));
     }
     if (section.starts.size() > 1) {
-        entry.start = reserve_function();
         all_starts.name = name;
-        code.functions.back() = std::move(all_starts);
+        entry.start = add_function(std::move(all_starts));
     }
     if (!section.tick.empty()) {
-        entry.tick = add(section.tick, name, top ? section.tick[0].place : section.name.place, 0);
+        entry.tick = add(section.tick, name, top ? section.tick[0].place : section.name.place);
     }
     return entry;
 }
@@ -105,6 +107,7 @@ Instance& Compilation::instance(const syntax::Function& function, std::vector<Ki
     if (instance.source == nullptr) {
         used_functions_.insert(function.name.place);
         instance = {&function, &entry->first, reserve_function(), call};
+        instance.copy = inference.copy_of(entry->first);
         instance.result = Builder(*this).declared_result(instance);
         if (outer_depth_ + statement_depth_ + expression_depth_ < eager_depth) {
             build(instance);

@@ -6,15 +6,12 @@ namespace afterglow::vm::check {
 
 void Inference::begin_pass() {
     late_item_ = 0;
-    for (auto& [place, holder] : holders_) {
-        holder = {.taken_for_strings = holder.holds_strings()};
-    }
+    earlier_contents_ = std::move(contents_);
+    contents_ = std::make_unique<Contents>(earlier_contents_.get());
 }
 
-bool Inference::has_grown() const {
-    return late_item_ != 0 || std::ranges::any_of(holders_, [](const auto& entry) {
-               return entry.second.taken_for_strings != entry.second.holds_strings();
-           });
+bool Inference::end_pass() {
+    return !contents_->solve() || late_item_ != 0;
 }
 
 LearnedKinds& Inference::kinds_in(Signature signature) {
@@ -23,28 +20,20 @@ LearnedKinds& Inference::kinds_in(Signature signature) {
     return kinds_[std::move(signature)];
 }
 
-void Inference::declare_holder(Place holder, const Value& first) {
-    holders_.try_emplace(holder, Holder{.taken_for_strings = first.kind.is(Sort::string)});
-    note_store(holder, first);
+std::uint32_t Inference::copy_of(const Signature& signature) {
+    return copies_.try_emplace(signature, copies_.size() + 1).first->second;
 }
 
-void Inference::note_store(Place holder, const Value& value) {
-    if (value.kind.is(Sort::string)) {
-        holders_[holder].strings = true;
-    } else if (value.kind.is(Sort::number) && !value.is_zero()) {
-        holders_[holder].numbers = true;
+void Inference::note_store(Holder target, const Value& value) {
+    if (value.holder.place != 0) {
+        contents_->link(value.holder, target);
+    } else {
+        contents_->add(target, value.evident());
     }
 }
 
-Kind Inference::plain_kind(Place holder) const {
-    const auto found = holders_.find(holder);
-    return {found != holders_.end() && found->second.taken_for_strings ? Sort::string
-                                                                       : Sort::number};
-}
-
-bool Inference::has_strings(Place holder) const {
-    const auto found = holders_.find(holder);
-    return found != holders_.end() && found->second.strings;
+Kind Inference::plain_kind(Holder holder) {
+    return {contents_->holds_only_strings(holder) ? Sort::string : Sort::number};
 }
 
 } // namespace afterglow::vm::check

@@ -24,33 +24,25 @@ using LearnedKinds = std::unordered_map<Place, Kind>;
 class Inference {
 public:
     void begin_pass();
-    /// Whether another pass would know more.
-    bool has_grown() const;
+    /// Call at the end of a pass. Returns whether another would know more.
+    bool end_pass();
     /// Where this pass found an item that it had taken for a number, or 0.
     Place late_item() const { return late_item_; }
 
     LearnedKinds& kinds_in(Signature signature);
     void note_late_item(Place place) { late_item_ = place; }
 
-    // A cell or result holds strings if all that is put in it, but for 0, is a string.
-    /// Notes its first value, and takes that as the guess if no pass has seen more.
-    void declare_holder(Place holder, const Value& first);
-    void note_store(Place holder, const Value& value);
-    Kind plain_kind(Place holder) const;
-    /// Whether a string is evidently put in it, whatever else is.
-    bool has_strings(Place holder) const;
+    Contents& contents() { return *contents_; }
+    /// The Holder::copy of what is a function's own, which is the same in each pass.
+    std::uint32_t copy_of(const Signature& signature);
+    void note_store(Holder target, const Value& value);
+    Kind plain_kind(Holder holder);
 
 private:
-    struct Holder {
-        bool taken_for_strings = false;
-        bool strings = false;
-        bool numbers = false;
-
-        bool holds_strings() const { return strings && !numbers; }
-    };
-
     std::map<Signature, LearnedKinds> kinds_;
-    std::unordered_map<Place, Holder> holders_;
+    std::map<Signature, std::uint32_t> copies_;
+    std::unique_ptr<Contents> contents_;
+    std::unique_ptr<Contents> earlier_contents_;
     Place late_item_ = 0;
 };
 

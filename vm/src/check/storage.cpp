@@ -183,15 +183,16 @@ const syntax::Storage& Compilation::storage_of(std::uint32_t array) const {
     return tree.storage[array - host.cells.size()];
 }
 
-Kind Compilation::cell_kind(std::optional<std::uint32_t> refers_to,
-                            const syntax::Storage& storage) const {
+Kind Compilation::cell_kind(std::optional<std::uint32_t> refers_to, const syntax::Storage& storage,
+                            Holder holder) const {
     if (refers_to) {
         return {Sort::item, *refers_to};
     }
-    return storage.mark.text.empty() ? inference.plain_kind(storage.name.place) : unknown_kind;
+    return storage.mark.text.empty() ? inference.plain_kind(holder) : unknown_kind;
 }
 
-float Compilation::initial_value(const syntax::Expression& value, const syntax::Storage& storage) {
+float Compilation::initial_value(const syntax::Expression& value, const syntax::Storage& storage,
+                                 Holder holder) {
     const Value initial = constant(value, "an initial value");
     if (initial.kind.is_static()) {
         reporter.error(value.span, "expected a number, found " + describe(initial.kind),
@@ -199,25 +200,43 @@ float Compilation::initial_value(const syntax::Expression& value, const syntax::
     } else if (!storage.mark.text.empty() && initial.kind.is_plain() && !initial.is_zero()) {
         reporter.error(value.span, "a remembered item starts as 0, which is none");
     }
-    inference.declare_holder(storage.name.place, initial);
+    inference.note_store(holder, initial);
     return initial.code.value;
 }
 
 std::vector<float> Compilation::initial_row(const syntax::Expression& row,
-                                            const syntax::Storage& storage) {
+                                            const syntax::Storage& storage, const Array& array) {
+    // A wider array is no table, and is not worth a holder for each column.
+    constexpr std::uint32_t widest_table = 1024;
     std::vector<float> cells;
     if (row.kind == ExpressionKind::list) {
         for (const syntax::Expression& value : row.operands) {
-            cells.push_back(initial_value(value, storage));
+            const auto column = array.width <= widest_table
+                                    ? static_cast<std::uint32_t>(cells.size() % array.width)
+                                    : Holder::any_column;
+            cells.push_back(initial_value(value, storage, {storage.name.place, 0, column}));
         }
     } else if (row.kind == ExpressionKind::string && storage.mark.text.empty() && storage.initial &&
                storage.initial->kind == ExpressionKind::rows) {
         const std::u32string characters = art_row(tree, row);
         cells.assign(characters.begin(), characters.end());
+        inference.contents().add({storage.name.place, 0, Holder::any_column}, holds::number);
     } else {
         reporter.error(row.span, "expected a row of values in braces");
     }
     return cells;
+}
+
+void Compilation::refuse_file_name(const syntax::Expression& rows) {
+    constexpr std::array<std::string_view, 8> extensions = {".csv", ".tsv", ".txt",  ".json",
+                                                            ".tmx", ".tmj", ".ldtk", ".png"};
+    if (rows.kind == ExpressionKind::rows && rows.operands.size() == 1 &&
+        std::ranges::count(extensions,
+                           lower_extension(tree.texts[rows.operands[0].text].front().text)) > 0) {
+        reporter.error(rows.span, "an array is not read from a file: it would hold these letters",
+                       "write the file's rows in braces, as in `= { { 1, 2, 3 }, { 4, 5, 6 } }`, "
+                       "here or in a script that you `import`");
+    }
 }
 
 void Compilation::fill_array(const syntax::Storage& source, const syntax::Expression& initial,
@@ -228,19 +247,20 @@ void Compilation::fill_array(const syntax::Storage& source, const syntax::Expres
                                          what, array.name, room));
     };
     if (!has_rows(initial)) {
-        array.initial = initial_row(initial, source);
+        array.initial = initial_row(initial, source, array);
         if (array.initial.size() > array.size()) {
             too_many(initial.span, array.initial.size(), "values", array.size());
         }
         return;
     }
+    refuse_file_name(initial);
     if (initial.operands.size() > array.height) {
         too_many(initial.span, initial.operands.size(), "rows", array.height);
         return;
     }
     for (std::size_t y = 0; y < initial.operands.size(); ++y) {
         const syntax::Expression& row = initial.operands[y];
-        const std::vector<float> cells = initial_row(row, source);
+        const std::vector<float> cells = initial_row(row, source, array);
         if (source.size.empty() && cells.size() != array.width) {
             reporter.error(
                 row.span,
@@ -270,18 +290,24 @@ void Compilation::fill_storage() {
          ++index) {
         const syntax::Storage& source = storage_of(index);
         take(array(index).size(), source.name);
+        const Holder holder{source.name.place, 0,
+                            source.is_array ? Holder::any_column : Holder::single};
+        holders.push_back({{.index = index}, holder});
         if (source.initial && source.is_array) {
             fill_array(source, *source.initial, layout.arrays[index]);
         } else if (source.initial) {
-            layout.arrays[index].initial = {initial_value(*source.initial, source)};
+            layout.arrays[index].initial = {initial_value(*source.initial, source, holder)};
         }
     }
     for (std::uint32_t pool = 0; pool < layout.pools.size(); ++pool) {
         const std::vector<syntax::Storage>& fields = tree.pools[pool].fields;
         take(std::uint64_t{capacity(pool)} * (fields.size() + 1), tree.pools[pool].name);
-        for (std::size_t index = 0; index < fields.size(); ++index) {
+        for (std::uint32_t index = 0; index < fields.size(); ++index) {
+            const Holder holder{fields[index].name.place};
+            holders.push_back({{pool, index}, holder});
             if (const auto& initial = fields[index].initial) {
-                layout.pools[pool].fields[index].initial = initial_value(*initial, fields[index]);
+                layout.pools[pool].fields[index].initial =
+                    initial_value(*initial, fields[index], holder);
             }
         }
     }
@@ -316,7 +342,7 @@ std::uint32_t Compilation::answers_of(const Function& function) {
         answers.rank = 1;
         answers.width = static_cast<std::uint32_t>(function.answers.size());
         for (const std::string& answer : function.answers) {
-            answers.initial.push_back(static_cast<float>(strings.add({{.text = answer}})));
+            answers.initial.push_back(string_value(strings.add({{.text = answer}})));
         }
     }
     return index;

@@ -1,4 +1,5 @@
-// Numbers a script's strings. Those of the version before keep their numbers and their cells.
+// Numbers a script's string literals, in the order in which the checker meets them. A save of
+// version 1 holds these numbers, so that order must stay as it is.
 #pragma once
 
 #include "bytecode/code.hpp"
@@ -9,9 +10,7 @@ namespace afterglow::vm::check {
 
 class StringTable {
 public:
-    explicit StringTable(const bytecode::Code* previous);
-
-    /// Equal strings share a number, unless they have values, which each keeps for itself.
+    /// Equal literals share a number, unless they have values.
     std::uint32_t add(std::vector<bytecode::Piece> pieces);
     /// The text of a string that has no values.
     std::string plain_text(std::uint32_t number) const;
@@ -19,8 +18,8 @@ public:
     const std::vector<bytecode::Text>& strings() const { return strings_; }
 
 private:
-    std::vector<bytecode::Text> strings_;
-    std::multimap<std::vector<bytecode::Piece>, std::uint32_t> reusable_;
+    std::vector<bytecode::Text> strings_ = {{}};
+    std::map<std::string, std::uint32_t> plain_ = {{"", 0}};
 };
 
 } // namespace afterglow::vm::check

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "bytecode/code.hpp"
+#include "check/contents.hpp"
 
 namespace afterglow::vm::check {
 
 enum class Sort : std::uint8_t {
     unknown, ///< After an error. It fits anywhere, so that one mistake gives one message.
     number,
-    string, ///< A number that is evidently a string's.
+    string, ///< Evidently one. What is taken for a number may yet be a string when the code runs.
     item,
     array,
     pool,
@@ -35,11 +36,21 @@ struct Value {
     Kind kind = unknown_kind;
     /// For an array or a pool, its index as a constant. For details, their first local.
     bytecode::Expression code{.op = bytecode::Op::tick};
-    Place holder = 0;                     ///< For a cell: where it is declared.
+    Holder holder;                        ///< Where it is read from.
     std::optional<std::uint32_t> binding; ///< For a local: its place in the Scope.
+    Holds names = 0;                      ///< For the name of a scene or of an asset.
 
     /// The constant 0, which is also "no item" of every pool.
     bool is_zero() const { return kind.is(Sort::number) && code.is_constant(0); }
+    /// What it evidently is, if it has no holder.
+    Holds evident() const {
+        if (names != 0 || !kind.is(Sort::number)) {
+            return kind.is(Sort::string) ? holds::string : names;
+        }
+        return !code.is_constant() || code.value > 0 ? holds::number
+               : code.value == 0                     ? holds::zero
+                                                     : holds::negative;
+    }
 };
 
 } // namespace afterglow::vm::check

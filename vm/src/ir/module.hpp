@@ -46,6 +46,11 @@ enum class Service : std::uint8_t {
     count_rows, ///< Gives that end.
     close_rows, ///< Drops the rows from the integer a on.
     every,
+    string, ///< This and the next four are as the operations of their names.
+    shown,
+    characters,
+    character,
+    slice,
     spawn, ///< Gives an integer slot. The integer a is the Place to warn of.
     clear,
     print,

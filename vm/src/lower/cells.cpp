@@ -69,13 +69,13 @@ Value FunctionLowering::local(std::uint32_t index) {
     return known != none ? known : builder_.get(active_->first_local + index);
 }
 
-Value FunctionLowering::string(const Expression& expression) {
-    std::uint32_t index = program_.code.strings[expression.index].first_cell;
-    for (const Value inserted : numbers(expression.operands)) {
-        store({program_.code.string_values.value_or(0), function_.constant(Type::integer, index++)},
-              inserted);
-    }
-    return function_.number(static_cast<float>(expression.index));
+Value FunctionLowering::trace(const Expression& expression) {
+    const Value item = value(expression.operands[0]);
+    check_item(item, expression);
+    const std::uint32_t pool = expression.operands[0].type.pool();
+    const Field& field = program_.layout.pools[pool].fields[expression.index];
+    return load(
+        {program_.regions.pools[pool].first_field + field.trace.value_or(expression.index), item});
 }
 
 } // namespace afterglow::vm::lower

@@ -14,6 +14,10 @@ Value FunctionLowering::value(const Expression& expression) {
               expression.place);
         return function_.number(0);
     };
+    const auto question = [&](Service service) {
+        return serve({.service = service, .index = expression.index}, Type::number,
+                     numbers(operands), expression.place);
+    };
     switch (expression.op) {
     case Op::constant:
         if (expression.type.is_item()) {
@@ -32,8 +36,18 @@ Value FunctionLowering::value(const Expression& expression) {
         return call(expression);
     case Op::host_call:
         return host_call(expression);
+    case Op::trace:
+        return trace(expression);
     case Op::string:
-        return string(expression);
+        return question(Service::string);
+    case Op::shown:
+        return question(Service::shown);
+    case Op::characters:
+        return question(Service::characters);
+    case Op::character:
+        return question(Service::character);
+    case Op::slice:
+        return question(Service::slice);
     case Op::logical_and:
     case Op::logical_or:
     case Op::select:

@@ -133,7 +133,7 @@ private:
     void add_to(std::uint32_t region, std::int32_t amount);
     Value stored_item(Value number, bytecode::Type type);
     Value local(std::uint32_t index);
-    Value string(const Expression& expression);
+    Value trace(const Expression& expression);
 
     // items.cpp
     void check_item(Value item, const Expression& field);

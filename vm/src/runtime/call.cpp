@@ -46,20 +46,12 @@ std::pair<const Pool&, Slot> Call::item(std::size_t index) const {
     return {owner, slot};
 }
 
-std::string Call::text(std::size_t index) const {
-    std::string result;
-    text(index, result);
-    return result;
-}
-
-std::string_view Call::text(std::size_t index, std::string& buffer) const {
-    constexpr std::int64_t work_of_a_text = 50;
-    constexpr std::int64_t work_of_a_byte = 4;
-    if (!bytecode::write_string_text(*program.code, state, arguments[index], buffer)) {
+std::string_view Call::text(std::size_t index) const {
+    const std::optional<Strings::Entry> string = state.strings().find(arguments[index]);
+    if (!string && arguments[index] != 0) {
         reject_argument(*this, index, "a string");
     }
-    spend(work_of_a_text + work_of_a_byte * std::ssize(buffer));
-    return buffer;
+    return string ? string->text : std::string_view();
 }
 
 void Call::spend(std::int64_t units) const {

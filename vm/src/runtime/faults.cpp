@@ -4,6 +4,7 @@
 #include "bytecode/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <utility>
@@ -19,6 +20,10 @@ std::string quoted_or(const std::string& name, std::string_view fallback) {
     return name.empty() ? std::string(fallback) : "`" + name + "`";
 }
 
+std::string index_text(float index) {
+    return in_string_range(index) ? "(a string)" : bytecode::number_text(index);
+}
+
 /// Takes the hazard's own witnesses from the front.
 Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
                         std::span<const float>& witnesses) {
@@ -30,18 +35,17 @@ Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
     switch (site.hazard) {
     case ir::Hazard::element: {
         const Array& array = layout.arrays[site.subject];
-        return {.message = fmt::format(
-                    "index {} is outside {}, which has {} cell{}", bytecode::number_text(next()),
-                    quoted_or(array.name, "the array"), array.size(), array.size() == 1 ? "" : "s"),
+        return {.message = fmt::format("index {} is outside {}, which has {} cell{}",
+                                       index_text(next()), quoted_or(array.name, "the array"),
+                                       array.size(), array.size() == 1 ? "" : "s"),
                 .hint = fmt::format("its indexes run from 0 to {}", array.size() - 1)};
     }
     case ir::Hazard::grid: {
         const Array& array = layout.arrays[site.subject];
-        const std::string x = bytecode::number_text(next());
-        return {.message =
-                    fmt::format("index [{}, {}] is outside {}, which is {} by {}", x,
-                                bytecode::number_text(next()), quoted_or(array.name, "the array"),
-                                array.width, array.height),
+        const std::string x = index_text(next());
+        return {.message = fmt::format("index [{}, {}] is outside {}, which is {} by {}", x,
+                                       index_text(next()), quoted_or(array.name, "the array"),
+                                       array.width, array.height),
                 .hint = fmt::format("its indexes run from [0, 0] to [{}, {}]", array.width - 1,
                                     array.height - 1)};
     }
@@ -60,7 +64,20 @@ Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
     }
 }
 
-std::string call_text(const bytecode::Function& function, std::span<const float> arguments) {
+std::string argument_text(float value, const Strings& strings) {
+    constexpr std::uint32_t most_characters = 40;
+    const std::optional<Strings::Entry> string = strings.find(value);
+    if (!string) {
+        return bytecode::number_text(value);
+    }
+    const char* end = string->text.data();
+    utf8::unchecked::advance(end, std::min(string->characters, most_characters));
+    return fmt::format("\"{}{}\"", std::string_view(string->text.data(), end),
+                       string->characters > most_characters ? "…" : "");
+}
+
+std::string call_text(const bytecode::Function& function, std::span<const float> arguments,
+                      const Strings& strings) {
     std::string text = function.name.empty() ? "the script" : function.name;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         const bytecode::Local& parameter = function.locals[index];
@@ -68,7 +85,7 @@ std::string call_text(const bytecode::Function& function, std::span<const float>
         text += index == 0 ? "(" : ", ";
         text += parameter.name.empty() ? "" : parameter.name + " = ";
         text += is_item && arguments[index] != no_item ? "item " : "";
-        text += bytecode::number_text(arguments[index]);
+        text += argument_text(arguments[index], strings);
     }
     return text + (arguments.empty()                        ? ""
                    : arguments.size() < function.parameters ? ", ...)"
@@ -113,7 +130,7 @@ void FaultReport::add_site(const Program& program, const std::vector<ir::Site>& 
     }
 }
 
-std::optional<Diagnostic> FaultReport::take(const Program& program) {
+std::optional<Diagnostic> FaultReport::take(const Program& program, const Strings& strings) {
     for (std::size_t index = 0; diagnostic_ && index < frames_.size(); ++index) {
         const Frame& frame = frames_[index];
         const Location where = program.code->sources.locate(frame.place);
@@ -125,7 +142,7 @@ std::optional<Diagnostic> FaultReport::take(const Program& program) {
         }
         diagnostic_->notes.push_back(fmt::format(
             "{} {}{}", index == 0 ? "in" : "called from",
-            call_text(program.code->functions[frame.function], frame.arguments),
+            call_text(program.code->functions[frame.function], frame.arguments, strings),
             where.line == 0 ? ""
                             : fmt::format(" at {}:{}:{}", where.file, where.line, where.column)));
     }

@@ -22,7 +22,7 @@ public:
     void add_site(const Program& program, const std::vector<ir::Site>& sites, std::uint32_t site,
                   std::span<const float> witnesses);
     /// The fault, if there was one. Leaves this report empty.
-    std::optional<Diagnostic> take(const Program& program);
+    std::optional<Diagnostic> take(const Program& program, const Strings& strings);
 
 private:
     struct Frame {

@@ -2,6 +2,7 @@
 
 #include "bytecode/text.hpp"
 #include "bytecode/timing.hpp"
+#include "runtime/string_operations.hpp"
 
 #include <fmt/core.h>
 
@@ -58,8 +59,11 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
     constexpr std::int64_t work_of_a_line = 300;
     constexpr std::int64_t work_of_a_byte = 4;
     State& state = call.state;
-    const auto message = [&] {
-        return bytecode::message_text(*program_->code, state, request.index, call.arguments);
+    const bytecode::Code& code = *program_->code;
+    const auto message = [&]() -> const std::string& {
+        text_.clear();
+        bytecode::write_text(code.messages[request.index], call.arguments, state.strings(), text_);
+        return text_;
     };
     switch (request.service) {
     case ir::Service::host_call:
@@ -81,6 +85,21 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
     case ir::Service::every:
         result.number = bytecode::is_due(state.header().tick, call[0], state.layout().rate) ? 1 : 0;
         break;
+    case ir::Service::string:
+        result.number = make_string(call, code.strings[request.index], text_);
+        break;
+    case ir::Service::shown:
+        result.number = make_string(call, one_value_, text_);
+        break;
+    case ir::Service::characters:
+        result.number = count_characters(call);
+        break;
+    case ir::Service::character:
+        result.number = character_at(call);
+        break;
+    case ir::Service::slice:
+        result.number = slice_string(call, text_);
+        break;
     case ir::Service::spawn: {
         const Place place = result.bits;
         result.bits = state.spawn(state.layout().pools[request.index]);
@@ -93,7 +112,7 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
         call.spend(static_cast<std::int64_t>(state.clear(state.layout().pools[request.index])));
         break;
     case ir::Service::print: {
-        const std::string line = message();
+        const std::string& line = message();
         call.spend(work_of_a_line + work_of_a_byte * std::ssize(line));
         if (options_.print) {
             options_.print(line);
@@ -144,7 +163,8 @@ TickResult Runtime::end_tick() {
     if (exception_) {
         std::rethrow_exception(std::exchange(exception_, nullptr));
     }
-    return {.fault = report_.take(*program_), .quit = std::exchange(quit_, false)};
+    return {.fault = report_.take(*program_, state_->strings()),
+            .quit = std::exchange(quit_, false)};
 }
 
 } // namespace afterglow::vm::runtime

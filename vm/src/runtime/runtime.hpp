@@ -67,6 +67,8 @@ private:
 
     State* state_ = nullptr;
     std::vector<float> rows_;
+    std::string text_; ///< Scratch for strings and messages.
+    bytecode::Text one_value_{{{.insertion = bytecode::Insertion::number}}, 1};
     FaultReport report_;
     std::exception_ptr exception_;
     bool quit_ = false;

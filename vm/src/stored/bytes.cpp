@@ -1,6 +1,7 @@
 #include "stored/bytes.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/core/strings.hpp"
 #include "bytecode/emit.hpp"
 #include "syntax/characters.hpp"
 
@@ -48,6 +49,10 @@ void ByteWriter::text(std::string_view value) {
 }
 
 void ByteWriter::number(float value) {
+    if (in_string_range(value)) {
+        byte(code::literal);
+        return count(string_number(value));
+    }
     if (const auto small = to_digits(value, 0, 0, code::wholes.count - 1)) {
         return byte(code::wholes.first + *small);
     }
@@ -162,6 +167,8 @@ std::optional<float> ByteReader::number_after(std::uint8_t first) {
         return first - code::wholes.first;
     }
     switch (first) {
+    case code::literal:
+        return string_value(index(max_strings + 1));
     case code::whole:
         return byte();
     case code::tenths:

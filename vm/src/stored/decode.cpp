@@ -4,6 +4,7 @@
 #include "bytecode/text.hpp"
 #include "bytecode/verify.hpp"
 #include "stored/bodies.hpp"
+#include "stored/version_1.hpp"
 #include "syntax/limits.hpp"
 
 #include <fmt/core.h>
@@ -42,6 +43,16 @@ public:
         read_bodies(in_, code_, layout_, host_);
         expect(in_.left() == 0, "it goes on after its end");
         bytecode::verify(code_, layout_, host_);
+        if (version_ == 1) {
+            upgrade_from_version_1(code_, layout_, host_);
+        }
+        layout_.numbers_strings = version_ == 1 || (flags_ & program_flag::from_version_1) != 0;
+        if (!layout_.numbers_strings) {
+            program_.oldest_hashes = 2;
+            for (std::size_t scene = 0; scene < layout_.scenes.size(); ++scene) {
+                layout_.scene_values.push_back(name_value(scene));
+            }
+        }
         bytecode::complete_layout(layout_, code_, host_);
         program_.layout = std::make_shared<const Layout>(std::move(layout_));
         program_.code = std::make_shared<const bytecode::Code>(std::move(code_));
@@ -61,15 +72,20 @@ private:
     }
 
     void settings() {
-        if (const std::uint8_t found = in_.byte(); found != version) {
-            throw Error(fmt::format("the bytecode is of version {}, and this program reads {}",
-                                    found, version),
-                        "it is damaged, or was made by a later version");
+        version_ = in_.byte();
+        if (version_ < 1 || version_ > version) {
+            throw Error(
+                fmt::format("the bytecode is of version {}, and this program reads up to {}",
+                            version_, version),
+                "it is damaged, or was made by a later version");
         }
         flags_ = in_.index(program_flag::all + 1);
         program_.classic = (flags_ & program_flag::classic) != 0;
         if ((flags_ & program_flag::title) != 0) {
             program_.title = in_.text();
+        }
+        if ((flags_ & program_flag::id) != 0) {
+            program_.id = in_.text();
         }
         if ((flags_ & program_flag::rate) != 0) {
             layout_.rate = in_.number();
@@ -80,6 +96,19 @@ private:
         expect(program_.aspect >= 1 / bytecode::max_aspect &&
                    program_.aspect <= bytecode::max_aspect,
                "its aspect is out of range");
+        if ((flags_ & program_flag::name_lists) != 0) {
+            table(layout_.name_lists, [&] {
+                NameList list{in_.name()};
+                expect(!list.kind.empty(), "a list of names has no kind");
+                table(list.names, [&] { return in_.name(); });
+                return list;
+            });
+        }
+    }
+
+    Meaning meaning() {
+        const std::uint32_t stored = in_.index(2 + layout_.name_lists.size());
+        return {stored == 1, stored >= 2 ? std::optional(stored - 2) : std::nullopt};
     }
 
     /// What arrays, pools and fields have in common. Returns the flags.
@@ -108,6 +137,13 @@ private:
         }
         for (float& value : array.initial) {
             value = (flags & cell_flag::bytes) != 0 ? static_cast<float>(in_.byte()) : in_.number();
+        }
+        if ((flags & cell_flag::meanings) != 0) {
+            array.meaning = meaning();
+            for (std::uint32_t left = in_.entries(); left > 0; --left) {
+                const std::uint32_t column = in_.count();
+                array.column_meanings[column] = meaning();
+            }
         }
         return array;
     }
@@ -226,6 +262,7 @@ private:
     Program program_;
     Layout layout_;
     bytecode::Code code_;
+    std::uint8_t version_ = 0;
     std::uint32_t flags_ = 0;
     std::uint32_t made_up_ = 0;
     std::map<std::string, std::set<std::uint32_t>> asset_numbers_;

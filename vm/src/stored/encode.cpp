@@ -26,9 +26,7 @@ public:
 
     std::string run() {
         settings();
-        table(std::span(layout_.arrays)
-                  .first(code_.string_values.value_or(layout_.arrays.size()))
-                  .subspan(host_.cells.size()),
+        table(std::span(layout_.arrays).subspan(host_.cells.size()),
               [&](const Array& each) { array(each); });
         table(layout_.pools, [&](const Pool& each) { pool(each); });
         table(layout_.scenes, [&](const std::string& name) { out_.text(keeps(name) ? name : ""); });
@@ -71,13 +69,20 @@ private:
         }
         const bool own_rate = layout_.rate != Layout().rate;
         const bool own_aspect = program_.aspect != Program().aspect;
+        find_saved_name_lists();
         out_.byte(version);
         out_.count((program_.classic ? program_flag::classic : 0) |
                    (program_.title.empty() ? 0 : program_flag::title) |
                    (own_rate ? program_flag::rate : 0) | (own_aspect ? program_flag::aspect : 0) |
-                   (numbers_assets_ ? program_flag::asset_numbers : 0));
+                   (numbers_assets_ ? program_flag::asset_numbers : 0) |
+                   (program_.id.empty() ? 0 : program_flag::id) |
+                   (name_lists_.empty() ? 0 : program_flag::name_lists) |
+                   (layout_.numbers_strings ? program_flag::from_version_1 : 0));
         if (!program_.title.empty()) {
             out_.text(program_.title);
+        }
+        if (!program_.id.empty()) {
+            out_.text(program_.id);
         }
         if (own_rate) {
             out_.number(layout_.rate);
@@ -85,6 +90,37 @@ private:
         if (own_aspect) {
             out_.number(program_.aspect);
         }
+        if (!name_lists_.empty()) {
+            table(name_lists_, [&](std::uint32_t list) {
+                out_.text(layout_.name_lists[list].kind);
+                table(layout_.name_lists[list].names,
+                      [&](const std::string& name) { out_.text(name); });
+            });
+        }
+    }
+
+    /// Only a save needs names: nothing is ever reloaded over stored code.
+    void find_saved_name_lists() {
+        const auto add = [&](Meaning meaning) {
+            if (meaning.names && std::ranges::count(name_lists_, *meaning.names) == 0) {
+                name_lists_.push_back(*meaning.names);
+            }
+        };
+        for (const Array& each : layout_.arrays) {
+            if (each.lifetime == Lifetime::save) {
+                add(each.meaning);
+                for (const auto& [column, meaning] : each.column_meanings) {
+                    add(meaning);
+                }
+            }
+        }
+    }
+
+    void meaning(Meaning meaning) {
+        out_.count(meaning.names
+                       ? 2 + (std::ranges::find(name_lists_, *meaning.names) - name_lists_.begin())
+                   : meaning.only_strings ? 1
+                                          : 0);
     }
 
     void cell_head(std::uint32_t flags, const std::string& name, bool needs_name,
@@ -109,7 +145,10 @@ private:
             initial = initial.first(initial.size() - 1);
         }
         const bool bytes = initial.size() > 2 && std::ranges::all_of(initial, fits_byte);
-        cell_head(std::uint32_t{array.rank} << cell_flag::rank_shift |
+        const bool meanings = array.lifetime == Lifetime::save &&
+                              (array.meaning != Meaning{} || !array.column_meanings.empty());
+        cell_head((meanings ? cell_flag::meanings : 0) |
+                      std::uint32_t{array.rank} << cell_flag::rank_shift |
                       lifetime_flags(array.lifetime) | (array.hidden ? cell_flag::hidden : 0) |
                       (initial.empty() ? 0 : cell_flag::initial) | (bytes ? cell_flag::bytes : 0),
                   array.name, array.lifetime == Lifetime::save, array.refers_to);
@@ -124,6 +163,13 @@ private:
         }
         for (const float value : initial) {
             bytes ? out_.byte(static_cast<std::uint8_t>(value)) : out_.number(value);
+        }
+        if (meanings) {
+            meaning(array.meaning);
+            table(array.column_meanings, [&](const auto& entry) {
+                out_.count(entry.first);
+                meaning(entry.second);
+            });
         }
     }
 
@@ -222,6 +268,7 @@ private:
     const EncodeOptions& options_;
     ByteWriter out_;
     bool numbers_assets_ = false;
+    std::vector<std::uint32_t> name_lists_; ///< Those that are stored.
     std::map<std::pair<std::string, std::uint32_t>, std::size_t> asset_indexes_;
 };
 

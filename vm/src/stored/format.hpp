@@ -4,8 +4,9 @@
 // A count or an index is a varint: seven bits a byte, low bits first. A text is a count and UTF-8.
 // A number is one of the constant codes below. In order, there are:
 //
-//   version, flags     then the title, the rate and the aspect, if flagged
-//   arrays             cell flags, name?, pool?, width?, height?, initial values?
+//   version, flags     then the title, the id, the rate and the aspect, if flagged
+//   name lists         if flagged: those that saved arrays use, each a kind and its names
+//   arrays             cell flags, name?, pool?, width?, height?, initial values?, meanings?
 //   pools              cell flags, name?, capacity, and fields: cell flags, name?, pool?, number?
 //   scenes             a name, perhaps empty
 //   constants          name, number
@@ -30,7 +31,7 @@
 
 namespace afterglow::vm::stored {
 
-inline constexpr std::uint8_t version = 1;
+inline constexpr std::uint8_t version = 2; ///< For the one before, see version_1.hpp.
 inline constexpr std::size_t max_bytes = 64 << 20;
 inline constexpr std::size_t max_entries = 1'000'000; ///< In all the tables together.
 
@@ -40,7 +41,10 @@ inline constexpr std::uint32_t title = 2;
 inline constexpr std::uint32_t rate = 4;
 inline constexpr std::uint32_t aspect = 8;
 inline constexpr std::uint32_t asset_numbers = 16; ///< They are not simply 1, 2, 3 in each kind.
-inline constexpr std::uint32_t all = 31;
+inline constexpr std::uint32_t id = 32;
+inline constexpr std::uint32_t name_lists = 64;
+inline constexpr std::uint32_t from_version_1 = 128; ///< See Layout::numbers_strings.
+inline constexpr std::uint32_t all = 255;
 } // namespace program_flag
 
 namespace cell_flag {
@@ -51,7 +55,10 @@ inline constexpr std::uint32_t lifetime_shift = 4; ///< Two bits.
 inline constexpr std::uint32_t hidden = 64;
 inline constexpr std::uint32_t refers = 128;
 inline constexpr std::uint32_t bytes = 256; ///< The initial values are one byte each.
-inline constexpr std::uint32_t all = 511;
+/// Of a saved array: its own meaning, then a table of columns and theirs. A meaning is 0, 1 for
+/// only strings, or 2 plus a name list.
+inline constexpr std::uint32_t meanings = 512;
+inline constexpr std::uint32_t all = 1023;
 } // namespace cell_flag
 
 /// A value's format is an Insertion, these, and its width.
@@ -105,6 +112,7 @@ enum : std::uint8_t {
     define,       ///< An expression follows, whose bytes become the next of `recalls`.
     define_far,   ///< Likewise, but for `recall_far`.
     recall_far,   ///< An index.
+    literal,      ///< The number of a string.
 };
 
 inline constexpr Run host_calls{120, 8}; ///< By the number of arguments. An id follows.
@@ -115,7 +123,7 @@ inline constexpr Run arrays{164, 32}; ///< With as many operands as the array ha
 inline constexpr Run recalls{196, 60};
 
 static_assert(bytecode::operations.size() <= end && leave_with < whole &&
-              recall_far < host_calls.first);
+              literal < host_calls.first);
 
 } // namespace code
 
@@ -123,7 +131,7 @@ static_assert(bytecode::operations.size() <= end && leave_with < whole &&
 constexpr bool has_index(bytecode::Op op) {
     using bytecode::Op;
     return (op >= Op::local && op <= Op::string) || op == Op::spawn || op == Op::count ||
-           op == Op::room || (op >= Op::clear && op <= Op::enter);
+           op == Op::room || op == Op::trace || (op >= Op::clear && op <= Op::enter);
 }
 
 } // namespace afterglow::vm::stored

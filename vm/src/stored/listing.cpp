@@ -66,6 +66,7 @@ private:
         case Op::grid_element:
             return layout_.arrays[node.index].name;
         case Op::field:
+        case Op::trace:
             return layout_.pools[node.operands[0].type.pool()].fields[node.index].name;
         case Op::call:
             return function_name(node.index);
@@ -90,7 +91,9 @@ private:
 
     void expression(const Expression& node) {
         text_ += ' ';
-        if (node.op == Op::constant) {
+        if (node.op == Op::constant && string_number(node.value) < code_.strings.size()) {
+            text_ += quoted(code_.strings[string_number(node.value)]);
+        } else if (node.op == Op::constant) {
             text_ += number_text(node.value);
         } else if (node.op == Op::local) {
             text_ += local_name(node.index);
@@ -119,7 +122,7 @@ private:
         const std::string op = node.op ? fmt::format(" {}", operation(*node.op).name) : "";
         switch (node.kind) {
         case StatementKind::store:
-            return "store" + op;
+            return (node.travels && !node.op ? "travel" : "store") + op;
         case StatementKind::call:
             return "do";
         case StatementKind::block:

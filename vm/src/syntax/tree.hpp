@@ -66,6 +66,11 @@ struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<bytecode::Op> op;
     bool waits = false; ///< It is or holds a `wait` of the sequence around it.
+    bool is_landing =
+        false; ///< A `wait` that an edit removed: only to go on from, never to stop at.
+    /// For a sequence and its waits and locals, a number that outlasts edits. See
+    /// check/lineage.hpp.
+    std::uint32_t identity = 0;
     Place place = 0;
     Name name;
     Name mark;
@@ -115,6 +120,7 @@ struct Asset {
 struct NamedSequence {
     Name name;
     bool per_item = false;
+    std::uint32_t identity = 0;
 };
 
 /// The top level, or a scene.

@@ -30,6 +30,13 @@ std::string effect_text(const ir::Module& module, const ir::Function& function,
         return fmt::format("calls `{}`", host.functions[request.index].name);
     case ir::Service::every:
         return "calls `every`";
+    case ir::Service::string:
+    case ir::Service::shown:
+    case ir::Service::slice:
+        return "makes a string";
+    case ir::Service::characters:
+    case ir::Service::character:
+        return "reads a string";
     case ir::Service::spawn:
         return function.blocks[effect.block].rare ? "spawns into a full pool" : "spawns an item";
     case ir::Service::clear:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,28 @@ enum class Lifetime : std::uint8_t {
     save,  ///< Also lives on disk.
 };
 
+/// The names that numbers stand for: those of the scenes, of the assets of one kind, or of the
+/// waits of one sequence. A save and a reload go by the name, since an edit may change the number.
+struct NameList {
+    std::string kind;               ///< "scene", or an asset's keyword.
+    std::vector<std::string> names; ///< By number. An unused number has an empty name.
+};
+inline constexpr std::string_view scene_kind = "scene";
+
+/// What a script sees of the name with this number. The first scene is -0, which equals 0 in all
+/// that a script does, so that a cell which names it can be told from one that was never set.
+constexpr float name_value(std::size_t number) {
+    return number == 0 ? -0.0F : static_cast<float>(number);
+}
+
+/// What the numbers in a cell stand for, as far as the compiler has seen what is put there.
+struct Meaning {
+    bool only_strings = false;
+    std::optional<std::uint32_t> names; ///< One of Layout::name_lists.
+
+    bool operator==(const Meaning&) const = default;
+};
+
 /// An array, or with rank 0 a variable. Cell (x, y) is at `offset + y * width + x`.
 struct Array {
     std::string name;
@@ -30,8 +53,11 @@ struct Array {
     std::optional<std::uint32_t> refers_to; ///< The pool whose items it remembers.
     bool hidden = false;                    ///< The engine's or the compiler's, not the script's.
     std::uint32_t offset = 0;
+    Meaning meaning;
+    std::map<std::uint32_t, Meaning> column_meanings; ///< By x, where they differ from `meaning`.
 
     std::uint32_t size() const { return width * height; }
+    Meaning meaning_at(std::uint32_t x) const;
 };
 
 /// One column of a pool: the value for the item in slot s is at `offset + s`.
@@ -42,10 +68,11 @@ struct Field {
     bool hidden = false;
     /// Whoever writes it marks the slot as touched, so that caches need not scan the pool.
     bool watched = false;
-    /// The hidden field that holds where this one's travel in this tick began. `+=` and `-=`
-    /// leave it alone, `=` writes both, and the end of a tick copies. Implies `watched`.
+    /// The hidden field that holds where this one's travel in this tick began. Travel leaves it
+    /// alone, a placement writes both, and the end of a tick copies. Implies `watched`.
     std::optional<std::uint32_t> trace;
     std::uint32_t offset = 0;
+    Meaning meaning;
 };
 
 struct Pool {
@@ -67,6 +94,11 @@ struct Layout {
     std::vector<Array> arrays;
     std::vector<Pool> pools;
     std::vector<std::string> scenes;
+    std::vector<float> scene_values; ///< What a script sees of each. If empty, that is its index.
+    std::vector<NameList> name_lists;
+    std::vector<std::string> literals; ///< By number: see Strings.
+    /// The program is from a cartridge of version 1, whose cells hold a string's bare number.
+    bool numbers_strings = false;
 
     std::uint32_t cell_count = 0;  ///< The state proper.
     std::uint32_t total_cells = 0; ///< With the touched bytes, which follow it.
@@ -78,6 +110,8 @@ struct Layout {
 
     const Array* find_array(std::string_view name) const;
     const Pool* find_pool(std::string_view name) const;
+    const NameList* find_names(std::string_view kind) const;
+    float scene_value(std::uint32_t scene) const;
 };
 
 } // namespace afterglow

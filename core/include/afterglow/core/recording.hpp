@@ -1,23 +1,24 @@
 // A run's input as text that a person can write, and what a recorded run adds to it:
 //
-//     afterglow recording 1
+//     afterglow recording 2
 //     seed 42
 //     date 1798934400         seconds since 1970, for the shader's iDate
 //     saved best 1 1 4200     as in a save file
 //     10 +LEFT                a tick, and a change that it is the first to see
 //     12 MOUSE_X 0.25
+//     at 90 saved best 1 1 5000    the run was rewound to this tick, and took up its later saves
 //     hashes 0 9f3c 01ab      from tick 0 on: 16 bits of the state hash after each tick
 //     end 600                 the number of ticks
 #pragma once
 
 #include "afterglow/core/input.hpp"
-#include "afterglow/core/saved_values.hpp"
+#include "afterglow/core/save_file.hpp"
 
 #include <variant>
 
 namespace afterglow {
 
-inline constexpr std::uint32_t recording_version = 1;
+inline constexpr std::uint32_t recording_version = 2;
 inline constexpr std::size_t max_recording_bytes = std::size_t{256} << 20;
 
 struct InputChange {
@@ -29,9 +30,12 @@ struct InputChange {
 };
 
 struct Recording {
+    std::uint32_t version = recording_version; ///< Of the file that it was read from.
     std::optional<std::uint64_t> seed;
     std::optional<std::int64_t> date;
     SavedValues saved;
+    std::map<std::uint64_t, SavedValues>
+        later_saved;                  ///< By the tick that is the first to see them.
     std::vector<InputChange> changes; ///< By tick. A button changes at most once in each.
     std::vector<std::uint16_t> hashes;
     std::optional<std::uint64_t> end;
@@ -43,7 +47,7 @@ struct Recording {
     /// Whether the state after a tick is as recorded, or is not recorded.
     bool agrees_with(const State& state) const;
 
-    /// Records the input of a tick, in place of whatever it had from that tick on.
+    /// Records the input of a tick, in place of its input from that tick on and all else after it.
     void record_input(std::uint64_t tick, const Input& previous, const Input& input);
     /// Records the state to which that tick led, unless it faulted.
     void record_result(const State& state);

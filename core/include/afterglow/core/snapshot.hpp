@@ -24,14 +24,27 @@ private:
     static constexpr std::size_t page_cells = 4096;
     using Page = std::shared_ptr<const std::vector<float>>; ///< Null is all zeros.
 
+    /// One run of cells: the state's block, or its strings.
+    struct Part {
+        std::vector<Page> pages;
+        std::size_t cells = 0;
+
+        Part(std::span<const float> source, const Part* similar);
+        static std::size_t cost(std::span<const float> source, const Part* similar);
+        std::size_t own_bytes() const;
+        /// Returns whether that changed `target`.
+        bool copy_to(std::span<float> target) const;
+    };
+
     static std::span<const float> cells_of(const Page& page, std::size_t count);
-    /// Calls `visit(cells, page)` for each page of `state`; `page` points to an equal one, if any.
+    /// Calls `visit(cells, page)` for each page of `source`; `page` points to an equal one, if any.
     template <typename Visit>
-    static void match_pages(const State& state, const Snapshot* similar, Visit visit);
+    static void match_pages(std::span<const float> source, const Part* similar, Visit visit);
 
     std::shared_ptr<const Layout> layout_;
     std::uint64_t tick_;
-    std::vector<Page> pages_;
+    Part block_;
+    Part strings_;
 };
 
 } // namespace afterglow

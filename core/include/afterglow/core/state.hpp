@@ -1,4 +1,5 @@
-// All of a game's state, in one block of cells. A copy of the block is a snapshot.
+// All of a game's state, in one block of cells and those of its strings. A copy of both is a
+// snapshot.
 //
 // An item is the number of its slot in its pool, as a float wherever it is stored. Items stand in
 // spawn order. A removed item leaves a hole; holes close at the end of a tick once they are a
@@ -7,6 +8,7 @@
 #pragma once
 
 #include "afterglow/core/layout.hpp"
+#include "afterglow/core/strings.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -79,6 +81,9 @@ public:
         return {cells_ + array.offset, array.size()};
     }
 
+    Strings& strings() { return strings_; }
+    const Strings& strings() const { return strings_; }
+
     // Pools. A `Pool` or `Field` argument must be part of layout().
     PoolHeader& header(const Pool& pool) { return *at<PoolHeader>(pool.header); }
     const PoolHeader& header(const Pool& pool) const { return *at<PoolHeader>(pool.header); }
@@ -107,7 +112,7 @@ public:
     void request_scene(std::uint32_t scene) { header().entering = scene + 1; }
     void end_tick();
 
-    /// The state proper, to copy out.
+    /// The block of cells, to copy out.
     std::span<const float> snapshot() const { return {cells_, layout_->cell_count}; }
     /// Call after writing to cells() from outside a tick, as when a snapshot is copied back.
     void rewritten();
@@ -121,6 +126,7 @@ private:
     void reset_scene();
     void close_holes(const Pool& pool);
     void settle_traces(const Pool& pool);
+    void collect_strings();
     template <typename Rewrite>
     std::size_t rewrite_references(const Pool& pool, Rewrite rewrite);
 
@@ -130,6 +136,7 @@ private:
     std::shared_ptr<const Layout> layout_;
     std::unique_ptr<void, Free> memory_;
     float* cells_ = nullptr;
+    Strings strings_;
     std::vector<std::uint64_t> generations_;
     std::vector<std::uint8_t> living_; ///< Scratch for close_holes.
     std::vector<Slot> new_slots_;      ///< Likewise.
@@ -146,7 +153,7 @@ inline Slot remembered_slot(float value, const PoolHeader& pool) {
 void slots_without_holes(const State& state, const Pool& pool, std::vector<Slot>& slots);
 
 /// Says whether two runs agree. Covers the time, the generator, the scene, every array and every
-/// living item; all NaNs hash alike.
+/// living item; all NaNs hash alike, and a string that the run made counts by its text.
 std::uint64_t state_hash(const State& state);
 
 } // namespace afterglow

@@ -12,8 +12,8 @@
 namespace afterglow::geometry {
 
 /// The fields that the indexes depend on. See Field::watched and Field::trace.
-inline constexpr auto watched_fields = std::to_array<std::string_view>(
-    {"x", "y", "z", "vx", "vy", "vz", "radius", "scale", "mesh", "face"});
+inline constexpr auto watched_fields =
+    std::to_array<std::string_view>({"x", "y", "z", "radius", "scale", "mesh", "face"});
 inline constexpr auto traced_fields = std::to_array<std::string_view>({"x", "y", "z"});
 
 /// One field of every item, or one value for all where the pool lacks the field.
@@ -46,7 +46,6 @@ struct Items {
 
     const Pool* pool = nullptr;
     const std::uint32_t* statuses = nullptr;
-    float dt = 0;
     std::array<Column, 3> position;
     std::array<Column, 3> start; ///< Where this tick's travel began.
     std::array<Column, 3> velocity;

@@ -13,8 +13,8 @@
 namespace afterglow::vm {
 
 struct CompileOptions {
-    /// The version being replaced. Its strings and assets keep their numbers, since the state that
-    /// carries over may hold them.
+    /// The version being replaced. The state that carries over from it may hold its assets, and
+    /// stand in the middle of its sequences.
     const Program* previous = nullptr;
     /// Values that stand in for those of constant `inline`s, by name.
     std::map<std::string, float> overrides;
@@ -32,7 +32,8 @@ struct EncodeOptions {
     std::optional<std::set<std::string>> names;
 };
 
-/// The stored form: the layout, the declarations and the code, with no source places.
+/// The stored form: the layout, the declarations and the code, with no source places. `program`
+/// was compiled with no `previous`.
 std::string encode(const Program& program, const Host& host, const EncodeOptions& options = {});
 /// Reads and verifies the stored form. Throws an Error if it is not a sound program.
 std::shared_ptr<const Program> decode(std::string_view bytes, const Host& host);

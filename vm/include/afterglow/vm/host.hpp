@@ -37,10 +37,8 @@ struct Call {
     const Array& array(std::size_t index) const;
     /// An item and its pool. The item may be used: it is alive, or was removed in this tick.
     std::pair<const Pool&, Slot> item(std::size_t index) const;
-    /// A string with its values inserted, as UTF-8.
-    std::string text(std::size_t index) const;
-    /// The same, in `buffer`, which need not grow again once it has been long enough.
-    std::string_view text(std::size_t index, std::string& buffer) const;
+    /// A string, as UTF-8. It is valid until the state makes another.
+    std::string_view text(std::size_t index) const;
 
     /// Counts work, in units of about a nanosecond, and faults when the tick's budget is spent.
     /// The amount must follow from the state alone, and never from what a cache happens to hold.
@@ -158,8 +156,6 @@ struct Host {
     std::vector<Hint> hints;
     std::vector<std::string> watched_fields; ///< See Field::watched.
     std::vector<std::string> traced_fields;  ///< See Field::trace.
-    /// One for each of those. In a pool that has it, the host tells a wrap from travel by itself.
-    std::vector<std::string> velocity_fields;
 };
 
 } // namespace afterglow::vm

@@ -53,8 +53,12 @@ struct Code;
 
 struct Program {
     std::string title; ///< Empty if the script gives none.
+    std::string id;    ///< Likewise.
     float aspect = 16.0F / 9;
     bool classic = false;
+    /// The oldest version of recording whose hashes can hold for it. Version 1 kept strings with
+    /// values, timers and scenes in other cells, or with other bits.
+    std::uint32_t oldest_hashes = 1;
     std::shared_ptr<const Layout> layout;
     std::vector<Asset> assets;
     std::vector<NamedConstant> constants;

@@ -23,7 +23,6 @@ private:
 
 struct PictureOutput {
     TextList text;
-    std::string spelling;           ///< Room to put one string together.
     std::optional<bool> fullscreen; ///< The script's latest wish.
 };
 

@@ -52,5 +52,7 @@ render::Shader load_shader(const GameSource& source, const Game& game, const ren
 
 /// The script's title, or else the source's name.
 std::string title_of(const GameSource& source, const Game& game);
+/// What names its save: the script's id, or else the title.
+std::string id_of(const GameSource& source, const Game& game);
 
 } // namespace afterglow::app

@@ -40,6 +40,11 @@ public:
     /// Whether the run has had its ticks, or has been told to stop.
     bool is_over() const;
 
+    /// The saved values that the replay's run took up before the next tick, if it did.
+    const SavedValues* replayed_saves() const;
+    /// Gives the state these saved values, in such a way that a recording still replays.
+    void take_up_saves(const SavedValues& saved);
+
     /// Runs the next tick, and reports a fault or a departure from the replay.
     vm::TickResult tick(const Input& previous, const Input& input);
     /// Begins again from tick 0. Outside a replay, with these saved values.
@@ -52,6 +57,7 @@ public:
 private:
     void begin_recording();
     void check_replay();
+    void drop_outdated_hashes();
 
     const RunOptions& options_;
     Statistics& statistics_;

@@ -36,7 +36,7 @@ public:
     /// Runs a tick that has run before, without printing or warning again.
     vm::TickResult repeat_tick(const Input& input);
 
-    /// Goes on with an edited game, by the reload rule. A `save` name that is new to the run takes
+    /// Goes on with an edited game, by the reload rule. A saved cell that is new to the run takes
     /// its value from `saved`.
     void replace_game(std::shared_ptr<const Game> game, const SavedValues& saved);
     void restart(std::uint64_t seed, const SavedValues& saved);

@@ -20,7 +20,10 @@ public:
     /// Ticks are due at this share of the game's rate.
     virtual float speed() const { return 1; }
     /// Returns false if a fault ends the run.
-    virtual bool tick() { return !stage_.tick(); }
+    virtual bool tick() {
+        stage_.catch_up_with_saves();
+        return !stage_.tick();
+    }
     /// `changed` says that a tick has run or that the window needs drawing.
     virtual void present(bool changed) {
         if (changed)

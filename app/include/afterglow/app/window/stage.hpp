@@ -35,6 +35,13 @@ public:
     /// Handles the keys for fullscreen and screenshots, and passes the rest to the game.
     void handle(const WindowEvent& event);
 
+    /// Says that the state has gone back in time, and its saved values with it.
+    void note_rewind() { is_rewound_ = true; }
+    /// Call before a tick that is not scripted. A run that was rewound goes on with the saved
+    /// values that it had reached, or else it would write older ones over them. Returns whether it
+    /// set any.
+    bool catch_up_with_saves();
+
     /// Runs a tick with that input, or else the replay's or the player's. Returns its fault.
     std::optional<Diagnostic> tick(const std::optional<Input>& scripted = std::nullopt);
     /// 0 pauses the sound, and under 1 slows it.
@@ -52,6 +59,8 @@ public:
 private:
     void take_up_game();
     void take_screenshot();
+    /// For the first game, and for one whose id has been edited.
+    void move_to_data_folder(const Build& build);
     const SavedValues& saved_values() const;
 
     const GameSource& source_;
@@ -75,6 +84,7 @@ private:
     float speed_ = 1;
     bool fullscreen_wish_ = false;
     bool ended_ = false;
+    bool is_rewound_ = false;
 };
 
 } // namespace afterglow::app
