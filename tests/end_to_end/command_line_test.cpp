@@ -111,6 +111,29 @@ TEST_CASE("an interrupted run still writes its files") {
                ContainsSubstring("\"state_hash\"") && ContainsSubstring("\"tick_ms\""));
 }
 
+TEST_CASE("a signal that the parent ignored does not stop a run") {
+    const ScratchFolder folder;
+    // The run cannot get ahead of what is read of its output, which waits for the signals.
+    folder.write("game.glow", "print(tick);");
+    folder.write("run.sh", R"(
+        mkfifo output
+        trap '' HUP INT TERM
+        "$1" run game.glow --headless --ticks 50000 > output &
+        { read first; kill -HUP $!; kill -INT $!; kill -TERM $!; tail -n 1; } < output)");
+    CHECK(Process({"sh", "run.sh", afterglow_program()}, {.folder = folder.path()}).wait().output ==
+          "49999\n");
+}
+
+TEST_CASE("the new game's ship is no faster on a diagonal") {
+    const ScratchFolder folder;
+    REQUIRE(run_afterglow({"new", folder / "game"}).status == 0);
+    folder.write("game/game.glow", contents_of(folder / "game/game.glow") +
+                                       "if (tick == 14) print(round(length(x, y + 0.7) * 1000));");
+    const std::string keys = folder.write("keys.txt", GENERATE("0 +LEFT", "0 +LEFT +UP"));
+    CHECK(run_afterglow({"run", folder / "game", "--headless", "--ticks", "15", "--replay", keys})
+              .output == "400\n");
+}
+
 TEST_CASE("a picture keeps the game's aspect with bars, whatever the case of its files' names") {
     const ScratchFolder folder;
     folder.write("GAME.GLOW", "game { aspect = 1 }");
@@ -138,8 +161,8 @@ TEST_CASE("a video has the run's size, length and sound") {
         return run_afterglow(words, launch);
     };
     CHECK_THAT(film("pipe:%d $x.MP4").errors, ContainsSubstring("100%"));
-    CHECK(probe(folder / "pipe:%d $x.MP4", "stream=codec_type,width,height") ==
-          "video,65,37\naudio\n");
+    CHECK(probe(folder / "pipe:%d $x.MP4", "stream=codec_type,width,height,pix_fmt") ==
+          "video,66,38,yuv420p\naudio\n");
     CHECK(std::stod(probe(folder / "pipe:%d $x.MP4", "format=duration")) ==
           Approx(1.5).margin(0.04));
     CHECK(film("a.gif").status == 0);
@@ -148,4 +171,21 @@ TEST_CASE("a video has the run's size, length and sound") {
     const Outcome without = film("b.gif", {{{"PATH", folder.path()}}});
     CHECK(without.status == 1);
     CHECK_THAT(without.errors, ContainsSubstring("apt install ffmpeg"));
+}
+
+TEST_CASE("a portrait video is 4:2:0 and filled to its edges, even if the parent ignored SIGCHLD") {
+    const ScratchFolder folder;
+    folder.write("game.glow", "game { aspect = 9 / 16 }");
+    folder.write("scene.glsl", white_shader);
+    REQUIRE(Process({"env", "--ignore-signal=CHLD", afterglow_program(), "run", folder.path(),
+                     "--headless", "--ticks", "1", "--video", folder / "tall.mp4"})
+                .wait()
+                .status == 0);
+    CHECK_THAT(probe(folder / "tall.mp4", "stream=width,height,pix_fmt"),
+               ContainsSubstring("406,720,yuv420p"));
+    const std::string greys = Process({"ffmpeg", "-i", folder / "tall.mp4", "-f", "rawvideo",
+                                       "-pix_fmt", "gray", "pipe:1"})
+                                  .wait()
+                                  .output;
+    CHECK(std::ranges::count(greys, '\xff') == 406 * 720);
 }

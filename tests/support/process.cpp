@@ -55,6 +55,9 @@ Process::Process(const Words& words, const Launch& launch) {
         throw std::runtime_error("cannot start " + words[0]);
     if (id_ == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+        // A suite that runs in the background, or under nohup, has these ignored.
+        for (const int number : {SIGINT, SIGTERM, SIGHUP})
+            std::signal(number, SIG_DFL);
         dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
         dup2(creat(output_file.c_str(), 0600), STDOUT_FILENO);
         dup2(creat(error_file.c_str(), 0600), STDERR_FILENO);

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <utility>
 
 namespace afterglow::app {
@@ -40,12 +41,26 @@ std::filesystem::path user_settings_folder() {
     return user_folder("XDG_CONFIG_HOME", ".config");
 }
 
+std::int64_t local_seconds() {
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    tzset();
+    localtime_r(&now, &local);
+    return now + local.tm_gmtoff;
+}
+
 void catch_signals() {
     struct sigaction action {};
     action.sa_handler = request_stop;
     action.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-        sigaction(signal, &action, nullptr);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction inherited {};
+        sigaction(signal, nullptr, &inherited);
+        if (inherited.sa_handler != SIG_IGN)
+            sigaction(signal, &action, nullptr);
+    }
+    // While this one is ignored, no child's exit status can be had.
+    std::signal(SIGCHLD, SIG_DFL);
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 }

@@ -48,14 +48,13 @@ VideoWriter::VideoWriter(std::filesystem::path file, render::Size size, float ra
     // A GIF counts in hundredths of a second, and browsers slow down any delay under two of them.
     // Its palette needs every picture first, so they wait in a lossless file and not in memory.
     const Words lossless = {"-vf", rate > 50 ? "fps=50" : "null", "-c:v", "ffv1"};
-    // Halving the resolution of the colour, which players prefer, needs an even size.
-    const bool even = size.width % 2 == 0 && size.height % 2 == 0;
-    const Words h264 = {"-vf",         "scale=out_color_matrix=bt709",
-                        "-colorspace", "bt709",
-                        "-pix_fmt",    even ? "yuv420p" : "yuv444p",
-                        "-c:v",        "libx264",
-                        "-preset",     "veryfast",
-                        "-crf",        "18"};
+    // Many players take only 4:2:0, which needs an even size, so an odd side repeats its last
+    // pixel.
+    const std::string filters = fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:"
+                                            "mode=smear,scale=out_color_matrix=bt709",
+                                            size.width % 2, size.height % 2);
+    const Words h264 = {"-vf",  filters,   "-colorspace", "bt709",    "-pix_fmt", "yuv420p",
+                        "-c:v", "libx264", "-preset",     "veryfast", "-crf",     "18"};
     encoder_ = start_ffmpeg(
         {input, is_gif_ ? lossless : h264, {"-f", "mov", as_file(scratch_.path() / "pictures")}});
 }

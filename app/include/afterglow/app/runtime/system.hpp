@@ -1,8 +1,10 @@
-// The app's calls to the operating system, but for windows: folders, signals and other programs.
+// The app's calls to the operating system, but for windows: folders, the clock, signals and other
+// programs.
 #pragma once
 
 #include "afterglow/core/temporary_folder.hpp"
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -14,8 +16,12 @@ namespace afterglow::app {
 std::filesystem::path user_data_folder();
 std::filesystem::path user_settings_folder();
 
+/// What the user's clock shows, as seconds since such a clock showed the start of 1970. The number
+/// thus stands for the same date and time of day in every time zone.
+std::int64_t local_seconds();
+
 /// From now on Ctrl+C asks the run to stop, and a second one ends it at once; a closed pipe or a
-/// file over quota is a failed write.
+/// file over quota is a failed write. A signal to stop that the parent ignored stays ignored.
 void catch_signals();
 bool stop_requested();
 
