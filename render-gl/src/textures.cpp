@@ -1,5 +1,6 @@
 #include "textures.hpp"
 
+#include "afterglow/render/frame_plan.hpp"
 #include "afterglow/render/overlay_plan.hpp"
 
 namespace afterglow::render::gl {
@@ -23,7 +24,7 @@ Textures::Textures() {
 void Textures::update(List<Texture> textures) {
     for (std::size_t index = 0; index < textures.size; ++index) {
         const Texture& texture = textures[index];
-        const bool rgba = texture.format == TextureFormat::rgba;
+        const bool rgba = texture.format != TextureFormat::coverage;
         const GLenum format = rgba ? GL_RGBA8 : GL_R8;
         if (index == slots_.size()) {
             slots_.push_back({Image(texture.size, format, rgba)});
@@ -37,11 +38,18 @@ void Textures::update(List<Texture> textures) {
         glBindTexture(GL_TEXTURE_2D, slot.image.texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height,
                         rgba ? GL_RGBA : GL_RED, GL_UNSIGNED_BYTE, texture.pixels);
+        for (std::uint32_t level = 1; level < given_levels(texture); ++level) {
+            const Size size = level_size(texture.size, level);
+            glTexImage2D(GL_TEXTURE_2D, level, format, size.width, size.height, 0, GL_RGBA,
+                         GL_UNSIGNED_BYTE, texture.pixels + level_offset(texture.size, level));
+        }
         if (!rgba) {
             constexpr GLint white[] = {GL_ONE, GL_ONE, GL_ONE, GL_RED};
             glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, white);
         }
-        slot.image.update_mipmaps();
+        if (texture.format == TextureFormat::rgba) {
+            slot.image.update_mipmaps();
+        }
     }
 }
 

@@ -37,18 +37,20 @@ Textures::Textures(const Gpu& gpu) {
     }
 }
 
-void Textures::upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes) {
+void Textures::upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes,
+                      std::uint32_t levels) {
     constexpr VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
     Commands& commands = flight.scene;
     if (ensure_shape(commands, slot.image, shape)) {
         auto staging = std::make_unique<Buffer>(commands.gpu, bytes.size, usage);
         std::memcpy(staging->bytes, bytes.data, bytes.size);
-        slot.image->upload(commands, *staging);
+        slot.image->upload(commands, *staging, levels);
         commands.retire(staging);
     } else {
         // A texture that changes once may change for every frame, so it keeps its buffers.
         slot.image->upload(
-            commands, slot.staging[flight.index].fill(commands.gpu, usage, bytes.data, bytes.size));
+            commands, slot.staging[flight.index].fill(commands.gpu, usage, bytes.data, bytes.size),
+            levels);
     }
 }
 
@@ -61,13 +63,14 @@ void Textures::update(Flight& flight, const Frame& frame) {
     };
     for (std::size_t index = 0; index < frame.textures.size; ++index) {
         const Texture& texture = frame.textures[index];
-        const bool rgba = texture.format == TextureFormat::rgba;
+        const bool rgba = texture.format != TextureFormat::coverage;
         const ImageShape shape{.size = texture.size,
                                .format = rgba ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8_UNORM,
                                .mipmapped = rgba};
         if (renews(slots_[index], texture, shape)) {
             upload(flight, slots_[index], shape,
-                   std::as_bytes(std::span(texture.pixels, byte_count(texture))));
+                   std::as_bytes(std::span(texture.pixels, byte_count(texture))),
+                   given_levels(texture));
         }
     }
     for (const OverlayBatch& batch : frame.present ? frame.overlay.batches : List<OverlayBatch>()) {

@@ -25,7 +25,8 @@ private:
         std::uint64_t revision = 0;
         std::array<Stream, flight_count> staging;
     };
-    static void upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes);
+    static void upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes,
+                       std::uint32_t levels = 1);
 
     std::vector<Slot> slots_;
     std::vector<Slot> stamps_;

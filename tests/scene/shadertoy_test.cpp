@@ -111,6 +111,42 @@ TEST_CASE("Shadertoy's JSON export runs with its Common tab and its buffers") {
     CHECK(is_all(studio.draw(), green));
 }
 
+TEST_CASE("an exported texture is upside down where its VFlip is off") {
+    Studio studio(EACH_RENDERER);
+    const std::array<std::uint8_t, 8> red_over_black = {255, 0, 0, 255, 0, 0, 0, 255};
+    studio.load({{"art.png", render::encode_png({1, 2}, red_over_black)},
+                 {"toy.json", R"({"renderpass": [{"type": "image", "inputs": [
+        {"type": "texture", "filepath": "/a/art.jpg", "channel": 0, "sampler": {"vflip": "true"}},
+        {"type": "texture", "filepath": "/a/art.jpg", "channel": 1, "sampler": {"vflip": "false"}},
+        {"type": "texture", "filepath": "/a/art.jpg", "channel": 2, "sampler": {"vflip": false}}],
+        "code": "#define LOW(n) texelFetch(iChannel##n, ivec2(0), 0).r\n)"
+                              R"(void mainImage(out vec4 c, vec2 p) {)"
+                              R"( c.rgb = vec3(LOW(0), LOW(1), LOW(2)); }"}]})"}},
+                "toy.json");
+    CHECK(is_all(studio.draw(), {0, 255, 255}));
+}
+
+TEST_CASE("an exported keyboard has JavaScript's key codes, and no other buttons") {
+    Studio studio(EACH_RENDERER);
+    studio.input.scene = {256, 3};
+    studio.load({{"toy.json", R"({"renderpass": [{"type": "image",
+        "inputs": [{"type": "keyboard", "channel": 3}], "code":
+        "void mainImage(out vec4 c, vec2 p) { c.g = texture(iChannel3, p / iChannelResolution[3].xy).x; }"
+        }]})"}},
+                "toy.json");
+    CHECK(is_all(studio.draw(), black));
+
+    Input input;
+    for (const char* name : {"KEY_RIGHT_SHIFT", "KEY_LEFT_ALT", "KEY_LEFT", "KEY_W", "KEY_SLASH",
+                             "MOUSE_LEFT", "PAD_A", "FIRE"})
+        input.held.set(find_button(name).value());
+    studio.input.keyboard.watch(input);
+    const render::Picture picture = studio.draw();
+    CHECK(count_pixels(picture, green) == 5 * 3);
+    for (const std::uint32_t code : {16, 18, 37, 87, 191})
+        CHECK(pixel_at(picture, code, 0) == green);
+}
+
 TEST_CASE("an export that cannot be run says why") {
     const auto messages = [](const std::string& json) {
         return messages_for({{"toy.json", json}}, {}, "toy.json");
@@ -120,8 +156,8 @@ TEST_CASE("an export that cannot be run says why") {
     CHECK_THAT(
         messages(exported(R"({"type": "texture", "filepath": "/a/rock.jpg", "channel": 0})")),
         ContainsSubstring("beside this file as rock.png"));
-    CHECK_THAT(messages(exported(R"({"type": "keyboard", "channel": 0})")),
-               ContainsSubstring("warning: iChannel0 of Image is a keyboard input"));
+    CHECK_THAT(messages(exported(R"({"type": "mic", "channel": 0})")),
+               ContainsSubstring("warning: iChannel0 of Image is a mic input"));
     CHECK_THAT(messages(R"({"renderpass": [{"type": "image", "name": "Image", "code": "\n@"}]})"),
                ContainsSubstring("toy.json (Image):2:1: error"));
     CHECK_THAT(messages("{\n\"renderpass\": [}"), ContainsSubstring("toy.json:2:16: error"));

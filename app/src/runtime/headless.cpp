@@ -50,7 +50,7 @@ int run_headless(const GameSource& source, const RunOptions& options) {
         if (!painter)
             continue;
         const Stopwatch frame;
-        painter->watch_mouse(input, canvas);
+        painter->watch_input(input, canvas);
         painter->draw(simulation, canvas, true);
         if (statistics.wanted()) {
             renderer->wait();

@@ -70,9 +70,11 @@ void Painter::use(ReadyShader shader, const Game& game) {
 
 void Painter::forget_trails() {
     drawn_tick_.reset();
+    keyboard_.toggled.reset();
 }
 
-void Painter::watch_mouse(const Input& input, const Canvas& canvas) {
+void Painter::watch_input(const Input& input, const Canvas& canvas) {
+    keyboard_.watch(input);
     mouse_.down = input.held[mouse_left];
     if (!mouse_.down || canvas.viewport.size.empty())
         return;
@@ -103,6 +105,7 @@ render::FrameInput Painter::frame_input(Simulation& simulation, const Canvas& ca
             .tick = tick,
             .picture_number = drawn_tick_ ? pictures_ : 0,
             .mouse = mouse_,
+            .keyboard = keyboard_,
             .date = calendar_date(static_cast<double>(date_) + static_cast<double>(tick) / rate),
             .scene = {whole_pixels(size.width * double{canvas.scale}, most),
                       whole_pixels(size.height * double{canvas.scale}, most)},
@@ -135,6 +138,7 @@ void Painter::draw(Simulation& simulation, const Canvas& canvas, bool present,
     pictures_ = (drawn_tick_ ? pictures_ : static_cast<std::uint32_t>(input.tick)) + 1;
     drawn_tick_ = input.tick;
     mouse_.clicked = false;
+    keyboard_.pressed.reset();
 }
 
 void Painter::redraw(Simulation& simulation, const Canvas& canvas, const Decoration& decoration) {

@@ -1,12 +1,12 @@
 #include "afterglow/app/window/stage.hpp"
 
+#include "afterglow/app/runtime/system.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 #include <random>
 
 namespace afterglow::app {
@@ -36,7 +36,7 @@ Stage::Stage(const GameSource& source, const RunOptions& options, Statistics& st
       renderer_(renderer), has_game_(build.game != nullptr),
       saves_(open_saves(source, options, build)),
       session_(options, statistics, source, has_game_ ? build.game : empty_game(),
-               {std::random_device()(), std::time(nullptr), saved_values()}),
+               {std::random_device()(), local_seconds(), saved_values()}),
       painter_(renderer, session_.date()), controls_(bindings_for(source, *simulation().game())),
       auto_scale_(renderer.device().software) {
     if (has_game_)
@@ -125,7 +125,7 @@ std::optional<Diagnostic> Stage::tick(const std::optional<Input>& scripted) {
     ended_ = ended_ || result.quit;
     ++undrawn_.ticks;
     undrawn_.tick_seconds += session_.last_tick_ms() / 1000;
-    painter_.watch_mouse(input, canvas_);
+    painter_.watch_input(input, canvas_);
     if (player_)
         player_->play(services.sound);
     if (saves_ && by_player)

@@ -11,8 +11,8 @@ VkImageAspectFlags aspect_of(VkFormat format) {
 }
 
 VkOffset3D far_corner(Size size, std::uint32_t level) {
-    return {static_cast<std::int32_t>(std::max(size.width >> level, 1U)),
-            static_cast<std::int32_t>(std::max(size.height >> level, 1U)), 1};
+    const auto [width, height] = level_size(size, level);
+    return {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), 1};
 }
 
 } // namespace
@@ -82,9 +82,11 @@ VkImageSubresourceRange Image::whole() const {
     return {aspect_of(shape.format), 0, shape.mipmapped ? level_count(shape.size) : 1, 0, 1};
 }
 
-VkBufferImageCopy Image::first_level_copy() const {
-    return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-            .imageExtent = {shape.size.width, shape.size.height, 1}};
+VkBufferImageCopy Image::level_copy(std::uint32_t level) const {
+    const Size size = level_size(shape.size, level);
+    return {.bufferOffset = level_offset(shape.size, level),
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+            .imageExtent = {size.width, size.height, 1}};
 }
 
 void Image::clear(const Commands& commands, float alpha) const {
@@ -118,22 +120,24 @@ void Image::resample(const Commands& commands, const Image& source) const {
     update_mipmaps(commands);
 }
 
-void Image::update_mipmaps(const Commands& commands) const {
-    for (std::uint32_t level = 1; level < whole().levelCount; ++level) {
+void Image::update_mipmaps(const Commands& commands, std::uint32_t first_level) const {
+    for (std::uint32_t level = first_level; level < whole().levelCount; ++level) {
         blit(commands, level, *this, level - 1);
     }
 }
 
-void Image::upload(const Commands& commands, const Buffer& source) const {
-    const VkBufferImageCopy region = first_level_copy();
-    commands.gpu.vkCmdCopyBufferToImage(commands, source.handle, handle_, VK_IMAGE_LAYOUT_GENERAL,
-                                        1, &region);
+void Image::upload(const Commands& commands, const Buffer& source, std::uint32_t levels) const {
+    for (std::uint32_t level = 0; level < levels; ++level) {
+        const VkBufferImageCopy region = level_copy(level);
+        commands.gpu.vkCmdCopyBufferToImage(commands, source.handle, handle_,
+                                            VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    }
     commands.barrier();
-    update_mipmaps(commands);
+    update_mipmaps(commands, levels);
 }
 
 void Image::download(const Commands& commands, const Buffer& destination) const {
-    const VkBufferImageCopy region = first_level_copy();
+    const VkBufferImageCopy region = level_copy(0);
     commands.gpu.vkCmdCopyImageToBuffer(commands, handle_, VK_IMAGE_LAYOUT_GENERAL,
                                         destination.handle, 1, &region);
     commands.barrier();

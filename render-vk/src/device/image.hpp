@@ -31,9 +31,10 @@ public:
 
     void clear(const Commands& commands, float alpha = 0) const;
     void resample(const Commands& commands, const Image& source) const;
-    void upload(const Commands& commands, const Buffer& source) const;
+    /// `source` holds that many levels, one after another. Any others are made from the last.
+    void upload(const Commands& commands, const Buffer& source, std::uint32_t levels) const;
     void download(const Commands& commands, const Buffer& destination) const;
-    void update_mipmaps(const Commands& commands) const;
+    void update_mipmaps(const Commands& commands, std::uint32_t first_level = 1) const;
 
     VkImageView sampled_view() const { return sampled_; }
     VkImageView written_view() const { return written_; }
@@ -43,7 +44,7 @@ public:
 
 private:
     VkImageSubresourceRange whole() const;
-    VkBufferImageCopy first_level_copy() const;
+    VkBufferImageCopy level_copy(std::uint32_t level) const;
     void blit(const Commands& commands, std::uint32_t level, const Image& source,
               std::uint32_t source_level) const;
 

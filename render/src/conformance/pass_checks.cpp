@@ -157,6 +157,13 @@ void check_textures(Trial& trial) {
     trial.draw(program);
     trial.look();
     trial.expect(19, 11, {0, 100, 250}, "a texture may change its size");
+    const std::uint8_t levels[] = {9, 9, 9, 255, 9, 9, 9, 255, 30, 60, 90, 255};
+    textures[1] = {105, {2, 1}, TextureFormat::rgba_levels, levels};
+    const Program mipmapped = trial.prepare(
+        {{"color = textureLod(input0, uv, 1.);", {{InputKind::texture, 1, Filter::mipmap}}}});
+    trial.draw(mipmapped);
+    trial.look();
+    trial.expect(0, 0, {30, 60, 90}, "a texture may bring its own mipmaps");
 }
 
 void check_depth(Trial& trial) {

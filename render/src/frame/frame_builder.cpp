@@ -1,6 +1,7 @@
 #include "afterglow/render/frame_builder.hpp"
 
 #include "frame/shader_data.hpp"
+#include "frame/shader_textures.hpp"
 #include "text/text_layout.hpp"
 
 namespace afterglow::render {
@@ -10,20 +11,11 @@ struct FrameBuilder::Parts {
     Shader shader;
     ScriptNames script; ///< Keeps alive what `wiring` points to.
     Wiring wiring;
+    ShaderTextures shader_textures;
 
     TextLayout text;
     OverlayLists lists;
     std::vector<Texture> textures;
-    Image black = {{1, 1}, {0, 0, 0, 255}, new_texture_revision()};
-
-    void list_textures(const FrameInput& input) {
-        textures.resize(first_image_texture);
-        textures[glyph_texture] = text.texture();
-        const Texture& minimap = input.world.minimap;
-        textures[minimap_texture] = minimap.pixels != nullptr ? minimap : black.texture();
-        for (const Image* image : wiring.images)
-            textures.push_back(image->texture());
-    }
 
     void add_overlay(const Overlay& overlay, List<Texture> overlay_textures) {
         auto& [vertices, indices, batches] = lists;
@@ -48,6 +40,7 @@ void FrameBuilder::use(Shader shader, ScriptNames script) {
     std::optional<Wiring> wiring = shader ? wire(shader->needs, script) : Wiring();
     if (!wiring)
         throw Error("the shader was compiled for another version of the script");
+    parts_->shader_textures.use(shader, *wiring);
     parts_->wiring = std::move(*wiring);
     parts_->shader = std::move(shader);
     parts_->script = std::move(script);
@@ -68,7 +61,8 @@ Frame FrameBuilder::build(const FrameInput& input) {
 
     static_assert(glyph_texture == OverlayBatch().texture);
     parts.text.lay_out(input.text, input.viewport, parts.lists);
-    parts.list_textures(input);
+    parts.shader_textures.list(input, parts.textures);
+    parts.textures[glyph_texture] = parts.text.texture();
     parts.add_overlay(input.overlay, input.overlay_textures);
     frame.textures = parts.textures;
     frame.overlay = {parts.lists.vertices, parts.lists.indices, parts.lists.batches};

@@ -175,9 +175,11 @@ private:
             throw sources_.error(line[0], "expected a channel from 0 to 3, and a file",
                                  "write #iChannel0 \"buffer_a.glsl\"");
         const std::string_view name = unquoted(line[1]);
-        unit_.channels[number] = {
-            line[1], name == "self" ? "self" : name_beside(open_.back().part.file, name),
-            Tokens(line.begin() + 2, line.end())};
+        unit_.channels[number] = {line[1],
+                                  is_built_in_channel(name)
+                                      ? std::string(name)
+                                      : name_beside(open_.back().part.file, name),
+                                  Tokens(line.begin() + 2, line.end())};
     }
 
     /// Code golfers write the whole picture as `#define mainImage(O, U) ...`.

@@ -18,10 +18,14 @@ struct Part {
     std::string file;
 };
 
+inline bool is_built_in_channel(std::string_view name) {
+    return name == "self" || name == "keyboard";
+}
+
 /// A line such as `#iChannel0 "buffer_a.glsl" nearest`.
 struct ChannelLine {
     Token cause;
-    std::string file; ///< In the game's files, or "self". Empty if there is no such line.
+    std::string file; ///< In the game's files, or built in. Empty if there is no such line.
     Tokens options;
 };
 

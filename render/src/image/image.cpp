@@ -16,7 +16,8 @@ constexpr int channels = 4;
 
 } // namespace
 
-std::shared_ptr<const Image> load_image(const GameFiles& files, std::string_view name) {
+std::shared_ptr<const Image> load_image(const GameFiles& files, std::string_view name,
+                                        RowOrder order) {
     const std::string file = files.read(name, max_image_file_bytes);
     if (!file.starts_with("\x89PNG\r\n\x1a\n"))
         throw Error(fmt::format("`{}` is not a PNG file", name), "save the image as a PNG");
@@ -45,7 +46,9 @@ std::shared_ptr<const Image> load_image(const GameFiles& files, std::string_view
     image->revision = new_texture_revision();
     image->pixels.reserve(image->size.area() * channels);
     const std::size_t row_bytes = std::size_t{image->size.width} * channels;
-    for (std::size_t row = image->size.height; row-- > 0;) {
+    for (std::size_t index = 0; index < image->size.height; ++index) {
+        const std::size_t row =
+            order == RowOrder::top_first ? index : image->size.height - 1 - index;
         const stbi_uc* first = pixels.get() + row * row_bytes;
         image->pixels.insert(image->pixels.end(), first, first + row_bytes);
     }

@@ -96,9 +96,10 @@ std::string directives_of(const PassSource& pass) {
         if (line.file.empty())
             continue;
         const std::filesystem::path file = line.file;
-        text +=
-            fmt::format("#iChannel{}\"{}\"", channel,
-                        file == "self" ? "self" : file.lexically_relative(folder).generic_string());
+        text += fmt::format("#iChannel{}\"{}\"", channel,
+                            is_built_in_channel(line.file)
+                                ? line.file
+                                : file.lexically_relative(folder).generic_string());
         for (const Token& option : line.options)
             text.append(" ").append(option.text);
         text += '\n';

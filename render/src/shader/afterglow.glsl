@@ -8,9 +8,37 @@ const float TAU = 6.28318531;
 
 float pixel = ag.pixel;
 
-vec2 screen_point(vec2 fragCoord) { return (2. * fragCoord - ag.resolution) / ag.resolution.y; }
-vec2 game_point(vec2 fragCoord) { return ag.view + (fragCoord - .5 * ag.resolution) * ag.pixel; }
-vec2 frag_point(vec2 p) { return (p - ag.view) * ag.pixels_per_unit + .5 * ag.resolution; }
+// The compiler knows these four by name. See spaces.hpp.
+vec2 ag_in_game_space(vec2 p) { return p; }
+vec2 ag_in_screen_space(vec2 p) { return p; }
+vec2 ag_in_no_space(vec2 p) { return p; }
+bool ag_is_on_screen(float value) { return false; }
+
+// Both are of the space that `value` is in.
+float ag_pixel_for(float value) { return ag_is_on_screen(value) ? 2. / ag.resolution.y : ag.pixel; }
+float ag_pixels_per_unit_for(float value) {
+    return ag_is_on_screen(value) ? .5 * ag.resolution.y : ag.pixels_per_unit;
+}
+
+// Round numbers often put the edge between two tiles exactly on the centres of pixels, which would
+// then belong to both. So with sprites a pixel looks a hair beside its centre.
+vec2 ag_from_middle(vec2 fragCoord) {
+#if AG_SPRITES
+    return fragCoord - .5 * ag.resolution + 1. / 1024.;
+#else
+    return fragCoord - .5 * ag.resolution;
+#endif
+}
+
+vec2 screen_point(vec2 fragCoord) {
+    return ag_in_screen_space(2. * ag_from_middle(fragCoord) / ag.resolution.y);
+}
+vec2 game_point(vec2 fragCoord) {
+    return ag_in_game_space(ag.view + ag_from_middle(fragCoord) * ag.pixel);
+}
+vec2 frag_point(vec2 p) {
+    return ag_in_no_space((p - ag.view) * ag.pixels_per_unit - ag_from_middle(vec2(0)));
+}
 
 vec4 previous(vec2 fragCoord) { return textureLod(ag_previous, fragCoord / ag.resolution, 0.); }
 float fade(float half_life) { return exp2(-ag.time_delta / max(half_life, 1e-9)); }
@@ -55,9 +83,11 @@ bool ag_covers(vec2 offset, float radius) {
 
 // From distance to coverage.
 
-float fill(float d) { return clamp(.5 - d * ag.pixels_per_unit, 0., 1.); }
-float fill(float d, float blur) { return clamp(.5 - d / max(blur, ag.pixel), 0., 1.); }
-float stroke(float d, float width) { return fill(abs(d) - .5 * width); }
+float fill(float d) { return clamp(.5 - d * ag_pixels_per_unit_for(d), 0., 1.); }
+float fill(float d, float blur) { return clamp(.5 - d / max(blur, ag_pixel_for(d)), 0., 1.); }
+float stroke(float d, float width) {
+    return clamp(.5 - (abs(d) - .5 * width) * ag_pixels_per_unit_for(d), 0., 1.);
+}
 float glow(float d, float reach) {
     float t = clamp(1. - d / reach, 0., 1.);
     return t * t * t;
@@ -177,7 +207,7 @@ float stars(vec2 p, float density) {
     vec4 star = hash4(floor(p * density));
     vec2 offset = (fract(p * density) - .15 - .7 * star.xy) / density;
     float brightness = star.z * star.z * star.z;
-    float size = max(.002 + .003 * brightness, 1.3 * ag.pixel);
+    float size = max(.002 + .003 * brightness, 1.3 * ag_pixel_for(p.x));
     return brightness * max(1. - dot(offset, offset) / (size * size), 0.);
 }
 
@@ -210,20 +240,60 @@ float vignette(vec2 fragCoord) {
     return 1. - 1.2 * dot(offset, offset);
 }
 
-// Images.
+// Images. A shader's one argument for an image becomes three: see sprite_samplers.hpp.
 
-vec4 sprite(sampler2D sheet, vec2 p, float radius, vec2 frames, float frame) {
-    vec2 size = vec2(textureSize(sheet, 0)) / frames;
-    float texels_per_unit = max(size.x, size.y) / (2. * radius);
+// Exact at powers of two, and straight between them.
+float ag_rough_log2(float x) { return float(floatBitsToInt(x) - 0x3f800000) / 8388608.; }
+
+// At `place` in the frame `cell` of a sheet of `size` texels, from only the texels of a mipmap that
+// lie wholly inside that frame. It takes the finer of the two levels around `blur`, which loses
+// less than a pixel of the frame's rim, and none so small that there might be no such texel.
+vec4 ag_filter_frame(sampler2D sheet, ivec2 size, vec2 frames, vec2 cell, vec2 place, float blur) {
+    vec2 share = 1. / frames;
+    vec2 widest = mix(vec2(max(size.x, size.y)), .5 * size / frames, greaterThan(frames, vec2(1)));
+    int level = int(max(min(blur, ag_rough_log2(min(widest.x, widest.y))), 0.));
+    vec2 texels = vec2(max(size >> level, 1));
+    vec2 first = ceil((cell * texels - .5) * share) + .5;
+    vec2 last = floor(((cell + 1.) * texels + .5) * share) - .5;
+    vec2 texel = min(max((cell + place) * share * texels, first), last);
+    return textureLod(sheet, texel / texels, float(level));
+}
+
+vec4 sprite(sampler2D image, sampler2D sheet, bool is_smooth, vec2 p, float radius, vec2 frames,
+            float frame) {
+    ivec2 sheet_size = textureSize(sheet, 0);
+    vec2 size = sheet_size / frames;
+    float texels_per_unit = .5 * max(size.x, size.y) / radius;
     vec2 texel = p * texels_per_unit + .5 * size;
     frame = floor(frame) + .5;
     vec2 cell = floor(vec2(mod(frame, frames.x), frames.y - mod(frame / frames.x, frames.y)));
-    vec2 uv = (cell + clamp(texel, vec2(.5), size - .5) / size) / frames;
-    vec4 color = textureLod(sheet, uv, log2(texels_per_unit * ag.pixel));
-    vec2 past = abs(p) - .5 * size / texels_per_unit;
-    return vec4(color.rgb, color.a * fill(max(past.x, past.y)));
+    vec2 outside = abs(p) - radius * (size / max(size.x, size.y));
+    float past = max(outside.x, outside.y);
+    float side = ag_pixel_for(p.x);
+
+    // An edge that faded inside the outline would let the ground show between tiles. Only what is
+    // opaque can overlap its neighbour unseen, so only that has a skirt past the outline: a smooth
+    // image fades over half a pixel, and a sharp one bridges the rounding of positions.
+    vec4 color;
+    float skirt;
+    if (is_smooth) {
+        skirt = max(1. - past * max(2. * ag_pixels_per_unit_for(p.x), 1. / abs(radius)), 0.);
+        vec2 place = texel / size;
+        float blur = ag_rough_log2(side * texels_per_unit);
+        color = frames == vec2(1) ? textureLod(sheet, place, blur)
+                                  : ag_filter_frame(sheet, sheet_size, frames, cell, place, blur);
+        color.rgb *= 1. / max(color.a, 1e-6);
+    } else {
+        float middle = ag_is_on_screen(p.x) ? 0. : max(abs(ag.view.x), abs(ag.view.y));
+        skirt = step(past, 2.4e-7 * (middle + .5 * max(ag.resolution.x, ag.resolution.y) * side));
+        texel = cell * size + clamp(texel, vec2(.5), size - .5);
+        color = textureLod(sheet, texel / sheet_size, 0.);
+    }
+    return vec4(color.rgb, past <= 0. ? color.a : skirt * step(.999, color.a));
 }
-vec4 sprite(sampler2D image, vec2 p, float radius) { return sprite(image, p, radius, vec2(1), 0.); }
+vec4 sprite(sampler2D image, sampler2D sheet, bool is_smooth, vec2 p, float radius) {
+    return sprite(image, sheet, is_smooth, p, radius, vec2(1), 0.);
+}
 
 // The 3D layer.
 
@@ -242,7 +312,7 @@ vec4 world(vec2 fragCoord) {
 }
 
 vec3 ag_ray(vec2 fragCoord) {
-    vec2 p = screen_point(fragCoord) / ag.focal;
+    vec2 p = ag_in_no_space(screen_point(fragCoord)) / ag.focal;
     return ag.forward + ag.right * p.x + ag.up * p.y;
 }
 vec3 world_ray(vec2 fragCoord) { return normalize(ag_ray(fragCoord)); }

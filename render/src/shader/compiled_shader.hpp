@@ -37,20 +37,26 @@ struct PoolNeed {
     std::uint32_t texels() const { return std::max<std::uint32_t>((fields.size() + 3) / 4, 1); }
 };
 
+struct ImageNeed {
+    /// With no name, an image that the shader loaded itself. Otherwise it has no pixels here.
+    NamedImage source;
+    bool premultiplied = false; ///< What is needed is the copy that `sprite` reads.
+};
+
 /// x and y, then whichever of radius and reach the pool has.
 std::vector<std::string> circle_fields(const Pool& pool);
 
 /// Frame::textures begins with these, which the shader's own follow.
 inline constexpr std::uint32_t glyph_texture = 0;
 inline constexpr std::uint32_t minimap_texture = 1;
-inline constexpr std::uint32_t first_image_texture = 2;
+inline constexpr std::uint32_t keyboard_texture = 2;
+inline constexpr std::uint32_t first_image_texture = 3;
 
 struct Needs {
     std::vector<ValueNeed> values;
     std::vector<ArrayNeed> arrays;
     std::vector<PoolNeed> pools;
-    /// With no name, an image that the shader loaded itself. Otherwise it has no pixels here.
-    std::vector<NamedImage> images;
+    std::vector<ImageNeed> images;
     /// Constants that had to be written into the code, since one sizes an array, say.
     std::vector<NamedNumber> baked;
     std::vector<std::uint32_t> tables; ///< See constant_tables.hpp.

@@ -102,7 +102,7 @@ private:
         sampler_ = code_.declare_type(spv::OpTypeSampledImage, {image_});
         const Id pointer =
             code_.declare_type(spv::OpTypePointer, {spv::StorageClassUniformConstant, sampler_});
-        buffer_ = code_.declare(spv::OpVariable, pointer, spv::StorageClassUniformConstant);
+        buffer_ = code_.declare(spv::OpVariable, pointer, {spv::StorageClassUniformConstant});
     }
 
     /// The types of a value's parts. None for a number.
@@ -125,7 +125,7 @@ private:
     }
 
     std::uint32_t value_of(Id constant) const { return code_.definition(constant).operands[2]; }
-    Id number(std::uint32_t value) { return code_.declare(spv::OpConstant, word_, value); }
+    Id number(std::uint32_t value) { return code_.declare(spv::OpConstant, word_, {value}); }
     Id plus(Id left, Id right) { return code_.add(spv::OpIAdd, word_, {left, right}); }
 
     /// Where in the buffer an access chain leads.

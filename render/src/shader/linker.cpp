@@ -4,6 +4,7 @@
 #include "shader/naming.hpp"
 #include "shader/pass_inputs.hpp"
 #include "shader/pool_loops.hpp"
+#include "shader/sprite_samplers.hpp"
 #include "shader/uniforms.hpp"
 
 #include <fmt/core.h>
@@ -21,9 +22,6 @@ namespace afterglow::render {
 namespace {
 
 using namespace glsl;
-
-constexpr std::array<std::string_view, channel_count> channel_names = {"iChannel0", "iChannel1",
-                                                                       "iChannel2", "iChannel3"};
 
 /// A processor pays for each workgroup, and reads memory fastest along rows. Every Vulkan device
 /// allows this many invocations.
@@ -147,6 +145,7 @@ private:
         define("IN_PLACE", int{linked_.in_place});
         define("QUADS", int{linked_.uses_quads});
         define("MIPMAPS", int{mipmaps});
+        define("SPRITES", int{mentions(user_, "sprite")});
         define("SHOWS", int{shows});
         define("KEEPS", int{keeps});
         define("DISCARDS", int{mentions(user_, "ag_discarded")});
@@ -177,9 +176,13 @@ private:
                 names.erase(own);
         }
         std::string text;
-        for (const std::string_view name : names)
-            text += fmt::format("layout(binding = ag_binding) uniform sampler2D {}{};\n",
-                                user_prefix, name);
+        const auto define = [&](std::string_view prefix, const Names& all) {
+            for (const std::string_view name : all)
+                text += fmt::format("layout(binding = ag_binding) uniform sampler2D {}{};\n",
+                                    prefix, name);
+        };
+        define(user_prefix, names);
+        define(premultiplied_prefix, smooth_images(pass_, compilation_.script));
         return text;
     }
 

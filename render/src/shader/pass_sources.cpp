@@ -10,7 +10,8 @@ namespace {
 using namespace glsl;
 
 bool names_a_pass(const ChannelLine& line) {
-    return !line.file.empty() && line.file != "self" && lower_extension(line.file) != ".png";
+    return !line.file.empty() && !is_built_in_channel(line.file) &&
+           lower_extension(line.file) != ".png";
 }
 
 /// Runs `action`, and blames the line for any Error that has no line of its own.
@@ -65,6 +66,8 @@ void connect_channels(PassSource& pass, const PassesByFile& passes, Compilation&
             input = {InputKind::target, passes.at(line.file).target};
         else if (line.file == "self" || (line.file.empty() && channel == 0))
             input = {InputKind::target, pass.target};
+        else if (line.file == "keyboard")
+            input = {InputKind::texture, keyboard_texture, Filter::nearest};
         else if (!line.file.empty())
             input = on_behalf_of(line, compilation.sources,
                                  [&] { return image_input(line.file, compilation); });
@@ -74,10 +77,10 @@ void connect_channels(PassSource& pass, const PassesByFile& passes, Compilation&
 
 } // namespace
 
-Input image_input(const std::string& file, Compilation& compilation) {
-    std::vector<NamedImage>& images = compilation.needs.images;
+Input image_input(const std::string& file, Compilation& compilation, RowOrder order) {
+    std::vector<ImageNeed>& images = compilation.needs.images;
     compilation.image_files.push_back(file);
-    images.push_back({.image = load_image(compilation.files, file)});
+    images.push_back({{.image = load_image(compilation.files, file, order)}});
     return {InputKind::texture,
             first_image_texture + static_cast<std::uint32_t>(images.size() - 1)};
 }

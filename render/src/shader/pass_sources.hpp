@@ -7,6 +7,8 @@
 namespace afterglow::render {
 
 inline constexpr std::uint32_t picture_target = 0;
+inline constexpr std::array<std::string_view, glsl::channel_count> channel_names = {
+    "iChannel0", "iChannel1", "iChannel2", "iChannel3"};
 
 struct PassSource {
     std::string file; ///< In the game's files. Empty if it has none of its own.
@@ -27,6 +29,7 @@ inline bool is_export(std::string_view file) {
 std::vector<PassSource> read_exported_passes(const std::string& file, Compilation& compilation);
 
 /// Loads a PNG file for a channel. Throws an Error.
-Input image_input(const std::string& file, Compilation& compilation);
+Input image_input(const std::string& file, Compilation& compilation,
+                  RowOrder order = RowOrder::bottom_first);
 
 } // namespace afterglow::render

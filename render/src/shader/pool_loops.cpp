@@ -223,8 +223,9 @@ std::string loop_definition(std::size_t number, const PoolNeed& need, const Pool
     std::string start = fmt::format("item.ag_list = ag_pool_{}.xy;", number);
     std::string covered = "true";
     if (need.binned) {
-        start = fmt::format("item.ag_list = ag_list_at(ag_pool_{}, {}); item.ag_point = p;", number,
-                            need.at_pixel ? "ag_pixel" : "ag_pixel_at(p)");
+        start = fmt::format(
+            "item.ag_list = ag_list_at(ag_pool_{}, {}); item.ag_point = ag_in_no_space(p);", number,
+            need.at_pixel ? "ag_pixel" : "ag_pixel_at(p)");
         std::string radius = fmt::format("{:.9e}", need.margin);
         for (std::size_t index = 2; index < circle_fields(pool).size(); ++index)
             radius += fmt::format(" + texel0[{}]", index);

@@ -7,6 +7,7 @@
 #include "shader/plain_globals.hpp"
 #include "shader/pool_loops.hpp"
 #include "shader/spirv.hpp"
+#include "shader/sprite_samplers.hpp"
 #include "shader/wiring.hpp"
 #include "shader/zero_start.hpp"
 
@@ -25,7 +26,8 @@ std::vector<PassSource> read_passes(const std::string& file, Compilation& compil
 }
 
 /// Returns the samplers that the shader declared.
-glsl::Names rewrite_unit(glsl::Unit& unit, Compilation& compilation) {
+glsl::Names rewrite_pass(PassSource& pass, Compilation& compilation) {
+    glsl::Unit& unit = pass.unit;
     glsl::Sources& sources = compilation.sources;
     check_complexity(unit.tokens, sources);
     if (unit.includes_library) {
@@ -36,6 +38,8 @@ glsl::Names rewrite_unit(glsl::Unit& unit, Compilation& compilation) {
     glsl::Names samplers;
     unit.tokens = make_globals_plain(unit.tokens, sources, samplers);
     unit.tokens = start_at_zero(unit.tokens, sources);
+    if (unit.includes_library)
+        unit.tokens = pass_sprite_samplers(pass, samplers, compilation);
     return samplers;
 }
 
@@ -44,7 +48,7 @@ Shader compile_passes(const std::string& file, Compilation& compilation) {
     std::vector<glsl::Names> samplers;
     samplers.reserve(passes.size());
     for (PassSource& pass : passes)
-        samplers.push_back(rewrite_unit(pass.unit, compilation));
+        samplers.push_back(rewrite_pass(pass, compilation));
 
     auto shader = std::make_shared<CompiledShader>();
     shader->code.resize(passes.size());
@@ -98,6 +102,12 @@ bool has_input(const Shader& shader, const Test& test) {
            });
 }
 
+bool reads_texture(const Shader& shader, std::uint32_t texture) {
+    return has_input(shader, [&](const Input& input) {
+        return input.kind == InputKind::texture && input.index == texture;
+    });
+}
+
 } // namespace
 
 Shader compile_shader(const GameFiles& files, std::string_view file, const ScriptNames& script,
@@ -129,9 +139,11 @@ bool reads_world(const Shader& shader) {
 }
 
 bool reads_minimap(const Shader& shader) {
-    return has_input(shader, [](const Input& input) {
-        return input.kind == InputKind::texture && input.index == minimap_texture;
-    });
+    return reads_texture(shader, minimap_texture);
+}
+
+bool reads_keyboard(const Shader& shader) {
+    return reads_texture(shader, keyboard_texture);
 }
 
 } // namespace afterglow::render

@@ -31,6 +31,12 @@ const Json& first_of(const Json& list) {
     return list.is_array() && !list.empty() ? list.front() : list;
 }
 
+/// A texture is upright unless its VFlip box is off. Exports write that as a string.
+RowOrder row_order_of(const Json& input) {
+    const Json& flips = member_of(member_of(input, "sampler"), "vflip");
+    return flips == "false" || flips == false ? RowOrder::top_first : RowOrder::bottom_first;
+}
+
 class ExportReader {
 public:
     ExportReader(const std::string& file, Compilation& compilation)
@@ -136,10 +142,12 @@ private:
         const std::string type = text_of(description, "type", "ctype");
         if (type == "buffer")
             return find_buffer(text_of(description, "id"));
+        if (type == "keyboard")
+            return {InputKind::texture, keyboard_texture};
         const std::string message =
             fmt::format("{} is a {} input, which Afterglow cannot supply", whose, type);
-        // These make sense as no keys and as silence.
-        if (type == "keyboard" || type == "music" || type == "musicstream" || type == "mic") {
+        // These make sense as silence.
+        if (type == "music" || type == "musicstream" || type == "mic") {
             warn(message + "; it reads as black");
             return {};
         }
@@ -148,7 +156,7 @@ private:
             const std::filesystem::path path = text_of(description, "filepath", "src");
             const std::string stand_in = name_beside(file_, path.stem().string() + ".png");
             if (compilation_.files.exists(stand_in))
-                return image_input(stand_in, compilation_);
+                return image_input(stand_in, compilation_, row_order_of(description));
             hint =
                 fmt::format("save the picture {} beside this file as {}", path.string(), stand_in);
         }

@@ -4,6 +4,7 @@
 #include "shader/complexity.hpp"
 #include "shader/constant_tables.hpp"
 #include "shader/fixed_order.hpp"
+#include "shader/spaces.hpp"
 #include "shader/zero_divisors.hpp"
 
 #include <shaderc/shaderc.hpp>
@@ -70,6 +71,7 @@ std::vector<std::uint32_t> compile_to_spirv(const LinkedPass& pass, Compilation&
         throw compilation.sources.error({}, "the indices of this shader cannot be made safe");
     SpirvModule module(spirv);
     check_memory(module, compilation.sources);
+    track_spaces(module);
     move_tables_to_buffer(module, compilation.needs.tables);
     define_division_by_zero(module);
     fix_order_of_arithmetic(module);

@@ -75,8 +75,9 @@ Id CodeWriter::declare_type(spv::Op op, std::vector<std::uint32_t> operands) {
     return declared_.emplace_back(Instruction{op, std::move(operands)}).operands[0];
 }
 
-Id CodeWriter::declare(spv::Op op, Id type, std::uint32_t operand) {
-    return declared_.emplace_back(Instruction{op, {type, module_.new_id(), operand}}).operands[1];
+Id CodeWriter::declare(spv::Op op, Id type, std::vector<std::uint32_t> operands) {
+    operands.insert(operands.begin(), {type, module_.new_id()});
+    return declared_.emplace_back(Instruction{op, std::move(operands)}).operands[1];
 }
 
 void CodeWriter::finish() {

@@ -51,7 +51,7 @@ public:
     /// The type of these operands, which is new only if the module has none.
     Id declare_type(spv::Op op, std::vector<std::uint32_t> operands);
     /// A new constant or global variable.
-    Id declare(spv::Op op, Id type, std::uint32_t operand);
+    Id declare(spv::Op op, Id type, std::vector<std::uint32_t> operands);
     void finish();
 
 private:

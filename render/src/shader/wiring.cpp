@@ -162,8 +162,8 @@ std::optional<Wiring> wire(const Needs& needs, const ScriptNames& script) {
             return std::nullopt;
         wiring.pools.push_back(std::move(*source));
     }
-    for (const NamedImage& need : needs.images) {
-        wiring.images.push_back(find_image(need, script));
+    for (const ImageNeed& need : needs.images) {
+        wiring.images.push_back(find_image(need.source, script));
         if (wiring.images.back() == nullptr)
             return std::nullopt;
     }

@@ -29,10 +29,10 @@ private:
         const Id words = shaped_like(type, word);
         const Id truths = shaped_like(type, code_.declare_type(spv::OpTypeBool, {}));
         if (zero_ == 0) {
-            zero_ = code_.declare(spv::OpConstant, word, 0);
-            infinity_ =
-                code_.declare(spv::OpConstant, scalar_of(type),
-                              std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity()));
+            zero_ = code_.declare(spv::OpConstant, word, {0});
+            infinity_ = code_.declare(
+                spv::OpConstant, scalar_of(type),
+                {std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity())});
         }
         const Id bits = code_.add(spv::OpBitcast, words, {divisor});
         const Id is_zero = code_.add(spv::OpIEqual, truths, {bits, spread(zero_, words, type)});

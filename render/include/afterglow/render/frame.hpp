@@ -126,8 +126,11 @@ struct TexelBuffer {
 };
 
 enum class TextureFormat : std::uint32_t {
-    rgba,     ///< Four bytes a pixel.
+    rgba,     ///< Four bytes a pixel. The renderer makes its mipmaps.
     coverage, ///< One byte a pixel, which is sampled as white with that alpha.
+    /// As `rgba`, followed by all its mipmaps. Each has half the sides of the one before, rounded
+    /// down but at least 1.
+    rgba_levels,
 };
 
 struct Texture {

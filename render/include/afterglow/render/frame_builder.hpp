@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/core/state.hpp"
+#include "afterglow/render/keyboard.hpp"
 #include "afterglow/render/shader.hpp"
 #include "afterglow/render/text.hpp"
 
@@ -54,6 +55,7 @@ struct FrameInput {
     /// pictures, or be `tick` only if every tick is drawn.
     std::uint32_t picture_number = 0;
     Mouse mouse;
+    Keyboard keyboard;
     std::array<float, 4> date{2024, 0, 1, 0}; ///< Year, month from 0, day from 1, seconds.
 
     Size scene;             ///< With the game's aspect.

@@ -67,13 +67,29 @@ constexpr std::uint32_t texel_bytes(TexelFormat format) {
     return sizes[static_cast<std::size_t>(format)];
 }
 
-constexpr std::size_t byte_count(const Texture& texture) {
-    return texture.size.area() * (texture.format == TextureFormat::rgba ? 4 : 1);
-}
-
 /// How many images a full chain of mipmaps has.
 constexpr std::uint32_t level_count(Size size) {
     return std::bit_width(std::max(size.width, size.height));
+}
+
+constexpr Size level_size(Size size, std::uint32_t level) {
+    return {std::max(size.width >> level, 1U), std::max(size.height >> level, 1U)};
+}
+
+/// The bytes before a level of a texture of TextureFormat::rgba_levels.
+constexpr std::size_t level_offset(Size size, std::uint32_t level) {
+    return level == 0 ? 0 : level_offset(size, level - 1) + level_size(size, level - 1).area() * 4;
+}
+
+/// How many levels come with a texture.
+constexpr std::uint32_t given_levels(const Texture& texture) {
+    return texture.format == TextureFormat::rgba_levels ? level_count(texture.size) : 1;
+}
+
+constexpr std::size_t byte_count(const Texture& texture) {
+    return texture.format == TextureFormat::coverage
+               ? texture.size.area()
+               : level_offset(texture.size, given_levels(texture));
 }
 
 /// The part of `rectangle` that lies inside an output. It may be empty.

@@ -16,14 +16,17 @@ inline constexpr std::size_t max_image_file_bytes = std::size_t{64} << 20;
 
 struct Image {
     Size size;
-    std::vector<std::uint8_t> pixels; ///< RGBA, bottom row first, as a shader samples it.
+    std::vector<std::uint8_t> pixels; ///< RGBA. A shader samples the first row at v = 0.
     std::uint64_t revision = 0;       ///< For Texture::revision.
 
     Texture texture() const { return {revision, size, TextureFormat::rgba, pixels.data()}; }
 };
 
+enum class RowOrder : std::uint8_t { bottom_first, top_first };
+
 /// Throws an Error if the file is missing, damaged, not a PNG or too large.
-std::shared_ptr<const Image> load_image(const GameFiles& files, std::string_view name);
+std::shared_ptr<const Image> load_image(const GameFiles& files, std::string_view name,
+                                        RowOrder order = RowOrder::bottom_first);
 
 /// The bytes of a PNG file for RGBA pixels whose top row is first.
 std::string encode_png(Size size, std::span<const std::uint8_t> pixels);

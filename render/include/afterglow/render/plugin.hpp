@@ -7,7 +7,7 @@
 namespace afterglow::render {
 
 /// Changes whenever anything in this header or in frame.hpp does.
-constexpr std::uint32_t plugin_version = 2;
+constexpr std::uint32_t plugin_version = 3;
 constexpr const char* plugin_entry_name = "afterglow_renderer_plugin";
 
 /// Text for the user, ended by a zero.

@@ -36,5 +36,6 @@ List<Pass> passes_of(const Shader& shader);
 /// Whether a pass samples the 3D layer. If none does, there is no need to make its triangles.
 bool reads_world(const Shader& shader);
 bool reads_minimap(const Shader& shader);
+bool reads_keyboard(const Shader& shader);
 
 } // namespace afterglow::render

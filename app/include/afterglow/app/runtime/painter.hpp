@@ -37,16 +37,16 @@ struct Decoration {
 
 class Painter {
 public:
-    /// `date` is that of tick 0, in seconds since 1970.
+    /// `date` is that of tick 0, as local_seconds() counts it.
     Painter(render::Renderer& renderer, std::int64_t date);
 
     /// Call when either changes.
     void use(ReadyShader shader, const Game& game);
     const ReadyShader& shader() const { return shader_; }
-    /// The next picture has no previous one.
+    /// The next picture has no previous one, and no key has been toggled.
     void forget_trails();
     /// Call after each tick, drawn or not.
-    void watch_mouse(const Input& input, const Canvas& canvas);
+    void watch_input(const Input& input, const Canvas& canvas);
 
     /// Runs the shader over the simulation's state, and shows the result if asked to.
     void draw(Simulation& simulation, const Canvas& canvas, bool present,
@@ -67,6 +67,7 @@ private:
     std::int64_t date_;
     std::uint32_t beat_cell_;
     render::Mouse mouse_;
+    render::Keyboard keyboard_;
     std::optional<std::uint64_t> drawn_tick_;
     std::uint32_t pictures_ = 0;
     std::vector<render::TextLine> text_;

@@ -1,0 +1,47 @@
+#include "frame/shader_textures.hpp"
+
+#include <utility>
+
+namespace afterglow::render {
+
+void ShaderTextures::use(const Shader& shader, const Wiring& wiring) {
+    std::map<std::uint64_t, PremultipliedImage> earlier = std::exchange(copies_, {});
+    reads_keyboard_ = reads_keyboard(shader);
+    images_.clear();
+    for (std::size_t index = 0; index < wiring.images.size(); ++index) {
+        const Image& image = *wiring.images[index];
+        if (!shader->needs.images[index].premultiplied) {
+            images_.push_back(image.texture());
+            continue;
+        }
+        copies_.insert(earlier.extract(image.revision));
+        images_.push_back(copies_.try_emplace(image.revision, image).first->second.texture());
+    }
+}
+
+void ShaderTextures::show(const Keyboard& keyboard) {
+    if (!keys_.pixels.empty() && keyboard == shown_keyboard_)
+        return;
+    shown_keyboard_ = keyboard;
+    keys_.size = {static_cast<std::uint32_t>(keyboard.held.size()), 3};
+    keys_.revision = new_texture_revision();
+    keys_.pixels.clear();
+    for (const Keyboard::Keys& row : {keyboard.held, keyboard.pressed, keyboard.toggled}) {
+        for (std::size_t key = 0; key < row.size(); ++key) {
+            const std::uint8_t red = row[key] ? 255 : 0;
+            keys_.pixels.insert(keys_.pixels.end(), {red, 0, 0, 255});
+        }
+    }
+}
+
+void ShaderTextures::list(const FrameInput& input, std::vector<Texture>& textures) {
+    if (reads_keyboard_)
+        show(input.keyboard);
+    textures.resize(first_image_texture);
+    const Texture& minimap = input.world.minimap;
+    textures[minimap_texture] = minimap.pixels != nullptr ? minimap : black_.texture();
+    textures[keyboard_texture] = (reads_keyboard_ ? keys_ : black_).texture();
+    textures.insert(textures.end(), images_.begin(), images_.end());
+}
+
+} // namespace afterglow::render

@@ -1,0 +1,162 @@
+#include "shader/spaces.hpp"
+
+#include "shader/data_flow.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace afterglow::render {
+namespace {
+
+enum Marks : std::uint8_t { no_space = 0, game_space = 1, screen_space = 2 };
+
+struct Origin {
+    std::string_view name; ///< Of a variable, or of a function as glslang spells it.
+    Marks marks;
+};
+
+constexpr std::array<Origin, 5> origins = {{{"ag_in_game_space(vf2;", game_space},
+                                            {"ag_in_screen_space(vf2;", screen_space},
+                                            {"ag_in_no_space(vf2;", no_space},
+                                            {"pixel", game_space},
+                                            {"iResolution", screen_space}}};
+constexpr std::string_view question_name = "ag_is_on_screen(f1;";
+
+class SpaceTracker {
+public:
+    explicit SpaceTracker(SpirvModule& module) : module_(module), code_(module) {
+        for (const Instruction& instruction : module.instructions) {
+            if (instruction.op == spv::OpName)
+                note_name(instruction);
+        }
+    }
+
+    void run() {
+        if (question_ == 0)
+            return;
+        const DataFlow flow(module_);
+        if (!choose_tracked(flow))
+            return;
+        word_ = code_.declare_type(spv::OpTypeInt, {32, 0});
+        for (std::uint32_t marks = 0; marks < constants_.size(); ++marks)
+            constants_[marks] = code_.declare(spv::OpConstant, word_, {marks});
+
+        for (const Instruction& instruction : module_.instructions) {
+            for (const Flow& step : flow.before(instruction))
+                follow(step, flow);
+            if (is_question(instruction))
+                code_.define(instruction, code_.add(spv::OpIEqual, instruction.operands[0],
+                                                    {marks_of(instruction.operands[3], flow),
+                                                     constants_[screen_space]}));
+            else
+                code_.keep(instruction);
+            for (const Flow& step : flow.after(instruction))
+                follow(step, flow);
+        }
+        code_.finish();
+    }
+
+private:
+    void note_name(const Instruction& naming) {
+        const std::string_view name = reinterpret_cast<const char*>(&naming.operands[1]);
+        if (name == question_name)
+            question_ = naming.operands[0];
+        for (const Origin& origin : origins) {
+            if (name == origin.name)
+                origins_[naming.operands[0]] = origin.marks;
+        }
+    }
+
+    bool is_question(const Instruction& instruction) const {
+        return instruction.op == spv::OpFunctionCall && instruction.operands[2] == question_;
+    }
+
+    /// Returns whether any question may be answered with yes.
+    bool choose_tracked(const DataFlow& flow) {
+        Ids asked;
+        for (const Instruction& instruction : module_.instructions) {
+            if (is_question(instruction))
+                asked.insert(instruction.operands[3]);
+        }
+        Ids all_origins;
+        for (const auto& [id, marks] : origins_)
+            all_origins.insert(id);
+        tracked_ = flow.leading_to(asked, all_origins);
+        return std::ranges::any_of(origins_, [&](const auto& origin) {
+            return origin.second == screen_space && tracked_.contains(origin.first);
+        });
+    }
+
+    /// GLSL has no recursion, so the shadow of a local or a parameter can be a global.
+    Id shadow_variable(Id holder) {
+        Id& variable = shadows_[holder];
+        if (variable == 0) {
+            constexpr std::uint32_t storage = spv::StorageClassPrivate;
+            variable = code_.declare(spv::OpVariable,
+                                     code_.declare_type(spv::OpTypePointer, {storage, word_}),
+                                     {storage, constants_[no_space]});
+        }
+        return variable;
+    }
+
+    Id marks_of(Id id, const DataFlow& flow) {
+        if (const auto origin = origins_.find(id); origin != origins_.end())
+            return constants_[origin->second];
+        if (flow.is_holder(id))
+            return code_.add(spv::OpLoad, word_, {shadow_variable(id)});
+        const auto shadow = shadows_.find(id);
+        return shadow != shadows_.end() ? shadow->second : constants_[no_space];
+    }
+
+    Id either(Id first, Id second) {
+        if (first == constants_[no_space] || first == second)
+            return second;
+        if (second == constants_[no_space])
+            return first;
+        return code_.add(spv::OpBitwiseOr, word_, {first, second});
+    }
+
+    /// `a ? b : c` of vectors has its condition in every part.
+    Id first_truth(Id condition) {
+        const Instruction& type = code_.definition(code_.type_of(condition));
+        return type.op == spv::OpTypeVector
+                   ? code_.add(spv::OpCompositeExtract, type.operands[1], {condition, 0})
+                   : condition;
+    }
+
+    void follow(const Flow& step, const DataFlow& flow) {
+        if (!tracked_.contains(step.to) || origins_.contains(step.to))
+            return;
+        Id marks = constants_[no_space];
+        if (step.condition != 0) {
+            marks = code_.add(spv::OpSelect, word_,
+                              {first_truth(step.condition), marks_of(step.from[0], flow),
+                               marks_of(step.from[1], flow)});
+        } else {
+            for (const Id from : step.from)
+                marks = either(marks, marks_of(from, flow));
+        }
+        if (flow.is_holder(step.to))
+            code_.keep({spv::OpStore, {shadow_variable(step.to), marks}});
+        else
+            shadows_[step.to] = marks;
+    }
+
+    SpirvModule& module_;
+    CodeWriter code_;
+    Id question_ = 0;
+    std::unordered_map<Id, Marks> origins_;
+    Ids tracked_;
+    std::unordered_map<Id, Id> shadows_; ///< A variable for a holder, and a value for a value.
+    Id word_ = 0;
+    std::array<Id, 3> constants_{}; ///< By their Marks.
+};
+
+} // namespace
+
+void track_spaces(SpirvModule& module) {
+    SpaceTracker(module).run();
+}
+
+} // namespace afterglow::render
