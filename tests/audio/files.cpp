@@ -79,6 +79,40 @@ TEST_CASE("an intro, a seamless loop, and a tail after release") {
     CHECK((peak(heard(2.22, 2.28)) > 0) == (seconds > 1));
 }
 
+TEST_CASE("overlapping plays of a streamed file each get the samples of a lone one") {
+    const auto [name, format] =
+        GENERATE(table<const char*, int>({{"a.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
+                                          {"a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16},
+                                          {"a.mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III}}));
+    INFO(name);
+    Studio studio;
+    const auto rising = [](double time, int) { return sine(200 + 50 * time, time); };
+    const auto sound = studio.sounds[studio.add(FileRecipe{name, format, 48'000, 2, 6, rising})];
+    std::vector<float> alone(2 * 6 * 48'000);
+    REQUIRE(sound->open()->read(0, alone) == alone.size() / 2);
+
+    const std::array streams{sound->open(), sound->open(), sound->open()};
+    std::vector<float> piece(2000);
+    float worst = 0;
+    for (std::int64_t frame = 0; frame < 150'000; frame += 1000) {
+        for (std::int64_t first = frame; const auto& stream : streams) {
+            stream->read(first, piece);
+            for (std::size_t index = 0; index < piece.size(); ++index)
+                worst = std::max(worst, std::abs(piece[index] - alone[2 * first + index]));
+            first += 60'000;
+        }
+    }
+    CHECK(worst < 1e-6);
+
+    // What the others decoded is shared: one that follows them needs nothing of the file.
+    studio.folder.write(name, "");
+    sound->open()->read(100'000, piece);
+    CHECK(piece[1] == Approx(alone[200'001]).margin(1e-6));
+    // Further on it does, and a file that was spoilt meanwhile is silent.
+    sound->open()->read(286'000, piece);
+    CHECK(peak(piece) == 0);
+}
+
 TEST_CASE("a loop of a few frames repeats, and one released early plays once") {
     Studio studio;
     const auto sound = studio.add(

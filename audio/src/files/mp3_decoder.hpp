@@ -1,0 +1,15 @@
+// MP3, through libmpg123. libsndfile would guess the length of a file that states none, and stop
+// playing there.
+#pragma once
+
+#include "files/decoder.hpp"
+
+namespace afterglow::audio {
+
+/// Whether the bytes at `place` are those with which every frame begins.
+bool is_mp3_frame(const FileBytes& bytes, std::int64_t place);
+
+/// Throws an Error if the file is cut short or has no frames.
+std::unique_ptr<Decoder> open_mp3_decoder(const FileBytes& bytes);
+
+} // namespace afterglow::audio
