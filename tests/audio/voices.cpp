@@ -206,6 +206,21 @@ TEST_CASE("a new scene ends looping effects, and keeps one copy of the music") {
           Approx(amplitude(studio.left(0.05, 0.1), 1000)).epsilon(0.01));
 }
 
+TEST_CASE("an id that comes round again names the new voice, and the old loop keeps its ways") {
+    Studio studio;
+    const auto voice = studio.play(studio.add(held_sine(400)));
+    studio.run(0.1);
+    studio.send({Action::play, voice, studio.add(held_sine(1000))});
+    studio.run(0.1);
+    studio.send({Action::stop, voice});
+    studio.run(0.1);
+    CHECK(amplitude(studio.left(0.25, 0.3), 400) > 0.2);
+    CHECK(amplitude(studio.left(0.25, 0.3), 1000) < 1e-3);
+    studio.tick.new_scene = true;
+    studio.run(0.4);
+    CHECK(peak(studio.left(0.6, 0.7)) == 0);
+}
+
 TEST_CASE("a reload leaves unchanged sounds alone, and swaps an edited loop as it plays") {
     Studio studio;
     studio.play(studio.add(held_sine(400)));

@@ -1,18 +1,18 @@
-// The functions that play and steer voices, and the beat clock.
+// The functions that play and steer voices, and read the beat clock.
 #include "afterglow/app/bindings/sound.hpp"
 
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
+#include "bindings/beat_clock.hpp"
+#include "bindings/voice_numbers.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
 
 namespace afterglow::app {
 namespace {
 
-constexpr float last_voice_id = 16'777'215;
 // Far more than can be heard. A tick's further commands are dropped.
 constexpr std::size_t max_commands_before_a_play = 1024;
 constexpr std::size_t max_sound_commands = 8192;
@@ -20,12 +20,7 @@ constexpr std::int64_t sound_command_cost = 40;
 
 /// The sound's part of the state.
 struct SoundCells {
-    float beat;
-    float beat_before; ///< In the tick before.
-    float beat_base;   ///< When the clock last changed its speed.
-    float beat_ticks;  ///< Since then.
-    float beat_tempo;
-    float beat_pitch;
+    BeatClock clock;
     float beat_voice;
     float last_voice;
     float music;
@@ -35,9 +30,11 @@ struct SoundCells {
 
 void add_sound_cells(vm::Host& host) {
     add_cell(host, {std::string(beat_cell_name), 0, Lifetime::keep});
-    for (const char* name : {"sound.beat_before", "sound.beat_base", "sound.beat_ticks",
-                             "sound.beat_tempo", "sound.beat_pitch", "sound.beat_voice",
-                             "sound.last_voice", "sound.music", "sound.music_voice"})
+    for (const char* name :
+         {"sound.beat_before", "sound.beat_base", "sound.beat_ticks", "sound.beat_tempo",
+          "sound.beat_pitch", "sound.beat_rest", "sound.beat_before_rest", "sound.beat_base_rest",
+          "sound.beat_ticks_rest", "sound.beat_voice", "sound.last_voice", "sound.music",
+          "sound.music_voice"})
         add_cell(host, {name, 0, Lifetime::keep});
     for (const char* name : {"sound.master_volume", "sound.music_volume", "sound.effects_volume"})
         add_cell(host, {name, 1, Lifetime::keep});
@@ -56,11 +53,6 @@ void send_sound(const vm::Call& call, const audio::Command& command) {
         commands.push_back(command);
 }
 
-/// A number that is no id names no voice.
-audio::VoiceId voice_id(float value) {
-    return value >= 1 && value <= last_voice_id ? static_cast<audio::VoiceId>(value) : 0;
-}
-
 const vm::Asset& sound_argument(const vm::Call& call) {
     call.spend(static_cast<std::int64_t>(call.program.assets.size()));
     for (const vm::Asset& asset : call.program.assets) {
@@ -73,21 +65,13 @@ const vm::Asset& sound_argument(const vm::Call& call) {
                 "pass a name that is declared as in `sound zap = synth { … };`");
 }
 
-void change_beat_pitch(SoundCells& cells, float pitch) {
-    if (pitch == cells.beat_pitch)
-        return;
-    cells.beat_base = cells.beat;
-    cells.beat_ticks = 0;
-    cells.beat_pitch = pitch;
-}
-
 /// Starts the sound that is the call's first argument. 0 is no sound, and gives no voice.
 float start_voice(const vm::Call& call, audio::Command command) {
     if (call[0] == 0)
         return 0;
     const vm::Asset& asset = sound_argument(call);
     SoundCells& cells = sound_cells(call.state);
-    cells.last_voice = cells.last_voice < last_voice_id ? cells.last_voice + 1 : 1;
+    cells.last_voice = next_voice_number(call.state, cells.last_voice);
     command.voice = voice_id(cells.last_voice);
     command.sound = asset.number;
     send_sound(call, command);
@@ -95,10 +79,7 @@ float start_voice(const vm::Call& call, audio::Command command) {
     const float tempo = asset.number_or("tempo", asset.form == "song" ? audio::Song{}.tempo : 0);
     const bool is_jingle = command.action == audio::Action::play && asset.number_or("loop", 1) == 0;
     if (tempo > 0 && !(is_jingle && cells.beat_voice != 0)) {
-        cells.beat = cells.beat_base = cells.beat_ticks = 0;
-        cells.beat_before = -1;
-        cells.beat_tempo = tempo;
-        cells.beat_pitch = audio::within(command.pitch, audio::min_pitch, audio::max_pitch);
+        cells.clock.start(tempo, audio::within(command.pitch, audio::min_pitch, audio::max_pitch));
         cells.beat_voice = cells.last_voice;
     }
     return cells.last_voice;
@@ -110,7 +91,7 @@ void stop_voice(const vm::Call& call, float voice, float seconds) {
     if (voice == cells.music_voice)
         cells.music = cells.music_voice = 0;
     if (voice == cells.beat_voice) {
-        change_beat_pitch(cells, 0);
+        cells.clock.change_pitch(0);
         cells.beat_voice = 0;
     }
 }
@@ -135,7 +116,7 @@ void place_voice(const vm::Call& call, float voice) {
 float adjust_voice(const vm::Call& call) {
     send_sound(call, {audio::Action::adjust, voice_id(call[0]), 0, call[1], call[2], call[3]});
     if (SoundCells& cells = sound_cells(call.state); call[0] != 0 && call[0] == cells.beat_voice)
-        change_beat_pitch(cells, audio::within(call[2], audio::min_pitch, audio::max_pitch));
+        cells.clock.change_pitch(audio::within(call[2], audio::min_pitch, audio::max_pitch));
     return 0;
 }
 
@@ -156,24 +137,16 @@ float set_bus_volume(const vm::Call& call) {
 }
 
 float is_on_beat(const vm::Call& call) {
-    const SoundCells& cells = sound_cells(call.state);
-    return std::floor(cells.beat / call[0]) > std::floor(cells.beat_before / call[0]) ? 1 : 0;
+    return sound_cells(call.state).clock.reached(call[0], call.state) ? 1 : 0;
 }
 
 } // namespace
 
 void begin_sound_tick(State& state, audio::TickSound& sound) {
     SoundCells& cells = sound_cells(state);
-    const float rate = state.layout().rate;
-    cells.beat_before = cells.beat;
-    if (cells.beat_pitch > 0) {
-        cells.beat_ticks += 1;
-        cells.beat = static_cast<float>(cells.beat_base + static_cast<double>(cells.beat_ticks) *
-                                                              cells.beat_tempo * cells.beat_pitch /
-                                                              (60.0 * rate));
-    }
+    cells.clock.advance(state);
     sound.tick = state.header().tick;
-    sound.rate = rate;
+    sound.rate = state.layout().rate;
     sound.new_scene = state.header().scene_tick == sound.tick;
     sound.volumes = {cells.volumes[0], cells.volumes[1], cells.volumes[2]};
     sound.commands.clear();
@@ -248,7 +221,7 @@ void add_sound_bindings(vm::Host& host) {
         "The beats since a song, or a file with a `tempo`, was started, counted from ticks. The "
         "shader reads it as `game.beat`.",
         tune + "music(tune);\ntext(0, 0, \"BAR {floor(beat / 4) + 1}\");",
-        [](const vm::Call& call) { return sound_cells(call.state).beat; });
+        [](const vm::Call& call) { return sound_cells(call.state).clock.beat; });
     host.functions.back().is_value = true;
     add(42, "on_beat", {{.name = "beats", .fallback = 1}},
         "1 in the tick in which `beat` reaches a multiple of `beats`.",

@@ -30,10 +30,23 @@ void CueHistory::start(double time, const Cue& cue) {
     lives_.push_back({time, {{time, cue}}});
 }
 
-void CueHistory::apply(double time, const Command& command) {
-    const auto life = std::ranges::find_if(lives_, [&](const Life& candidate) {
-        return std::isinf(candidate.end) && candidate.moments.back().cue.voice == command.voice;
+std::vector<CueHistory::Life>::iterator CueHistory::find_living(VoiceId voice) {
+    return std::ranges::find_if(lives_, [&](const Life& life) {
+        return std::isinf(life.end) && life.moments.back().cue.voice == voice;
     });
+}
+
+bool CueHistory::rename(VoiceId voice, VoiceId name) {
+    const auto life = find_living(voice);
+    if (life == lives_.end())
+        return false;
+    for (Moment& moment : life->moments)
+        moment.cue.voice = name;
+    return true;
+}
+
+void CueHistory::apply(double time, const Command& command) {
+    const auto life = find_living(command.voice);
     if (life == lives_.end())
         return;
     if (command.action == Action::stop) {

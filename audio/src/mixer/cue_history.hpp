@@ -14,6 +14,8 @@ class CueHistory {
 public:
     void start(double time, const Cue& cue);
     void apply(double time, const Command& command);
+    /// False if no voice that has not been stopped is called `voice`.
+    bool rename(VoiceId voice, VoiceId name);
     /// The voices that had begun and had not been stopped at `time`, as they stood then.
     std::vector<Cue> cues_at(double time) const;
     /// Forgets what happened from `time` on.
@@ -31,6 +33,8 @@ private:
         std::deque<Moment> moments; ///< Never empty.
         double end = std::numeric_limits<double>::infinity();
     };
+
+    std::vector<Life>::iterator find_living(VoiceId voice);
 
     std::vector<Life> lives_;
 };

@@ -94,6 +94,13 @@ void Mixer::apply(const Command& command) {
         (*found)->apply(command);
 }
 
+void Mixer::rename(VoiceId voice, VoiceId name) {
+    for (const auto& playing : voices_) {
+        if (playing->cue().voice == voice)
+            playing->rename(name);
+    }
+}
+
 void Mixer::stop_all() {
     for (const auto& voice : voices_)
         voice->stop(0);

@@ -19,6 +19,7 @@ public:
     void start(const Cue& cue, float fade_seconds);
     /// Hands a command to the voice that it names.
     void apply(const Command& command);
+    void rename(VoiceId voice, VoiceId name);
     void stop_all();
 
     void render(std::span<float> samples);

@@ -14,6 +14,7 @@ namespace {
 constexpr float slowest_speed = 1.0F / 16;
 constexpr float scene_fade_seconds = 0.25F;
 constexpr float pause_fade_frames = 480;
+constexpr VoiceId first_spare_id = VoiceId{1} << 31;
 
 } // namespace
 
@@ -33,6 +34,7 @@ struct Player::Parts {
     bool stepped_while_paused = false;
     float level = 1;                  ///< Falls to 0 for a pause.
     std::vector<Cue> inherited_music; ///< Still playing from an earlier scene.
+    VoiceId spare_id = first_spare_id;
 
     void post(Message message) {
         const std::scoped_lock lock(mutex);
@@ -64,6 +66,18 @@ struct Player::Parts {
         }
     }
 
+    /// Music or a loop that the game has forgotten may play on until its id comes round again.
+    void free_id(VoiceId voice) {
+        if (!history.rename(voice, spare_id))
+            return;
+        mixer.rename(voice, spare_id);
+        for (Cue& cue : inherited_music) {
+            if (cue.voice == voice)
+                cue.voice = spare_id;
+        }
+        ++spare_id;
+    }
+
     void start(double time, const Command& command) {
         const Sound* sound = mixer.find_sound(command.sound);
         if (sound == nullptr)
@@ -76,6 +90,7 @@ struct Player::Parts {
                              .seconds = scene_fade_seconds});
             return earlier.sound == command.sound;
         });
+        free_id(command.voice);
         Cue cue{command.voice, command.sound,
                 command.action == Action::music || sound->traits().music};
         cue.controls.apply(command);

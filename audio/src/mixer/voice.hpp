@@ -29,6 +29,7 @@ public:
     /// How much of it is still to be heard: loudness times time.
     double weight(const Surroundings& surroundings) const;
 
+    void rename(VoiceId name) { cue_.voice = name; }
     void apply(const Command& command);
     void stop(float seconds);
     /// Readies the next `frames` of the mix. Returns false once it is over.

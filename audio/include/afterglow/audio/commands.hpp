@@ -12,6 +12,7 @@ inline constexpr float max_volume = 4;
 inline constexpr float min_pitch = 1.0F / 16;
 inline constexpr float max_pitch = 8;
 
+/// Under 2^31. If one is used again, it names only the newer voice.
 using VoiceId = std::uint32_t;
 using Point = std::array<float, 3>;
 
