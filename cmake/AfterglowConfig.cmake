@@ -3,13 +3,14 @@
 #
 # What the libraries link to is looked for quietly, since a plugin needs none of it. CMake names
 # what is missing if a library that needs it is used.
-foreach(afterglow_package Threads PkgConfig fmt asmjit glm nlohmann_json CLI11 glfw3)
+foreach(afterglow_package Threads PkgConfig fmt asmjit glm draco nlohmann_json CLI11 glfw3)
     find_package(${afterglow_package} QUIET)
 endforeach()
 if(PKG_CONFIG_FOUND)
     foreach(afterglow_package sleef stb openal sndfile imgui)
         pkg_check_modules(${afterglow_package} QUIET IMPORTED_TARGET ${afterglow_package})
     endforeach()
+    pkg_check_modules(mpg123 QUIET IMPORTED_TARGET libmpg123)
     pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
     pkg_check_modules(brotli QUIET IMPORTED_TARGET libbrotlienc libbrotlidec)
     pkg_check_modules(shaderc QUIET IMPORTED_TARGET shaderc_combined spirv SPIRV-Tools)

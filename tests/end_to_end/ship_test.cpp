@@ -59,8 +59,6 @@ TEST_CASE("shipping replaces only what it made") {
     CHECK(std::distance(fs::directory_iterator(scratch / "mine"), {}) == 1);
 
     REQUIRE(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 0);
-    for (const auto& library : fs::directory_iterator(scratch / "out/afterglow-files/lib"))
-        CHECK_FALSE(library.path().filename().string().starts_with("libassimp"));
     scratch.write("out/readme.txt", "hello");
     scratch.write("source/game.glow", "print(");
     CHECK(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 1);

@@ -1,7 +1,5 @@
 // Meshes from files, whole and broken.
-#include "afterglow/geometry/mesh_files.hpp"
-
-#include "afterglow/core/diagnostics.hpp"
+#include "mesh_reading.hpp"
 #include "playground.hpp"
 #include "support/catch.hpp"
 #include "support/folders.hpp"
@@ -10,13 +8,6 @@
 
 namespace afterglow::test {
 namespace {
-
-using Files = std::map<std::string, std::string>;
-
-template <typename Value>
-std::string bytes_of(const Value& value) {
-    return {reinterpret_cast<const char*>(&value), sizeof value};
-}
 
 std::string corner_bytes() {
     return bytes_of(std::array<float, 9>{0, 0, 0, 2, 0, 0, 0, 3, 0});
@@ -47,19 +38,7 @@ std::string gltf(std::string_view buffer) {
 }
 
 std::string glb() {
-    std::string json = gltf("");
-    json.resize((json.size() + 3) / 4 * 4, ' ');
-    const auto whole = [](std::size_t value) {
-        return bytes_of(static_cast<std::uint32_t>(value));
-    };
-    return "glTF" + whole(2) + whole(json.size() + 64) + whole(json.size()) + "JSON" + json +
-           whole(36) + std::string("BIN\0", 4) + corner_bytes();
-}
-
-std::shared_ptr<const geometry::Mesh> read_mesh(const std::string& name, std::string_view bytes,
-                                                Files others = {}) {
-    others[name] = bytes;
-    return geometry::MeshFiles().read(GameFiles(std::move(others)), name);
+    return glb_of(gltf(""), corner_bytes());
 }
 
 } // namespace
@@ -78,6 +57,59 @@ TEST_CASE("STL is read as text and as binary, however it was saved") {
     }
 }
 
+TEST_CASE("an STL may have empty solids beside its others") {
+    const std::string empty = "solid spare\nendsolid spare\n";
+    const std::string full = std::string(text_stl) + '\n';
+    CHECK(describe(*read_mesh("a.stl", full + empty)) == one_triangle);
+    CHECK(read_mesh("a.stl", empty + full + empty + full)->faces().size() == 2);
+    CHECK_THROWS_WITH(read_mesh("a.stl", empty), ContainsSubstring("no triangles"));
+}
+
+TEST_CASE("a binary STL has the colours of its facets") {
+    const auto color_of = [](std::string_view title, std::uint16_t bits) {
+        std::string bytes = binary_stl().replace(0, title.size(), title);
+        return read_mesh("a.stl", bytes.replace(bytes.size() - 2, 2, bytes_of(bits))).color();
+    };
+    CHECK(color_of("", 0x801f) == 0x0000ff);
+    CHECK(color_of("", 0x001f) == -1);
+    CHECK(color_of("COLOR=\1\2\3\xff", 0x001f) == 0xff0000);
+    CHECK(color_of("COLOR=\1\2\3\xff", 0x8000) == 0x010203);
+}
+
+TEST_CASE("numbers are read as exporters write them") {
+    CHECK(describe(*read_mesh("a.obj", "v -.5 +0 0.\nv 2,5 0 -1E+1\nv 0 60e-1 0 2\nf 1 2 3")) ==
+          "1 triangles, bounds (-0.5, 0, -10) to (2.5, 3, 0)");
+}
+
+TEST_CASE("an OBJ material has a colour exactly if it states one") {
+    const auto with_material = [](const std::string& lines) {
+        return read_mesh("art/a.obj",
+                         "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.25 0.75\nusemtl Material #1\n"
+                         "f 1/1 2/1 3/-1\nmtllib none.mtl paint/a.mtl\n",
+                         {{"art/paint/a.mtl", "newmtl Material #1\n" + lines},
+                          {"art/paint/2 by 2.png", palette_png()}});
+    };
+    const auto [lines, color] = GENERATE(table<std::string, int>({
+        {"Kd 0.6 0.6 0.6", 0x999999},
+        {"Kd 1 1 1", 0xffffff},
+        {"Kd 0.2", 0x333333},
+        {"Ns 10\nnewmtl other\nKd 1 0 0", -1},
+        {"Kd 1 0 0\nmap_Kd .", 0xff0000},
+        {"map_Kd 2 by 2.png", palette[0]},
+        {"Kd 0 0 0\nmap_Kd .\\2 by 2.png", palette[0]},
+        {"Kd 0.5 1 0\nmap_Kd 2 by 2.png", 0x641e00},
+        {"map_Kd -bm 1 -s 3 0.5 1 2 by 2.png", palette[3]},
+        {"map_Kd -o 1 0 0 -clamp on 2 by 2.png", palette[1]},
+    }));
+    INFO(lines);
+    CHECK(with_material(lines).color() == color);
+    CHECK(with_material(lines).warnings.empty());
+
+    const ReadMesh elsewhere = with_material("Kd 1 0 0\nmap_Kd /home/me/a.png");
+    CHECK(elsewhere.color() == 0xff0000);
+    CHECK_THAT(elsewhere.warnings, ContainsSubstring("outside the game"));
+}
+
 TEST_CASE("OBJ has the colours of its materials") {
     const std::string obj =
         "\xef\xbb\xbfmtllib my paint.mtl\r\nv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\n"
@@ -89,10 +121,8 @@ TEST_CASE("OBJ has the colours of its materials") {
     CHECK(mesh->faces()[1].paint.color == 0xff0000);
     CHECK(mesh->faces()[2].paint.color == 0x0000ff);
 
-    geometry::MeshFiles files;
-    CHECK_FALSE(files.read(GameFiles(Files{{"a.obj", obj}}), "a.obj")->faces()[0].paint.colored);
-    REQUIRE(files.warnings("a.obj").size() == 1);
-    CHECK(files.warnings("a.obj")[0].hint == "copy `my paint.mtl` into the game");
+    CHECK(read_mesh("a.obj", obj).color() == -1);
+    CHECK_THAT(read_mesh("a.obj", obj).warnings, ContainsSubstring("copy `my paint.mtl`"));
 }
 
 TEST_CASE("glTF has its nodes' transforms and its colours") {
@@ -127,31 +157,24 @@ TEST_CASE("a truncated file is an error that names it") {
 }
 
 TEST_CASE("an OBJ file cut between two lines gets a warning for the vertices that are left over") {
-    const auto warnings_for = [](const std::string& obj) {
-        geometry::MeshFiles files;
-        files.read(GameFiles(Files{{"a.obj", obj}}), "a.obj");
-        std::string text;
-        for (const Diagnostic& warning : files.warnings("a.obj"))
-            text += warning.message;
-        return text;
-    };
     const std::string half = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3 # not 4\n";
-    CHECK(warnings_for(half) == "`a.obj` may be truncated: no face uses 1 of its vertices");
+    CHECK_THAT(read_mesh("a.obj", half).warnings,
+               ContainsSubstring("`a.obj` may be truncated: no face uses 1 of its vertices"));
     for (const char* rest : {"f 2 4 3", "f -3 -1 -2", "l 1\t4", "f 2 3 \\\n4"})
-        CHECK(warnings_for(half + rest).empty());
+        CHECK(read_mesh("a.obj", half + rest).warnings.empty());
 }
 
 TEST_CASE("the files of one load share a limit on time") {
-    // Assimp compares each object's name with all those before it, which takes minutes here.
-    std::string slow = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
-    for (int object = 0; object < 300'000; ++object)
-        slow += fmt::format("o {}\nf 1 2 3\n", object);
-    const GameFiles files(Files{{"quick.stl", binary_stl()}, {"slow.obj", slow}});
+    // Each node names the next twice, which makes 2^60 visits.
+    std::string slow = R"({"scenes": [{"nodes": [0]}], "nodes": [)";
+    for (int node = 1; node <= 60; ++node)
+        slow += fmt::format(R"({{"children": [{0}, {0}]}},)", node);
+    const GameFiles files(Files{{"quick.stl", binary_stl()}, {"slow.gltf", slow + "{}]}"}});
     geometry::MeshFiles meshes(std::chrono::seconds(1));
-    CHECK_THROWS_WITH(meshes.read(files, "slow.obj"), ContainsSubstring("more than 1 s"));
+    CHECK_THROWS_WITH(meshes.read(files, "slow.gltf"), ContainsSubstring("more than 1 s"));
     CHECK_THROWS_WITH(meshes.read(files, "quick.stl"), ContainsSubstring("more than 1 s"));
     meshes.end_load();
-    CHECK_THROWS_WITH(meshes.read(files, "slow.obj"), ContainsSubstring("damaged, or takes"));
+    CHECK(describe(*meshes.read(files, "quick.stl")) == one_triangle);
 }
 
 TEST_CASE("a damaged file gives a mesh or an error") {
@@ -172,7 +195,11 @@ TEST_CASE("a damaged file gives a mesh or an error") {
     }
     CHECK(refused > 5);
     CHECK_THROWS_WITH(read_mesh("a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
-                      ContainsSubstring("nan"));
+                      ContainsSubstring("line 1: `nan` is no number"));
+    CHECK_THROWS_WITH(read_mesh("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n"),
+                      ContainsSubstring("line 3: there is no vertex `3`"));
+    CHECK_THROWS_WITH(read_mesh("a.stl", "solid\nfacet\nvertex 0 0 0\nendfacet\nendsolid"),
+                      ContainsSubstring("line 4: a facet has fewer"));
 }
 
 TEST_CASE("a mesh reads nothing outside its game") {
@@ -190,7 +217,7 @@ TEST_CASE("a mesh reads nothing outside its game") {
     CHECK_THROWS_WITH(geometry::MeshFiles().read(files, "a.gltf"), ContainsSubstring("outside"));
 }
 
-TEST_CASE("a file is parsed again only if it or its materials changed") {
+TEST_CASE("a file is parsed again only if it, its materials or their images changed") {
     Files contents{{"a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"},
                    {"a.mtl", "newmtl a\nKd 1 0 0\n"}};
     geometry::MeshFiles files;
@@ -201,6 +228,11 @@ TEST_CASE("a file is parsed again only if it or its materials changed") {
     CHECK(same.requested().contains("a.mtl"));
     contents["a.mtl"] = "newmtl a\nKd 0 1 0\n";
     CHECK(files.read(GameFiles(contents), "a.obj")->faces()[0].paint.color == 0x00ff00);
+    contents["a.obj"] = "mtllib a.mtl\nv 0 0 0\nvt 0 0\nusemtl a\nf 1/1 1/1 1/1\n";
+    contents["a.mtl"] = "newmtl a\nmap_Kd a.png\n";
+    CHECK_FALSE(files.read(GameFiles(contents), "a.obj")->faces()[0].paint.colored);
+    contents["a.png"] = palette_png();
+    CHECK(files.read(GameFiles(contents), "a.obj")->faces()[0].paint.color == palette[2]);
 }
 
 TEST_CASE("a concave outline is filled exactly") {

@@ -132,7 +132,7 @@ TEST_CASE("bytecode may have 64 MB", "[.long]") {
     CHECK_THROWS_WITH(vm::decode(bytes + 'a', app::engine_host()), ContainsSubstring("64 MB"));
 }
 
-TEST_CASE("a mesh file that would take over 2 GB to parse is refused", "[.long]") {
+TEST_CASE("a short mesh file may hold 2,000,000 triangles, and no more", "[.long]") {
     // An accessor with no buffer is all zeros, so a short file can hold any number of corners.
     const auto read = [](int corners) {
         const std::string gltf = fmt::format(R"({{"asset":{{"version":"2.0"}},"scene":0,
@@ -147,7 +147,7 @@ TEST_CASE("a mesh file that would take over 2 GB to parse is refused", "[.long]"
         return geometry::MeshFiles().read(files, "a.gltf")->faces().size();
     };
     CHECK(read(6'000'000) == 2'000'000);
-    CHECK_THROWS_WITH(read(300'000'000), ContainsSubstring("cannot use the mesh"));
+    CHECK_THROWS_WITH(read(300'000'000), ContainsSubstring("more than 2000000 triangles"));
 }
 
 } // namespace afterglow::test

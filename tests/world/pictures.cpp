@@ -40,9 +40,9 @@ struct Shot {
     float x = 0; ///< The point that the script printed.
     float y = 0;
 
-    Shot(const ScratchFolder& game, const std::string& renderer) {
+    Shot(const ScratchFolder& game, const std::string& renderer, std::string_view file = ".") {
         const Outcome outcome =
-            run_afterglow({"run", game.path(), "--headless", "--ticks", "1", "--size", "192x108",
+            run_afterglow({"run", game / file, "--headless", "--ticks", "1", "--size", "192x108",
                            "--renderer", renderer, "--screenshot", game / "shot.png"});
         INFO(outcome.errors);
         REQUIRE(outcome.status == 0);
@@ -65,6 +65,26 @@ double mean_difference(const render::Image& first, const render::Image& second) 
 }
 
 } // namespace
+
+TEST_CASE("a mesh shows the colour of its palette, which its cartridge holds too") {
+    const ScratchFolder game;
+    game.write("game.glow", R"(
+        mesh panel = "art/panel.obj" { glow = 1 };
+        pool things[1] { x, y, z, mesh = panel }
+        start { spawn(things); }
+        look_at(0, 0, 3, 0, 0, 0);
+        fog(50, 100);
+        print(0, 0);)");
+    game.write("art/panel.obj", "mtllib panel.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0.75 0.5\n"
+                                "usemtl a\nf 1/1 2/1 3/1\n");
+    game.write("art/panel.mtl", "newmtl a\nmap_Kd palette.png\n");
+    const std::array<std::uint8_t, 8> palette{0, 0, 0, 255, 200, 30, 30, 255};
+    game.write("art/palette.png", render::encode_png({2, 1}, palette));
+    REQUIRE(run_afterglow({"pack", game.path(), "-o", game / "game.cart"}).status == 0);
+    std::filesystem::remove_all(game / "art");
+    for (const char* renderer : {"gl", "vk"})
+        CHECK(Shot(game, renderer, "game.cart").color_at_point() == std::array{200, 30, 30});
+}
 
 TEST_CASE("both renderers draw the world alike, nearest first, where the script says it is") {
     const ScratchFolder game;

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace afterglow::app {
 namespace {
 
@@ -61,8 +59,6 @@ int ship_game(const std::filesystem::path& game, const std::filesystem::path& fo
         const std::string file = fmt::format("afterglow-render-{}.so", name);
         engine_bytes += shipment.copy(engine / file, file);
     }
-    if (std::ranges::any_of(source.files->requested(), geometry::is_mesh_file))
-        geometry::mesh_library();
     const std::uintmax_t library_bytes = add_libraries(shipment);
     shipment.deliver(std::move(manifest));
 

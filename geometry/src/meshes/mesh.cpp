@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace afterglow::geometry {
@@ -27,7 +28,10 @@ glm::dvec3 area_of(const glm::dvec3& first, const glm::dvec3& second, const glm:
 
 } // namespace
 
-void MeshParts::add_polygon(std::span<const glm::vec3> outline, const Paint& paint) {
+void cut_into_triangles(std::span<const glm::vec3> outline,
+                        const std::function<void(const Triangle&)>& add) {
+    if (outline.size() == 3)
+        return add({0, 1, 2});
     glm::dvec3 normal(0);
     for (std::size_t index = 2; index < outline.size(); ++index)
         normal += area_of(outline[0], outline[index - 1], outline[index]);
@@ -36,12 +40,16 @@ void MeshParts::add_polygon(std::span<const glm::vec3> outline, const Paint& pai
     };
 
     // Cuts off corners that hold no other corner. An outline that crosses itself may have none.
-    std::vector<glm::vec3> rest(outline.begin(), outline.end());
+    std::vector<std::size_t> rest(outline.size());
+    std::iota(rest.begin(), rest.end(), 0);
     for (std::size_t index = 1, refused = 0; rest.size() >= 3; index %= rest.size()) {
-        const glm::vec3 from = rest[(index + rest.size() - 1) % rest.size()];
-        const glm::vec3 via = rest[index];
-        const glm::vec3 to = rest[(index + 1) % rest.size()];
-        const auto inside = [&](const glm::vec3& point) {
+        const Triangle corner{rest[(index + rest.size() - 1) % rest.size()], rest[index],
+                              rest[(index + 1) % rest.size()]};
+        const glm::vec3 from = outline[corner[0]];
+        const glm::vec3 via = outline[corner[1]];
+        const glm::vec3 to = outline[corner[2]];
+        const auto inside = [&](std::size_t other) {
+            const glm::vec3& point = outline[other];
             return point != from && point != via && point != to && !turns_left(via, from, point) &&
                    !turns_left(to, via, point) && !turns_left(from, to, point);
         };
@@ -51,10 +59,16 @@ void MeshParts::add_polygon(std::span<const glm::vec3> outline, const Paint& pai
             ++index;
             continue;
         }
-        faces.push_back({{from, via, to}, paint});
+        add(corner);
         rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(index));
         refused = 0;
     }
+}
+
+void MeshParts::add_polygon(std::span<const glm::vec3> outline, const Paint& paint) {
+    cut_into_triangles(outline, [&](const Triangle& corners) {
+        faces.push_back({{outline[corners[0]], outline[corners[1]], outline[corners[2]]}, paint});
+    });
 }
 
 void MeshParts::transform(const glm::vec3& factors, const glm::vec3& offset) {

@@ -5,6 +5,7 @@
 #include "afterglow/geometry/color.hpp"
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +39,13 @@ struct CrashBox {
     Box<3> box;
     bool turns = true;
 };
+
+/// Three places in a list of points.
+using Triangle = std::array<std::size_t, 3>;
+
+/// Calls `add` for each triangle of a flat outline, which may be concave.
+void cut_into_triangles(std::span<const glm::vec3> outline,
+                        const std::function<void(const Triangle&)>& add);
 
 /// What a mesh is made from.
 struct MeshParts {

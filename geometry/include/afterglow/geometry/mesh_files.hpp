@@ -6,16 +6,18 @@
 #include "afterglow/geometry/mesh.hpp"
 
 #include <chrono>
-#include <filesystem>
 #include <map>
 #include <memory>
 
 namespace afterglow::geometry {
 
-/// For a mesh file, and for each material or buffer file that it names.
+/// For a mesh file, and for each material, buffer or image file that it names.
 inline constexpr std::size_t max_mesh_file_bytes = std::size_t{256} << 20;
 /// For all the files that one load of a game parses.
 inline constexpr std::chrono::seconds max_mesh_parse_time{60};
+
+/// Of each file that went into a mesh, by its name.
+using FileHashes = std::map<std::string, std::size_t>;
 
 /// Whether `name` has the extension of a mesh file.
 bool is_mesh_file(std::string_view name);
@@ -36,19 +38,14 @@ public:
 private:
     struct Known {
         std::shared_ptr<const Mesh> mesh;
-        std::map<std::string, std::size_t> hashes; ///< Of each file that went into it.
+        FileHashes hashes;
         std::vector<Diagnostic> warnings;
         bool used = true;
     };
-    Known parse(const GameFiles& files, const std::string& name, std::string bytes);
 
     std::map<std::string, Known> known_;
     std::chrono::seconds time_limit_ = max_mesh_parse_time;
     std::chrono::steady_clock::duration time_taken_{};
 };
-
-/// The shared library that parses mesh files. It is opened on first use and not linked, so only a
-/// game with mesh files needs it shipped. Throws an Error if it is not installed.
-std::filesystem::path mesh_library();
 
 } // namespace afterglow::geometry
