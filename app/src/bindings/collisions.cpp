@@ -17,6 +17,11 @@ geometry::Spend budget_of(const vm::Call& call) {
     return [&call](std::int64_t units) { call.spend(units); };
 }
 
+/// What is left of the budget tells a tick's calls apart, and is the same whenever it is run again.
+std::uint64_t seed_of(const vm::Call& call) {
+    return static_cast<std::uint64_t>(call.budget);
+}
+
 /// Turns hits into an iterator's rows, and logs them if the inspector asks.
 class HitRows {
 public:
@@ -85,8 +90,9 @@ geometry::Point<Axes> point_after_pool(const vm::Call& call) {
 template <int Axes>
 float find_nearest(const vm::Call& call) {
 
-    return static_cast<float>(shapes_of(call).nearest<Axes>(
-        call.state, call.pool(0), point_after_pool<Axes>(call), call[Axes + 1], budget_of(call)));
+    return static_cast<float>(
+        shapes_of(call).nearest<Axes>(call.state, call.pool(0), point_after_pool<Axes>(call),
+                                      call[Axes + 1], budget_of(call), no_item, seed_of(call)));
 }
 
 float find_nearest_to_item(const vm::Call& call) {
@@ -98,16 +104,18 @@ float find_nearest_to_item(const vm::Call& call) {
     const Slot except = &pool == &own_pool ? slot : no_item;
     const bool in_3d =
         own.position[2].present() && world.items(call.state, pool).position[2].present();
-    return static_cast<float>(in_3d ? world.nearest<3>(call.state, pool, own.place<3>(slot),
-                                                       call[2], budget_of(call), except)
-                                    : world.nearest<2>(call.state, pool, own.place<2>(slot),
-                                                       call[2], budget_of(call), except));
+    return static_cast<float>(in_3d
+                                  ? world.nearest<3>(call.state, pool, own.place<3>(slot), call[2],
+                                                     budget_of(call), except, seed_of(call))
+                                  : world.nearest<2>(call.state, pool, own.place<2>(slot), call[2],
+                                                     budget_of(call), except, seed_of(call)));
 }
 
 template <int Axes>
 void find_within(const vm::Call& call) {
-    const std::span<const geometry::Neighbour> found = shapes_of(call).within<Axes>(
-        call.state, call.pool(0), point_after_pool<Axes>(call), call[Axes + 1], budget_of(call));
+    const std::span<const geometry::Neighbour> found =
+        shapes_of(call).within<Axes>(call.state, call.pool(0), point_after_pool<Axes>(call),
+                                     call[Axes + 1], budget_of(call), seed_of(call));
     const std::size_t first = call.rows.size();
     call.rows.resize(first + found.size() * (Axes + 2));
     float* row = call.rows.data() + first;

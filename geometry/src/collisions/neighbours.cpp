@@ -1,5 +1,6 @@
 // The questions about what is near a place.
 #include "afterglow/core/float_mode.hpp"
+#include "collisions/rivals.hpp"
 #include "world/caches.hpp"
 
 #include <numeric>
@@ -18,14 +19,15 @@ Point<Axes> inside_world(const Wrap& wrap, const Point<Axes>& point) {
         return point;
 }
 
-/// A search is taken to visit a few nodes, and one for each item found. It pays for any more, as
-/// from the centre of a ring of items. Their number depends on how the index stands, and so on the
-/// run.
-std::int64_t cost_of_visits(std::size_t visits, std::size_t found) {
-    constexpr std::size_t usual_visits = 256;
-    constexpr std::int64_t cost_of_a_visit = 8;
-    return cost_of_a_visit *
-           static_cast<std::int64_t>(visits - std::min(visits, usual_visits + found));
+/// Whether an item that the index of centres gave is alive. If not, has the index drop it: a script
+/// that removes what it finds again and again must not wade through the dead.
+template <int Axes>
+bool alive_or_dropped(const State& state, const Items& items, Slot slot) {
+    if (items.alive(slot))
+        return true;
+    state.touched(*items.pool)[slot >> touched_shift] |=
+        static_cast<std::uint8_t>(Axes == 2 ? Watcher::points : Watcher::points_3d);
+    return false;
 }
 
 /// Whether nearly all of a pool's blocks were written since the last call.
@@ -44,18 +46,14 @@ bool mostly_written(const State& state, const Pool& pool) {
 
 template <int Axes>
 Slot World::nearest(const State& state, const Pool& pool, const Point<Axes>& point, float limit,
-                    const Spend& spend, Slot except) {
+                    const Spend& spend, Slot except, std::uint64_t seed) {
     PoolIndex<Axes>& index = centres<Axes>(state, pool);
     if (!in_range(point) || !(limit >= 0))
         return no_item;
     index.expect(1);
+    const Items& all = items(state, pool);
     const auto accept = [&](Slot slot) {
-        if (state.alive(pool, slot))
-            return slot != except;
-        // A script that removes the nearest item again and again must not wade through the dead.
-        state.touched(pool)[slot >> touched_shift] |=
-            static_cast<std::uint8_t>(Axes == 2 ? Watcher::points : Watcher::points_3d);
-        return false;
+        return alive_or_dropped<Axes>(state, all, slot) && slot != except;
     };
     limit = std::min(limit, farthest_apart);
     Closest closest{.squared_distance = limit * limit, .accept = std::ref(accept)};
@@ -71,14 +69,16 @@ Slot World::nearest(const State& state, const Pool& pool, const Point<Axes>& poi
         }
         index.find_closest(from + shift, closest);
     });
-    spend(300 + cost_of_visits(closest.visits, 0));
-    return closest.slot == Closest{}.slot ? no_item : closest.slot;
+    const Slot found = closest.slot == Closest{}.slot ? no_item : closest.slot;
+    const SearchedCircle<Axes> circle{from, std::sqrt(closest.squared_distance), found};
+    spend(300 + cost_of_rivals(state, all, wrap_, circle, seed));
+    return found;
 }
 
 template <int Axes>
 std::span<const Neighbour> World::within(const State& state, const Pool& pool,
                                          const Point<Axes>& point, float distance,
-                                         const Spend& spend) {
+                                         const Spend& spend, std::uint64_t seed) {
     PoolIndex<Axes>& index = centres<Axes>(state, pool);
     if (!in_range(point) || !(distance >= 0))
         return {};
@@ -88,16 +88,16 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
     SlotList& slots = caches_->slots;
     slots.count = 0;
     index.expect(1);
-    std::size_t visits = 0;
     const Box<Axes> world{Point<Axes>(0), Point<Axes>(glm::vec3(wrap_.width, 0, wrap_.depth))};
     each_image(wrap_, Box<Axes>{from - distance, from + distance}, world,
                [&](const Point<Axes>& shift) {
                    // A little more, for an item whose distance only rounds to the limit.
-                   visits += index.collect(from + shift, distance * distance * 1.000001F, slots);
+                   index.collect(from + shift, distance * distance * 1.000001F, slots);
                });
-    slots.keep_if([&](Slot slot) { return all.alive(slot); });
+    slots.keep_if([&](Slot slot) { return alive_or_dropped<Axes>(state, all, slot); });
     slots.sort(Axes == 3 && wrap_);
-    spend(250 + static_cast<std::int64_t>(slots.count) * 12 + cost_of_visits(visits, slots.count));
+    spend(250 + static_cast<std::int64_t>(slots.count) * 12 +
+          cost_of_rivals<Axes>(state, all, wrap_, {from, distance}, seed));
 
     std::vector<Neighbour>& found = caches_->neighbours;
     if (found.size() < slots.count)
@@ -150,12 +150,12 @@ std::span<const Slot> World::bodies_near(const State& state, const Pool& pool,
 }
 
 template Slot World::nearest<2>(const State&, const Pool&, const Point<2>&, float, const Spend&,
-                                Slot);
+                                Slot, std::uint64_t);
 template Slot World::nearest<3>(const State&, const Pool&, const Point<3>&, float, const Spend&,
-                                Slot);
+                                Slot, std::uint64_t);
 template std::span<const Neighbour> World::within<2>(const State&, const Pool&, const Point<2>&,
-                                                     float, const Spend&);
+                                                     float, const Spend&, std::uint64_t);
 template std::span<const Neighbour> World::within<3>(const State&, const Pool&, const Point<3>&,
-                                                     float, const Spend&);
+                                                     float, const Spend&, std::uint64_t);
 
 } // namespace afterglow::geometry

@@ -132,7 +132,8 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
     const bool a_asks = state.header(a).count <= state.header(b).count;
     const std::uint32_t askers = state.header(a_asks ? a : b).count;
     // The fixed part covers measuring again the block of an item that was just written.
-    spend((Axes == 2 ? 500 : 2000) + std::int64_t{askers} * 30);
+    spend((Axes == 2 ? 500 : 2000) + std::int64_t{askers} * 30 +
+          state.header(a_asks ? a : b).end / 8);
     PoolIndex<Axes>& asking = shapes<Axes>(state, a_asks ? a : b);
     if (askers == 0)
         return require_position(items(state, a_asks ? b : a), Axes);

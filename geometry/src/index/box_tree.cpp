@@ -245,8 +245,8 @@ void BoxTree<Axes>::search_pairs(const OverlapSink& sink) const {
 }
 
 template <int Axes>
-std::size_t BoxTree<Axes>::collect(const Point<Axes>& point, float squared_distance,
-                                   SlotList& found, SlotList& scratch) const {
+void BoxTree<Axes>::collect(const Point<Axes>& point, float squared_distance, SlotList& found,
+                            SlotList& scratch) const {
     // The nodes of each level follow those of the level above, in one list.
     std::size_t first = 0;
     std::size_t end = levels_[top_].used;
@@ -273,7 +273,6 @@ std::size_t BoxTree<Axes>::collect(const Point<Axes>& point, float squared_dista
     std::transform(positions + first, positions + end, slots,
                    [this](std::uint32_t position) { return slot(position); });
     found.count += end - first;
-    return end;
 }
 
 template <int Axes>
@@ -285,7 +284,6 @@ void BoxTree<Axes>::find_closest(const Point<Axes>& point, Closest& closest) con
 template <int Axes>
 void BoxTree<Axes>::find_closest_in(std::size_t level, std::size_t node, const Point<Axes>& point,
                                     Closest& closest) const {
-    ++closest.visits;
     std::array<float, 8> distances = levels_[level].nodes[node].squared_distances(point);
     Lanes first = load_lanes(&distances[0]);
     Lanes second = load_lanes(&distances[4]);

@@ -30,7 +30,6 @@ struct Closest {
     float squared_distance = infinity; ///< At first the limit, which must be finite.
     Slot slot = ~Slot{0};
     std::function<bool(Slot)> accept;
-    std::size_t visits = 0; ///< Of nodes.
 
     bool beaten_by(float squared, Slot other) const {
         return squared < squared_distance || (squared == squared_distance && other < slot);
@@ -67,9 +66,8 @@ public:
     /// Reports each pair of boxes that touch, once. The tree must have been grown.
     void search_pairs(const OverlapSink& sink) const;
     /// Appends the slots of the boxes within a finite distance of `point`, in no set order.
-    /// Returns how many nodes and boxes it came to.
-    std::size_t collect(const Point<Axes>& point, float squared_distance, SlotList& found,
-                        SlotList& scratch) const;
+    void collect(const Point<Axes>& point, float squared_distance, SlotList& found,
+                 SlotList& scratch) const;
     void find_closest(const Point<Axes>& point, Closest& closest) const;
 
 private:

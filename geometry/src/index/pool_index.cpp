@@ -41,7 +41,12 @@ void PoolIndex<Axes>::catch_up(const State& state, const Pool& pool, Watcher wat
     const std::size_t octets = (state.header(pool).end + 7) / 8;
     const std::size_t blocks = (octets + block_octets - 1) / block_octets;
     const std::span<std::uint8_t> touched = state.touched(pool);
-    if (state_ != &state || generation_ != state.generation(pool)) {
+    // Removing an item marks no block, and no search pays for the dead, so they must stay few.
+    const std::uint32_t living = state.header(pool).count;
+    const std::uint32_t holes = state.header(pool).end - first_slot - living;
+    if (state_ != &state || generation_ != state.generation(pool) ||
+        holes > holes_ + living / 4 + 16) {
+        holes_ = holes;
         state_ = &state;
         generation_ = state.generation(pool);
         for (std::uint8_t& marks : touched.first(blocks))
@@ -224,16 +229,14 @@ void PoolIndex<Axes>::find_closest(const Point<Axes>& point, Closest& closest) c
 }
 
 template <int Axes>
-std::size_t PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
-                                     SlotList& found) const {
+void PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
+                              SlotList& found) const {
     if (!sorted_)
         return by_slot_.collect(point, squared_distance, found, visits_);
-    std::size_t visits = 0;
     for (const BoxTree<Axes>& tier : tiers_) {
         if (tier.size() > 0)
-            visits += tier.collect(point, squared_distance, found, visits_);
+            tier.collect(point, squared_distance, found, visits_);
     }
-    return visits;
 }
 
 template <int Axes>

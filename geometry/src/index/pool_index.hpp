@@ -32,7 +32,7 @@ public:
     void expect(std::size_t queries);
     void search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
     void find_closest(const Point<Axes>& point, Closest& closest) const;
-    std::size_t collect(const Point<Axes>& point, float squared_distance, SlotList& found) const;
+    void collect(const Point<Axes>& point, float squared_distance, SlotList& found) const;
     void search_pairs(const OverlapSink& sink);
 
 private:
@@ -60,6 +60,7 @@ private:
     const State* state_ = nullptr;
     std::uint64_t generation_ = 0;
     std::uint64_t tick_ = 0;
+    std::uint32_t holes_ = 0; ///< When every slot was last measured.
     std::vector<std::uint32_t> travelled_blocks_;
     std::vector<bool> travelled_; ///< Whether each block is in that list.
 

@@ -82,15 +82,18 @@ public:
     void ground_collisions(const State& state, const Pool& pool, const Spend& spend,
                            const HitReceiver& receiver);
 
-    /// The item whose centre is nearest and at most `limit` away; of two, the earlier.
+    /// The item whose centre is nearest and at most `limit` away; of two, the earlier. Part of
+    /// what it spends is estimated from a sample that `seed` picks, so that should differ from call
+    /// to call, and be the same in every run.
     template <int Axes>
     Slot nearest(const State& state, const Pool& pool, const Point<Axes>& point, float limit,
-                 const Spend& spend, Slot except = no_item);
+                 const Spend& spend, Slot except = no_item, std::uint64_t seed = 0);
     /// The items whose centres are at most `distance` away, in pool order. Valid until the next
-    /// query.
+    /// query. It spends as `nearest` does.
     template <int Axes>
     std::span<const Neighbour> within(const State& state, const Pool& pool,
-                                      const Point<Axes>& point, float distance, const Spend& spend);
+                                      const Point<Axes>& point, float distance, const Spend& spend,
+                                      std::uint64_t seed = 0);
     /// Every living item whose body may reach into `region`, and some more, in pool order. In a
     /// wrapping world the region may lie anywhere. Valid until the next query.
     std::span<const Slot> bodies_near(const State& state, const Pool& pool, const Box<3>& region);
