@@ -8,8 +8,8 @@ namespace afterglow {
 namespace {
 
 #if defined(__x86_64__)
-// MXCSR: flush to zero, every exception masked, denormals are zero.
-constexpr std::uint64_t tick_mode = 0x9fc0;
+constexpr std::uint64_t tick_mode = x86_tick_mode;
+constexpr std::uint64_t flushing_mode = x86_flushing_mode;
 
 std::uint64_t read_mode() {
     return _mm_getcsr();
@@ -19,8 +19,8 @@ void write_mode(std::uint64_t mode) {
     _mm_setcsr(static_cast<unsigned>(mode));
 }
 #elif defined(__aarch64__)
-// FPCR: flush to zero.
-constexpr std::uint64_t tick_mode = 1 << 24;
+constexpr std::uint64_t tick_mode = 0;
+constexpr std::uint64_t flushing_mode = 1 << 24;
 
 std::uint64_t read_mode() {
     std::uint64_t mode = 0;
@@ -32,16 +32,24 @@ void write_mode(std::uint64_t mode) {
     asm volatile("msr fpcr, %0" : : "r"(mode));
 }
 #else
-#error "Afterglow does not know how to flush denormals on this CPU."
+// WebAssembly has only the one mode.
+constexpr std::uint64_t tick_mode = 0;
+constexpr std::uint64_t flushing_mode = 0;
+
+std::uint64_t read_mode() {
+    return tick_mode;
+}
+
+void write_mode(std::uint64_t) {}
 #endif
 
 } // namespace
 
-TickFloatMode::TickFloatMode() : previous_(read_mode()) {
-    write_mode(tick_mode);
+FloatMode::FloatMode(bool flushes) : previous_(read_mode()) {
+    write_mode(flushes ? flushing_mode : tick_mode);
 }
 
-TickFloatMode::~TickFloatMode() {
+FloatMode::~FloatMode() {
     write_mode(previous_);
 }
 

@@ -1,6 +1,7 @@
 #include "afterglow/core/saved_values.hpp"
 
 #include "afterglow/core/carry_over.hpp"
+#include "afterglow/core/tiny_numbers.hpp"
 #include "afterglow/core/whole_file.hpp"
 
 #include <fmt/core.h>
@@ -22,6 +23,7 @@ void apply_saved(const SavedValues& saved, State& state) {
         for (std::uint32_t row = 0; row < std::min(stored.height, array.height); ++row)
             std::fill_n(&values[row * array.width], std::min(stored.width, array.width), 0.0F);
         copy_overlap(stored.cells, stored.width, values, array.width);
+        flush_tiny(values);
     }
 }
 

@@ -39,6 +39,8 @@ vm::Host make_backend_host() {
         const auto [pool, slot] = call.item(0);
         return static_cast<float>(call.state.header(pool).end - slot);
     });
+    add("multiply_twice", {{"a"}, {"b"}, {"c"}}, Effect::reads,
+        [](const Call& call) { return call[0] * call[1] * call[2]; });
     add("explode", {}, Effect::reads,
         [](const Call&) -> float { throw std::runtime_error("exploded"); });
     host.iterators.push_back({.name = "every_other",
@@ -52,6 +54,15 @@ vm::Host make_backend_host() {
                                       call.rows.push_back(static_cast<float>(slot));
                                       call.rows.push_back(static_cast<float>(slot) / 2);
                                   }
+                              }});
+    host.iterators.push_back({.id = 1,
+                              .name = "with_square",
+                              .parameters = {{"items", ParameterKind::pool}, {"value"}},
+                              .items = {0},
+                              .details = {"square"},
+                              .run = [](const Call& call) {
+                                  call.rows.push_back(first_slot);
+                                  call.rows.push_back(call[1] * call[1]);
                               }});
     return host;
 }

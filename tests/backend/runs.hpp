@@ -13,7 +13,8 @@ enum class Way : std::uint8_t { unoptimized, interpreted, scalar, wide };
 inline constexpr std::array all_ways = {Way::unoptimized, Way::interpreted, Way::scalar, Way::wide};
 
 /// A host with one entry of each kind: `note(x)`, `spent()`, `level()`, `scribble(array)`,
-/// `age(item)`, `explode()` and the iterator `every_other(pool)`.
+/// `age(item)`, `multiply_twice(a, b, c)`, `explode()` and the iterators `every_other(pool)` and
+/// `with_square(pool, value)`.
 const vm::Host& backend_host();
 
 /// Throws an Error with the diagnostics if `source` has errors.

@@ -1,5 +1,7 @@
 #include "live/state_panel.hpp"
 
+#include "afterglow/core/tiny_numbers.hpp"
+
 #include <imgui.h>
 
 #include <algorithm>
@@ -21,6 +23,8 @@ bool show_cell(float& cell, bool is_item) {
     ImGui::SetNextItemWidth(-1);
     const float step = std::isfinite(cell) ? std::max(0.005F, std::abs(cell) / 200) : 1;
     const bool edited = ImGui::DragFloat("##cell", &cell, step, 0, 0, "%.7g");
+    if (edited)
+        cell = flush_tiny(cell);
     ImGui::PopID();
     return edited;
 }

@@ -101,7 +101,7 @@ void Mixer::stop_all() {
 
 void Mixer::render(std::span<float> samples) {
     const Context::Use use(*context_);
-    const TickFloatMode no_denormals;
+    const FlushingFloatMode no_denormals;
     while (!samples.empty()) {
         const std::span<float> block = samples.first(std::min(samples.size(), 2 * block_frames));
         std::erase_if(voices_, [&](const auto& voice) {

@@ -1,6 +1,6 @@
 #include "world/angles.hpp"
 
-#include <sleef.h>
+#include "afterglow/core/scalar_sleef.hpp"
 
 #include <cmath>
 
@@ -9,7 +9,7 @@ namespace afterglow::geometry {
 Angle::Angle(float radians) {
     if (radians == 0 || !std::isfinite(radians))
         return;
-    const Sleef_float_2 both = Sleef_cinz_sincosf1_u35purec(radians);
+    const Sleef_float_2 both = AFTERGLOW_SLEEF_FLOAT(sincos, u35, radians);
     sine = both.x;
     cosine = both.y;
 }

@@ -2,6 +2,7 @@
 
 #include "afterglow/core/diagnostics.hpp"
 #include "afterglow/core/random.hpp"
+#include "afterglow/core/tiny_numbers.hpp"
 
 #include <fmt/core.h>
 
@@ -26,9 +27,9 @@ std::uint32_t World::shatter(State& state, const Pool& pool, Slot slot, const Po
         ++count;
         const auto set = [&](std::string_view name, float value) {
             if (const Field* field = shards.find_field(name)) {
-                state.column(*field)[shard] = value;
+                state.column(*field)[shard] = flush_tiny(value);
                 if (field->trace)
-                    state.column(shards.fields[*field->trace])[shard] = value;
+                    state.column(shards.fields[*field->trace])[shard] = flush_tiny(value);
             }
         };
         const glm::vec3 place = whole.place(slot) + shown.offset(rotation, face.centre());

@@ -3,17 +3,7 @@
 
 #include "bytecode/code.hpp"
 
-#include <bit>
-
 namespace afterglow::vm::bytecode::emit {
-
-/// What a tick takes `value` for, so that copying it and computing with it agree.
-inline float flush_denormal(float value) {
-    constexpr std::uint32_t exponent = 0x7f800000;
-    constexpr std::uint32_t sign = 0x80000000;
-    const auto bits = std::bit_cast<std::uint32_t>(value);
-    return (bits & exponent) == 0 ? std::bit_cast<float>(bits & sign) : value;
-}
 
 inline Expression constant(float value, Type type = {}) {
     return {.op = Op::constant, .type = type, .value = value};

@@ -1,15 +1,54 @@
 #include "bytecode/evaluate.hpp"
 
+#include "afterglow/core/float_mode.hpp"
+#include "afterglow/core/scalar_sleef.hpp"
 #include "bytecode/formulas.hpp"
 #include "bytecode/noise.hpp"
 #include "bytecode/transcendentals.hpp"
-
-#include <sleef.h>
 
 #include <cassert>
 #include <cmath>
 
 namespace afterglow::vm::bytecode {
+namespace {
+
+[[gnu::cold, gnu::noinline]] float of_huge_angle(float (*function)(float), float angle) {
+    const TickFloatMode mode;
+    // SLEEF's functions are declared const, which would let a call leave the mode's scope.
+    float (*const volatile opaque)(float) = function;
+    return opaque(angle);
+}
+
+bool is_slight(float angle) {
+    // One test, since a branch on an angle's sign cannot be predicted.
+    const auto size = [](float negative) { return std::bit_cast<std::uint32_t>(-negative); };
+    return size(angle) < size(slight_angle);
+}
+
+float of_angle(float (*function)(float), float angle) {
+    return std::abs(angle) < huge_angle ? function(angle) : of_huge_angle(function, angle);
+}
+
+float angle_of(float y, float x, float) {
+    const float angle = AFTERGLOW_SLEEF_FLOAT(atan2, u35, y, x);
+    // So small an angle is its own tangent.
+    return may_be_tiny(angle) ? ruled_quotient(y, x) : angle;
+}
+
+float power(float a, float b, float) {
+    const double exponent = b * AFTERGLOW_SLEEF_DOUBLE(log2, u35, double{std::abs(a)});
+    return signed_power(a, b, round_to_number(AFTERGLOW_SLEEF_DOUBLE(exp2, u35, exponent)));
+}
+
+/// What is tiny within noise is lost in the rounding of any larger term. That takes 25 bits at each
+/// of up to four steps, so it can show only in a value below 2^-22.
+template <typename... Coordinates>
+float ruled_noise(Coordinates... coordinates) {
+    const float value = noise<PlainArithmetic>(coordinates...);
+    return value >= 0x1p-20F ? value : noise<RuledArithmetic>(coordinates...);
+}
+
+} // namespace
 
 float modulo(float a, float b) {
     // In doubles the remainder is exact, and rounding its sum with b twice is as good as once.
@@ -26,9 +65,9 @@ float modulo(float a, float b) {
         return std::copysign(0.0F, b);
     }
     if ((rest < 0) == (divisor < 0)) {
-        return static_cast<float>(rest);
+        return round_to_number(rest);
     }
-    const auto sum = static_cast<float>(rest + divisor);
+    const float sum = round_to_number(rest + divisor);
     if (sum != b || std::isinf(b)) {
         return sum;
     }
@@ -38,28 +77,39 @@ float modulo(float a, float b) {
 
 MathsFunction maths_function(Op op) {
     switch (op) {
-#define AFTERGLOW_UNARY(name, accuracy)                                                            \
+#define AFTERGLOW_OF_ANGLE(name, accuracy)                                                         \
+    case Op::name:                                                                                 \
+        return [](float a, float, float) {                                                         \
+            if (Op::name == Op::cos && is_slight(a)) {                                             \
+                return 1.0F;                                                                       \
+            }                                                                                      \
+            return of_angle([](float x) { return AFTERGLOW_SLEEF_FLOAT(name, accuracy, x); }, a);  \
+        };
+#define AFTERGLOW_EXPONENTIAL(name, accuracy)                                                      \
+    case Op::name:                                                                                 \
+        return [](float a, float, float) {                                                         \
+            return flush_tiny(AFTERGLOW_SLEEF_FLOAT(name, accuracy, a));                           \
+        };
+// These round nothing to a whole number, so `purec` is right for them everywhere.
+#define AFTERGLOW_INVERSE(name, accuracy)                                                          \
     case Op::name:                                                                                 \
         return [](float a, float, float) { return Sleef_cinz_##name##f1_##accuracy##purec(a); };
-#define AFTERGLOW_BINARY(name, accuracy)                                                           \
-    case Op::name:                                                                                 \
-        return                                                                                     \
-            [](float a, float b, float) { return Sleef_cinz_##name##f1_##accuracy##purec(a, b); };
-        AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_UNARY)
-        AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_BINARY)
-#undef AFTERGLOW_UNARY
-#undef AFTERGLOW_BINARY
+        AFTERGLOW_FUNCTIONS_OF_ANGLES(AFTERGLOW_OF_ANGLE)
+        AFTERGLOW_EXPONENTIALS(AFTERGLOW_EXPONENTIAL)
+        AFTERGLOW_INVERSE_FUNCTIONS(AFTERGLOW_INVERSE)
+#undef AFTERGLOW_OF_ANGLE
+#undef AFTERGLOW_EXPONENTIAL
+#undef AFTERGLOW_INVERSE
+    case Op::atan2:
+        return angle_of;
     case Op::pow:
-        return [](float a, float b, float) {
-            const double exponent = b * Sleef_cinz_log2d1_u35purec(std::abs(a));
-            return signed_power(a, b, static_cast<float>(Sleef_cinz_exp2d1_u35purec(exponent)));
-        };
+        return power;
     case Op::modulo:
         return [](float a, float b, float) { return modulo(a, b); };
     case Op::noise2:
-        return [](float a, float b, float) { return noise(a, b); };
+        return [](float a, float b, float) { return ruled_noise(a, b); };
     case Op::noise3:
-        return [](float a, float b, float c) { return noise(a, b, c); };
+        return [](float a, float b, float c) { return ruled_noise(a, b, c); };
     default:
         return nullptr;
     }
@@ -68,13 +118,13 @@ MathsFunction maths_function(Op op) {
 float evaluate(Op op, float a, float b, float c) {
     switch (op) {
     case Op::add:
-        return a + b;
+        return ruled_sum(a, b);
     case Op::subtract:
-        return a - b;
+        return ruled_difference(a, b);
     case Op::multiply:
-        return a * b;
+        return ruled_product(a, b);
     case Op::divide:
-        return a / b;
+        return ruled_quotient(a, b);
     case Op::negate:
         return -a;
     case Op::less:

@@ -1,5 +1,6 @@
 #include "check/compilation.hpp"
 
+#include "afterglow/core/tiny_numbers.hpp"
 #include "bytecode/emit.hpp"
 #include "bytecode/text.hpp"
 #include "check/builder.hpp"
@@ -234,7 +235,7 @@ const Value& Compilation::probe(std::uint32_t index) {
     } else if (value.kind.is(Sort::number) && !options.overrides.empty()) {
         if (const auto given = options.overrides.find(std::string(name.text));
             given != options.overrides.end()) {
-            value.code.value = bytecode::emit::flush_denormal(given->second);
+            value.code.value = flush_tiny(given->second);
         }
     }
     return alias.probed.emplace(std::move(value));

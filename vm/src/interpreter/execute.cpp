@@ -1,6 +1,7 @@
 // Each action ends with its own jump to the next, which a processor predicts far better than the
 // one jump of a switch.
 #include "afterglow/core/random.hpp"
+#include "afterglow/core/tiny_numbers.hpp"
 #include "bytecode/evaluate.hpp"
 #include "interpreter/interpreter.hpp"
 

@@ -8,10 +8,10 @@ namespace afterglow::vm::interpreter {
 
 // X(name, value): cell a becomes the number, where B and C are the numbers in cells b and c.
 #define AFTERGLOW_NUMBER_STEPS(X)                                                                  \
-    X(add, B + C)                                                                                  \
-    X(subtract, B - C)                                                                             \
-    X(multiply, (B) * (C))                                                                         \
-    X(divide, B / C)                                                                               \
+    X(add, ruled_sum(B, C))                                                                        \
+    X(subtract, ruled_difference(B, C))                                                            \
+    X(multiply, ruled_product(B, C))                                                               \
+    X(divide, ruled_quotient(B, C))                                                                \
     X(modulo, quick_modulo(B, C))                                                                  \
     X(min, B < C ? B : C)                                                                          \
     X(max, B > C ? B : C)                                                                          \

@@ -1,5 +1,6 @@
 #include "native/wide_maths.hpp"
 
+#include "afterglow/core/float_mode.hpp"
 #include "bytecode/noise.hpp"
 #include "bytecode/transcendentals.hpp"
 
@@ -9,14 +10,13 @@
 // sleef.h declares these only if the whole file is compiled for AVX, which would let AVX leak into
 // inline functions that other processors run.
 extern "C" {
-#define AFTERGLOW_UNARY(name, accuracy) __m256 Sleef_cinz_##name##f8_##accuracy##avx(__m256);
-#define AFTERGLOW_BINARY(name, accuracy)                                                           \
-    __m256 Sleef_cinz_##name##f8_##accuracy##avx(__m256, __m256);
-AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_UNARY)
-AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_BINARY)
-#undef AFTERGLOW_UNARY
-#undef AFTERGLOW_BINARY
+#define AFTERGLOW_DECLARE(name, accuracy) __m256 Sleef_cinz_##name##f8_##accuracy##avx(__m256);
+AFTERGLOW_FUNCTIONS_OF_ANGLES(AFTERGLOW_DECLARE)
+AFTERGLOW_EXPONENTIALS(AFTERGLOW_DECLARE)
+AFTERGLOW_INVERSE_FUNCTIONS(AFTERGLOW_DECLARE)
+#undef AFTERGLOW_DECLARE
 // NOLINTBEGIN(readability-identifier-naming)
+__m256 Sleef_cinz_atan2f8_u35avx(__m256, __m256);
 __m256d Sleef_cinz_log2d4_u35avx(__m256d);
 __m256d Sleef_cinz_exp2d4_u35avx(__m256d);
 // NOLINTEND(readability-identifier-naming)
@@ -25,10 +25,26 @@ __m256d Sleef_cinz_exp2d4_u35avx(__m256d);
 namespace afterglow::vm::native {
 namespace {
 
+template <auto Function>
+[[gnu::target("avx2"), gnu::noinline]] __m256 of_huge_angles(__m256 angles) {
+    const TickFloatMode mode;
+    return Function(angles);
+}
+
+template <bytecode::Op Operation, auto Function>
+[[gnu::target("avx2")]] __m256 of_angles(__m256 angles) {
+    if constexpr (Operation == bytecode::Op::cos) {
+        angles = ((angles > bytecode::slight_angle) & (angles < 0)) ? __m256{} : angles;
+    }
+    const __m256 sizes = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), angles);
+    const __m256 huge = _mm256_cmp_ps(sizes, _mm256_set1_ps(bytecode::huge_angle), _CMP_GE_OQ);
+    return _mm256_movemask_ps(huge) == 0 ? Function(angles) : of_huge_angles<Function>(angles);
+}
+
 [[gnu::target("avx2")]] __m256 wide_noise2(__m256 x, __m256 y) {
     __m256 result{};
     for (int lane = 0; lane < 8; ++lane) {
-        result[lane] = bytecode::noise(x[lane], y[lane]);
+        result[lane] = bytecode::noise<bytecode::PlainArithmetic>(x[lane], y[lane]);
     }
     return result;
 }
@@ -36,7 +52,7 @@ namespace {
 [[gnu::target("avx2")]] __m256 wide_noise3(__m256 x, __m256 y, __m256 z) {
     __m256 result{};
     for (int lane = 0; lane < 8; ++lane) {
-        result[lane] = bytecode::noise(x[lane], y[lane], z[lane]);
+        result[lane] = bytecode::noise<bytecode::PlainArithmetic>(x[lane], y[lane], z[lane]);
     }
     return result;
 }
@@ -61,11 +77,18 @@ namespace {
 
 std::uintptr_t wide_maths_function(bytecode::Op op) {
     switch (op) {
+#define AFTERGLOW_OF_ANGLES(name, accuracy)                                                        \
+    case bytecode::Op::name:                                                                       \
+        return reinterpret_cast<std::uintptr_t>(                                                   \
+            &of_angles<bytecode::Op::name, Sleef_cinz_##name##f8_##accuracy##avx>);
 #define AFTERGLOW_CASE(name, accuracy)                                                             \
     case bytecode::Op::name:                                                                       \
         return reinterpret_cast<std::uintptr_t>(&Sleef_cinz_##name##f8_##accuracy##avx);
-        AFTERGLOW_UNARY_TRANSCENDENTALS(AFTERGLOW_CASE)
-        AFTERGLOW_BINARY_TRANSCENDENTALS(AFTERGLOW_CASE)
+        AFTERGLOW_FUNCTIONS_OF_ANGLES(AFTERGLOW_OF_ANGLES)
+        AFTERGLOW_EXPONENTIALS(AFTERGLOW_CASE)
+        AFTERGLOW_INVERSE_FUNCTIONS(AFTERGLOW_CASE)
+        AFTERGLOW_CASE(atan2, u35)
+#undef AFTERGLOW_OF_ANGLES
 #undef AFTERGLOW_CASE
     case bytecode::Op::pow:
         return reinterpret_cast<std::uintptr_t>(&wide_pow);

@@ -7,7 +7,8 @@
 
 namespace afterglow::vm::native {
 
-/// The address of the function for eight lanes of `op`. It takes and returns AVX vectors.
+/// The address of the function for eight lanes of `op`. It takes and returns AVX vectors, and
+/// counts on the processor to flush tiny numbers.
 std::uintptr_t wide_maths_function(bytecode::Op op);
 
 } // namespace afterglow::vm::native

@@ -2,6 +2,7 @@
 // the bounds what is done to the float.
 #include "optimize/range.hpp"
 
+#include "afterglow/core/tiny_numbers.hpp"
 #include "bytecode/operations.hpp"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ bool spans_zero(const Range& range) {
 
 double rounded_to_float(double number) {
     // g++ 12 drops two such conversions that stand side by side, when it makes a vector of them.
-    const volatile auto rounded = static_cast<float>(number);
+    const volatile float rounded = round_to_number(number);
     return rounded;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/runtime.hpp"
 
+#include "afterglow/core/tiny_numbers.hpp"
 #include "bytecode/text.hpp"
 #include "bytecode/timing.hpp"
 
@@ -63,15 +64,18 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
     };
     switch (request.service) {
     case ir::Service::host_call:
-        result.number = host_.functions[request.index].run(call);
+        result.number = flush_tiny(host_.functions[request.index].run(call));
         break;
-    case ir::Service::open_rows:
+    case ir::Service::open_rows: {
+        const std::size_t first = rows_.size();
         host_.iterators[request.index].run(call);
+        flush_tiny(std::span(rows_).subspan(first));
         if (rows_.size() > max_row_cells) {
             throw Error("this loop has too many turns to list", "ask for fewer items at once");
         }
         workspace_.exchange().rows = rows_.data();
         [[fallthrough]];
+    }
     case ir::Service::count_rows:
         result.bits = static_cast<std::uint32_t>(rows_.size());
         break;

@@ -1,6 +1,7 @@
 #include "stored/bytes.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/core/tiny_numbers.hpp"
 #include "bytecode/emit.hpp"
 #include "syntax/characters.hpp"
 
@@ -174,7 +175,7 @@ std::optional<float> ByteReader::number_after(std::uint8_t first) {
                            (bits & ~decimal_sign) >> digit_bits);
     }
     case static_cast<std::uint8_t>(bytecode::Op::constant):
-        return bytecode::emit::flush_denormal(std::bit_cast<float>(little_endian(4)));
+        return flush_tiny(std::bit_cast<float>(little_endian(4)));
     default:
         return std::nullopt;
     }
