@@ -122,6 +122,7 @@ std::string disagreement(const Sweep& sweep, const Batch& arguments) {
     const Batch expected = scalar_results(sweep, arguments);
     std::string found;
     const auto compare = [&](std::string_view way, const Batch& results) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what matters.
         if (std::memcmp(&expected, &results, sizeof results) == 0) {
             return;
         }
@@ -162,7 +163,7 @@ TEST_CASE("maths functions give the same bits in every way, and on every process
                 digest = digest * 0x100000001b3 + bits_of(result);
             }
         }
-        CHECK(found == "");
+        CHECK_THAT(found, Catch::Matchers::Equals(""));
         CHECK(digest == sweep.digest);
     }
 }
@@ -183,7 +184,7 @@ TEST_CASE("maths functions agree around the arguments that are hard for them") {
     for (const Sweep& sweep : sweeps) {
         found += disagreement(sweep, arguments);
     }
-    CHECK(found == "");
+    CHECK_THAT(found, Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("a cosine is the same folded, interpreted, scalar and wide") {
@@ -209,7 +210,7 @@ TEST_CASE("maths functions agree for every float", "[.sweep]") {
              first += batch_size) {
             found += disagreement(sweep, spaced_arguments(static_cast<std::uint32_t>(first), 1));
         }
-        CHECK(found == "");
+        CHECK_THAT(found, Catch::Matchers::Equals(""));
         fmt::print("{}: {}\n", sweep.name(), found.empty() ? "all agree" : "DIFFERS");
         std::fflush(stdout);
     }

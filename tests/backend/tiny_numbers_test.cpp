@@ -51,8 +51,8 @@ TEST_CASE("a result is rounded to 24 bits, and is then zero if it is below the l
         {-126, "exp2({} - {})", 0.01F, 0},
         {1e-20F, "length({}, {})", 1e-20F, 0},
     }));
-    const auto of = [&](const auto& first, const auto& second) {
-        return fmt::format(fmt::runtime(formula), first, second);
+    const auto of = [text = formula](const auto& first, const auto& second) {
+        return fmt::format(fmt::runtime(text), first, second);
     };
     check_log(fmt::format(R"(array a[16]; array b[16]; array c[16];
 start {{ fill(a, {}); fill(b, {}); }}
