@@ -1,5 +1,7 @@
 #include "afterglow/core/saved_values.hpp"
 
+#include "afterglow/core/tiny_numbers.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -107,9 +109,9 @@ bool apply_saved(const SavedValues& saved, State& state, const Layout* known) {
             if (cell.name != nullptr)
                 target = named.find(*cell.name).value_or(target);
             else if (stored.numbers_strings && array.meaning_at(x).only_strings)
-                target = numbered_literal(cell.number, state.layout());
+                target = numbered_literal(flush_tiny(cell.number), state.layout());
             else
-                target = cell.number;
+                target = flush_tiny(cell.number);
             changed = changed ||
                       std::bit_cast<std::uint32_t>(target) != std::bit_cast<std::uint32_t>(before);
         });

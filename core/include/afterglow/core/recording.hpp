@@ -2,7 +2,7 @@
 //
 //     afterglow recording 2
 //     seed 42
-//     date 1798934400         seconds since 1970, for the shader's iDate
+//     date 1798934400         local time in seconds since 1970, for the shader's iDate
 //     saved best 1 1 4200     as in a save file
 //     10 +LEFT                a tick, and a change that it is the first to see
 //     12 MOUSE_X 0.25
