@@ -1,6 +1,7 @@
 #include "playthrough.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace afterglow::test {
 
@@ -8,6 +9,8 @@ TEST_CASE("classic: the ship moves within the picture, and its gun needs time to
     Playthrough game("classic");
     game.run(15, {action_fire});
     CHECK(game.field("shots", "x").size() == 2);
+    game.run(10, {action_left, action_up});
+    CHECK(std::hypot(game.value("x") + 1, game.value("y")) == Approx(0.2).margin(0.001));
     game.run(60, {action_left, action_up});
     CHECK(game.value("x") == -1.7F);
     CHECK(game.value("y") == 0.9F);

@@ -121,8 +121,11 @@ void tick() {
     text(0, 0, 0.1F, 0xffffff, 1, 3 - game_time, "ARROWS fly, SPACE fires");
 
     if (lives > 0) {
-        x = clamp(x + (down(Key::right) - down(Key::left)) / 50, -1.7F, 1.7F);
-        y = clamp(y + (down(Key::up) - down(Key::down)) / 50, -0.9F, 0.9F);
+        const float right = down(Key::right) - down(Key::left);
+        const float up = down(Key::up) - down(Key::down);
+        const float step = right != 0 && up != 0 ? 0.0141F : 0.02F;
+        x = clamp(x + right * step, -1.7F, 1.7F);
+        y = clamp(y + up * step, -0.9F, 0.9F);
         if (down(Key::fire) != 0 && cooldown < 0) {
             cooldown = 0.15F;
             shot_items[spawn(shots)] = {x, y, 0.03F};

@@ -12,7 +12,7 @@ namespace afterglow::app {
 /// What a run begins from, besides its game.
 struct Beginning {
     std::uint64_t seed = 0;
-    std::int64_t date = 0; ///< Seconds since 1970.
+    std::int64_t date = 0; ///< Local time, in seconds since 1970.
     SavedValues saved;
 };
 
