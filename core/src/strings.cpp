@@ -120,6 +120,7 @@ void Strings::reindex(std::size_t count) {
     count = std::max(count, literal_count_ + least_cells_between_collections / text_cell);
     table_.assign(std::bit_ceil(2 * count + 1), 0);
     records_.assign(literal_count_ + count, 0);
+    marked_.assign(records_.size(), false);
     count_ = 0;
     first_free_ = literal_count_;
     for (std::size_t record = 0; record < literal_cells_; record = record_after(record))
@@ -157,7 +158,6 @@ void Strings::sweep() {
         record = next;
     }
     cells_.resize(kept);
-    marked_.clear();
     plan_collection();
     reindex(count_);
 }

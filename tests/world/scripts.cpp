@@ -47,7 +47,8 @@ TEST_CASE("a fast shot spends itself on the nearer target, and a placed one hits
     CHECK(moved("s.x += s.vx * dt;") == "-0.5 1 0\n");
     CHECK(moved("s.x = s.x + s.vx * dt;") == "-0.5 1 0\n");
     CHECK(moved("s.x = 1;").empty());
-    CHECK(moved("{ s.vx = -1; s.x += 2; }").empty());
+    CHECK(moved("{ s.vx = -1; s.x += 2; }") == "-0.5 1 0\n");
+    CHECK(moved("{ s.x += 2; teleport(s); }").empty());
 }
 
 TEST_CASE("queries see what the script has just written") {
