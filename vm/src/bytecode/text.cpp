@@ -12,84 +12,94 @@
 namespace afterglow::vm::bytecode {
 namespace {
 
-/// Room for the largest float with 255 decimals.
-using Digits = std::array<char, 320>;
+// Each of these writes from `out` on, and gives the end of what it wrote.
 
-std::string_view shortest_digits(float value, Digits& digits) {
-    if (std::isnan(value)) {
-        return "nan";
+/// The largest float with 255 decimals fits, and so does the widest padding.
+constexpr std::size_t room_for_a_number = 320;
+
+/// Most pieces are a few letters, which a call of memcpy would take longer over.
+char* write_bytes(std::string_view bytes, char* out) {
+    constexpr std::size_t few = 8;
+    if (bytes.size() > few) {
+        return std::ranges::copy(bytes, out).out;
     }
-    char* const end = digits.data() + digits.size();
+    for (std::size_t index = 0; index < few && index < bytes.size(); ++index) {
+        *out++ = bytes[index];
+    }
+    return out;
+}
+
+char* write_shortest(float value, char* out) {
     const float size = std::abs(value);
     if (size < 0x1p24F && value == static_cast<float>(static_cast<std::int32_t>(value))) {
-        return {digits.data(),
-                std::to_chars(digits.data(), end, static_cast<std::int32_t>(value)).ptr};
+        return std::to_chars(out, out + room_for_a_number, static_cast<std::int32_t>(value)).ptr;
+    }
+    if (std::isnan(value)) {
+        return write_bytes("nan", out);
     }
     const auto format =
         size >= 1e-5F && size < 1e11F ? std::chars_format::fixed : std::chars_format::scientific;
-    return {digits.data(), std::to_chars(digits.data(), end, value, format).ptr};
+    return std::to_chars(out, out + room_for_a_number, value, format).ptr;
 }
 
 /// As printf rounds, but with no sign on what comes to 0.
-std::string_view rounded_digits(float value, std::size_t decimals, Digits& digits) {
+char* write_rounded(float value, std::size_t decimals, char* out) {
     // A float times one of these is exact as a double, so rounding that is all there is to do.
-    constexpr std::array<double, 7> scales = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
-    char* const end = digits.data() + digits.size();
-    if (decimals >= scales.size() || std::abs(value) >= 1e9F) {
-        const std::string_view text(
-            digits.data(), std::to_chars(digits.data(), end, static_cast<double>(value),
-                                         std::chars_format::fixed, static_cast<int>(decimals))
-                               .ptr);
-        const bool is_zero = text.find_first_not_of("-0.") == std::string_view::npos;
-        return text.substr(is_zero && text.front() == '-' ? 1 : 0);
+    constexpr std::array<std::uint32_t, 7> scales = {1, 10, 100, 1000, 10'000, 100'000, 1'000'000};
+    const double size = std::abs(value);
+    if (decimals >= scales.size() || size >= 1e9) {
+        char* const digits = value < 0 ? write_bytes("-", out) : out;
+        char* const end = std::to_chars(digits, out + room_for_a_number, size,
+                                        std::chars_format::fixed, static_cast<int>(decimals))
+                              .ptr;
+        const bool is_zero = std::all_of(digits, end, [](char digit) { return digit <= '0'; });
+        return is_zero && digits != out ? std::copy(digits, end, out) : end;
     }
-    const auto scaled = static_cast<std::uint64_t>(std::llrint(std::abs(value) * scales[decimals]));
-    char* first = end;
-    std::uint64_t rest = scaled;
-    for (std::size_t place = 0; place <= decimals || rest != 0; ++place, rest /= 10) {
-        if (place == decimals && place > 0) {
-            *--first = '.';
-        }
-        *--first = static_cast<char>('0' + rest % 10);
+    auto rest = static_cast<std::uint64_t>(std::llrint(size * scales[decimals]));
+    if (value < 0 && rest != 0) {
+        *out++ = '-';
     }
-    if (value < 0 && scaled != 0) {
-        *--first = '-';
+    std::array<char, scales.size()> fraction{};
+    for (std::size_t place = decimals; place-- > 0; rest /= 10) {
+        fraction[place] = static_cast<char>('0' + rest % 10);
     }
-    return {first, end};
+    out = std::to_chars(out, out + room_for_a_number, static_cast<std::uint32_t>(rest)).ptr;
+    *out = '.';
+    return decimals == 0 ? out : write_bytes({fraction.data(), decimals}, out + 1);
 }
 
-std::string_view character_bytes(float value, Digits& bytes) {
+char* write_character(float code, char* out) {
     const bool valid =
-        value >= 1 && value < 0x1p24F && syntax::is_code_point(static_cast<char32_t>(value));
-    return {bytes.data(),
-            utf8::append(valid ? static_cast<char32_t>(value) : U'\ufffd', bytes.data())};
+        code >= 1 && code < 0x1p24F && syntax::is_code_point(static_cast<char32_t>(code));
+    return code == 0 ? out : utf8::append(valid ? static_cast<char32_t>(code) : U'\ufffd', out);
 }
 
-void insert_value(const Piece& piece, float value, const Strings& strings, std::string& into) {
-    Digits digits;
-    std::string_view shown;
-    std::size_t characters = 0;
+/// Pads what lies from `first` to `end`, which is so many characters.
+char* pad(const Piece& piece, bool zeros, char* first, char* end, std::size_t characters) {
+    if (characters >= piece.width) {
+        return end;
+    }
+    first += zeros && first != end && *first == '-' ? 1 : 0;
+    const std::size_t more = piece.width - characters;
+    std::copy_backward(first, end, end + more);
+    std::fill_n(first, more, zeros ? '0' : ' ');
+    return end + more;
+}
+
+char* write_value(const Piece& piece, float value, const std::optional<Strings::Entry>& string,
+                  char* out) {
+    const bool zeros = piece.zeros && std::isfinite(value);
     if (piece.insertion == Insertion::character) {
-        shown = value != 0 ? character_bytes(value, digits) : "";
-        characters = value != 0 ? 1 : 0;
-    } else if (const auto string = in_string_range(value) ? strings.find(value) : std::nullopt) {
-        shown = string->text;
-        characters = string->characters;
-    } else if (value != 0 || piece.insertion == Insertion::number) {
-        shown = piece.decimals && std::isfinite(value)
-                    ? rounded_digits(value, *piece.decimals, digits)
-                    : shortest_digits(value, digits);
-        characters = shown.size();
+        return pad(piece, zeros, out, write_character(value, out), value != 0 ? 1 : 0);
     }
-    if (characters < piece.width) {
-        const bool zeros = piece.zeros && std::isfinite(value);
-        if (zeros && shown.starts_with('-')) {
-            into += '-';
-            shown.remove_prefix(1);
-        }
-        into.append(piece.width - characters, zeros ? '0' : ' ');
+    if (string || (value == 0 && piece.insertion == Insertion::string)) {
+        const Strings::Entry shown = string.value_or(Strings::Entry{});
+        return pad(piece, zeros, out, write_bytes(shown.text, out), shown.characters);
     }
-    into += shown;
+    char* const end = piece.decimals && std::isfinite(value)
+                          ? write_rounded(value, *piece.decimals, out)
+                          : write_shortest(value, out);
+    return pad(piece, zeros, out, end, static_cast<std::size_t>(end - out));
 }
 
 } // namespace
@@ -102,26 +112,35 @@ Text make_text(std::vector<Piece> pieces) {
 }
 
 std::string number_text(float value) {
-    Digits digits;
-    return std::string(shortest_digits(value, digits));
+    std::array<char, room_for_a_number> digits;
+    return {digits.data(), write_shortest(value, digits.data())};
 }
 
 std::string plain_text(const Text& text) {
     return text.values > 0 || text.pieces.empty() ? std::string() : text.pieces.front().text;
 }
 
-void write_text(const Text& text, std::span<const float> values, const Strings& strings,
-                std::string& into) {
+std::string_view write_text(const Text& text, std::span<const float> values, const Strings& strings,
+                            std::vector<char>& buffer) {
+    std::size_t size = 0;
     std::size_t next = 0;
     for (const Piece& piece : text.pieces) {
-        into += piece.text;
-        if (piece.insertion != Insertion::none) {
-            insert_value(piece, values[next++], strings, into);
+        const bool inserts = piece.insertion != Insertion::none;
+        const float value = inserts ? values[next++] : 0;
+        const auto string = in_string_range(value) ? strings.find(value) : std::nullopt;
+        const std::size_t room =
+            size + piece.text.size() + room_for_a_number + (string ? string->text.size() : 0);
+        if (buffer.size() < room) {
+            buffer.resize(2 * room);
         }
-        if (into.size() > max_text_bytes && text.values > 0) {
+        char* end = write_bytes(piece.text, buffer.data() + size);
+        end = inserts ? write_value(piece, value, string, end) : end;
+        size = static_cast<std::size_t>(end - buffer.data());
+        if (size > max_text_bytes && text.values > 0) {
             throw Error(fmt::format("this text is over the limit of {} bytes", max_text_bytes));
         }
     }
+    return {buffer.data(), size};
 }
 
 } // namespace afterglow::vm::bytecode

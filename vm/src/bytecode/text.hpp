@@ -25,8 +25,9 @@ std::string number_text(float value);
 /// What a literal with no values says. Empty for one that has any.
 std::string plain_text(const Text& text);
 
-/// Appends `text` with `values` inserted. Throws an Error if that passes `max_text_bytes`.
-void write_text(const Text& text, std::span<const float> values, const Strings& strings,
-                std::string& into);
+/// `text` with `values` inserted, in `buffer`, which need not grow again once it has been long
+/// enough. Throws an Error past `max_text_bytes`.
+std::string_view write_text(const Text& text, std::span<const float> values, const Strings& strings,
+                            std::vector<char>& buffer);
 
 } // namespace afterglow::vm::bytecode

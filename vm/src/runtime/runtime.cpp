@@ -61,10 +61,9 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
     constexpr std::int64_t work_of_a_byte = 4;
     State& state = call.state;
     const bytecode::Code& code = *program_->code;
-    const auto message = [&]() -> const std::string& {
-        text_.clear();
-        bytecode::write_text(code.messages[request.index], call.arguments, state.strings(), text_);
-        return text_;
+    const auto message = [&] {
+        return bytecode::write_text(code.messages[request.index], call.arguments, state.strings(),
+                                    text_);
     };
     switch (request.service) {
     case ir::Service::host_call:
@@ -116,7 +115,7 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
         call.spend(static_cast<std::int64_t>(state.clear(state.layout().pools[request.index])));
         break;
     case ir::Service::print: {
-        const std::string& line = message();
+        const std::string_view line = message();
         call.spend(work_of_a_line + work_of_a_byte * std::ssize(line));
         if (options_.print) {
             options_.print(line);
@@ -124,7 +123,7 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
         break;
     }
     case ir::Service::fail:
-        throw Error(message());
+        throw Error(std::string(message()));
     case ir::Service::enter:
         state.request_scene(request.index);
         return false;

@@ -67,7 +67,7 @@ private:
 
     State* state_ = nullptr;
     std::vector<float> rows_;
-    std::string text_; ///< Scratch for strings and messages.
+    std::vector<char> text_; ///< Scratch for strings and messages.
     bytecode::Text one_value_{{{.insertion = bytecode::Insertion::number}}, 1};
     FaultReport report_;
     std::exception_ptr exception_;

@@ -38,10 +38,9 @@ float intern_and_pay(const Call& call, std::string_view text) {
 
 } // namespace
 
-float make_string(const Call& call, const bytecode::Text& text, std::string& buffer) {
-    buffer.clear();
-    bytecode::write_text(text, call.arguments, call.state.strings(), buffer);
-    return intern_and_pay(call, buffer);
+float make_string(const Call& call, const bytecode::Text& text, std::vector<char>& buffer) {
+    return intern_and_pay(call,
+                          bytecode::write_text(text, call.arguments, call.state.strings(), buffer));
 }
 
 float count_characters(const Call& call) {
@@ -60,7 +59,7 @@ float character_at(const Call& call) {
         find_character(call, string, static_cast<std::uint32_t>(call[1]))));
 }
 
-float slice_string(const Call& call, std::string& buffer) {
+float slice_string(const Call& call, std::vector<char>& buffer) {
     const Strings::Entry string = string_operand(call);
     const auto within = [&](float index) {
         return index > 0 ? static_cast<std::uint32_t>(
@@ -70,7 +69,7 @@ float slice_string(const Call& call, std::string& buffer) {
     const std::uint32_t from = within(call[1]);
     const char* const first = find_character(call, string, from);
     buffer.assign(first, find_character(call, string, std::max(from, within(call[2]))));
-    return intern_and_pay(call, buffer);
+    return intern_and_pay(call, {buffer.data(), buffer.size()});
 }
 
 } // namespace afterglow::vm::runtime

@@ -8,9 +8,9 @@
 namespace afterglow::vm::runtime {
 
 /// `buffer` is scratch, which need not grow again once it has been long enough.
-float make_string(const Call& call, const bytecode::Text& text, std::string& buffer);
+float make_string(const Call& call, const bytecode::Text& text, std::vector<char>& buffer);
 float count_characters(const Call& call);
 float character_at(const Call& call);
-float slice_string(const Call& call, std::string& buffer);
+float slice_string(const Call& call, std::vector<char>& buffer);
 
 } // namespace afterglow::vm::runtime
