@@ -157,6 +157,7 @@ bool apply_changes(SavedValues& saved, const SavedValues& before, const SavedVal
                 y >= stored.height || cell == SavedCell(stored, x, y))
                 return;
             cell.copy_to(stored, x, y);
+            stored.numbers_strings = stored.numbers_strings || now.numbers_strings;
             changed = true;
         });
         if (earlier->second.numbers_strings && !now.numbers_strings)

@@ -39,7 +39,7 @@ TEST_CASE("strings, scenes and assets are saved by name") {
         fn same(value) { return value; }
         print(weapon, made, weapon == "Sword", place == cave, first == home, unset, tune == wild,
               slot[0] == cave, slot[1], slot[2], slots[0, 1] == wild, slots[1, 1]);
-        weapon = "Sword"; made = "é #{1 + 1} \"100%\"\n//"; place = same(cave); first = scene;
+        weapon = "Sword"; made = "é #{1 + 1} \"100%\"\n//"; place = max(place, same(cave)); first = scene;
         tune = wild; now[0] = cave; now[1] = 1; now[2] = "Ada"; copy(slot, now);
         slots[0, tick + 1] = wild; slots[1, tick + 1] = 2;
         if (tick > 9) unset = cave;)";
@@ -72,6 +72,13 @@ TEST_CASE("what version 1 saved as numbers gets its names") {
     CHECK(play_saved(folder,
                      "var hint = \"Press fire\"; sound pop = synth { }; scene splash { }" + script)
               .starts_with(expected));
+}
+
+TEST_CASE("a string of version 1 is also found where -1 stands for none") {
+    const ScratchFolder folder;
+    folder.write("save.txt", write_save({{"weapon", {.cells = {1}, .numbers_strings = true}}}));
+    CHECK(play_saved(folder, "save var weapon = -1; print(weapon); weapon = \"Sword\";") ==
+          "Sword ");
 }
 
 TEST_CASE("a number that a game has saved stays one when it comes to keep strings there") {

@@ -102,8 +102,10 @@ using Block = std::vector<Statement>;
 struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<Op> op;
-    bool travels = false;   ///< A store that leaves Field::trace alone. Any other writes both.
+    bool travels = false; ///< A store that leaves Field::trace alone. Any other writes both.
+    // These two are only for travel::mark_travel, and are not stored.
     bool teleports = false; ///< A store of a field's own value that is meant to write both.
+    bool is_timed = false;  ///< A store whose value is written with `dt`.
     std::uint32_t index = 0;
     std::uint32_t local = 0;
     Place place = 0;

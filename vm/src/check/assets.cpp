@@ -80,7 +80,7 @@ Value Compilation::asset_value(std::uint32_t asset) const {
     const auto kind = std::ranges::find(host.asset_kinds, named.keyword, &AssetKind::keyword);
     return {.kind = {Sort::number},
             .code = bytecode::emit::constant(name_value(named.number)),
-            .names = holds::names(scene_list + 1 + (kind - host.asset_kinds.begin()))};
+            .known = holds::names(scene_list + 1 + (kind - host.asset_kinds.begin()))};
 }
 
 void Compilation::number_assets() {

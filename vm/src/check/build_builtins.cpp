@@ -51,7 +51,7 @@ Value Builder::call_builtin(const Source& source, const Builtin& builtin) {
     case Rule::done:
         return sequence_done(source);
     default:
-        return number_value(builtin_maths(source, builtin));
+        return builtin_maths(source, builtin);
     }
 }
 
@@ -63,19 +63,24 @@ Expression Builder::item_operation(Op op, const Source& call) {
     return emit::node(op, 0, call.name.place, of_sort(item, Sort::item).code);
 }
 
-Expression Builder::builtin_maths(const Source& source, const Builtin& builtin) {
+Value Builder::builtin_maths(const Source& source, const Builtin& builtin) {
     Expression code{.op = builtin.op, .place = source.name.place};
     if (source.operands.size() > bytecode::max_operands) {
         return wrong_count(source.name, source.operands,
-                           "limited to " + std::to_string(bytecode::max_operands))
-            .code;
+                           "limited to " + std::to_string(bytecode::max_operands));
     }
     std::vector<Expression>& operands = code.operands;
+    // `min` and `max` give one of their arguments, as in `farthest = max(farthest, scene)`.
+    const Holder holder = builtin.rule == Rule::chain ? own_holder(source.name.place) : Holder{};
     for (const Source& argument : source.operands) {
         if (builtin.rule == Rule::chain && operands.size() == 2) {
             code = emit::node(builtin.op, 0, source.name.place, emit::fold(std::move(code)));
         }
-        operands.push_back(number(argument));
+        Value value = scalar(argument);
+        if (holder.place != 0 && value.kind.is_plain()) {
+            compilation_.inference.note_store(holder, value);
+        }
+        operands.push_back(as_number(std::move(value), argument));
     }
     if (builtin.rule == Rule::line_noise || builtin.rule == Rule::scale) {
         operands.push_back(emit::constant(builtin.value));
@@ -89,7 +94,7 @@ Expression Builder::builtin_maths(const Source& source, const Builtin& builtin) 
         }
         operands.resize(axes);
     }
-    return emit::fold(std::move(code));
+    return {{Sort::number}, emit::fold(std::move(code)), holder};
 }
 
 void Builder::builtin_statement(const Source& source, const Builtin& builtin, Block& into) {

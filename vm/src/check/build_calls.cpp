@@ -117,7 +117,7 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
                 plain_arguments.emplace_back(parameter.name.place, Value{argument.kind}).second;
             held.code = argument.code.is_constant() ? argument.code : held.code;
             held.holder = argument.holder;
-            held.names = argument.names;
+            held.known = argument.known;
         }
         if (!argument.kind.is_static()) {
             code.operands.push_back(std::move(argument.code));

@@ -219,7 +219,7 @@ Value Builder::selection(const Source& source) {
     if (test.is_constant()) {
         const Value& taken = test.value != 0 ? chosen : other;
         result.holder = taken.holder;
-        result.names = taken.names;
+        result.known = taken.known;
     } else if (kind.is_plain()) {
         result.holder = own_holder(source.span.place);
         compilation_.inference.note_store(result.holder, chosen);
@@ -242,6 +242,10 @@ Value Builder::element(std::uint32_t array, Expression code) {
             index.is_constant() && index.value >= 0 && index.value < max_state_cells;
         holder.column =
             is_known ? static_cast<std::uint32_t>(index.value) % shape.width : Holder::any_column;
+        if (is_known && shape.rank == 2) {
+            // The columns of a grid are each of their own kind, even one that is given nothing.
+            compilation_.inference.contents().add(holder, holds::zero);
+        }
     }
     return {compilation_.cell_kind(shape.refers_to, storage, holder), std::move(code), holder};
 }

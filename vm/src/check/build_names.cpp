@@ -67,6 +67,7 @@ Value Builder::own_name(const syntax::Name& name, const Global& global) {
         used_alias_ = true;
         const Value& probed = compilation_.probe(global.index);
         const Alias& alias = compilation_.aliases[global.index];
+        used_dt_ = used_dt_ || alias.uses_dt;
         if (probing_ || probed.code.is_constant()) {
             return probed;
         }
@@ -90,11 +91,12 @@ Value Builder::expand(const Source& definition, std::uint32_t visible) {
     return value;
 }
 
-Value Builder::builtin_value(const Builtin& builtin, Place place) const {
+Value Builder::builtin_value(const Builtin& builtin, Place place) {
+    used_dt_ = used_dt_ || builtin.rule == Rule::dt;
     if (builtin.rule == Rule::value) {
         return {.kind = {Sort::number},
                 .code = emit::node(builtin.op, 0, place),
-                .names = builtin.op == Op::scene ? holds::names(scene_list) : 0};
+                .known = builtin.op == Op::scene ? holds::names(scene_list) : 0};
     }
     return number_value(
         emit::constant(builtin.rule == Rule::dt ? 1 / compilation_.layout.rate : builtin.value));
@@ -144,7 +146,7 @@ Value Builder::scene_named(const syntax::Name& name) {
     if (const std::optional<std::uint32_t> scene = compilation_.find_scene(name.text)) {
         return {.kind = {Sort::number},
                 .code = emit::constant(compilation_.layout.scene_value(*scene)),
-                .names = holds::names(scene_list)};
+                .known = holds::names(scene_list)};
     }
     if (!tree_.doubtful.contains(name.text) && !reporter_.would_drop(name.place)) {
         const std::string hint = did_you_mean(name.text, compilation_.layout.scenes);

@@ -186,12 +186,18 @@ void Builder::assign(const syntax::Statement& source, Block& into) {
     const Source& left = source.expressions[0];
     const Source& right = source.expressions[1];
     Value target = scalar(left);
+    used_dt_ = false;
     Value value = scalar(right);
     if (source.op == Op::add && value.kind.is(Sort::string)) {
         refuse_join(right);
+    } else if (source.op && target.holder.place != 0 &&
+               compilation_.inference.contents().is_stepped_string(target.holder)) {
+        reporter_.error(left.span, "this holds a string, on which there is no arithmetic",
+                        "to add a character, write `name = \"{name}{code:c}\";`");
     }
     if (source.op) {
         value = number_value(as_number(std::move(value), right));
+        value.known = holds::stepped;
     }
     if (left.kind == syntax::ExpressionKind::subscript && target.code.op == Op::character) {
         reporter_.error(left.span, "a string cannot be changed",
@@ -219,6 +225,7 @@ void Builder::assign(const syntax::Statement& source, Block& into) {
             emit::store(target.code, emit::maths(*source.op, target.code, std::move(code))));
     }
     into.back().place = source.place;
+    into.back().is_timed = used_dt_;
 }
 
 void Builder::branch(const syntax::Statement& source, Block& into) {

@@ -15,6 +15,7 @@ public:
     /// An expression outside any function. Its code is of use only if it is a constant.
     Value probe(const syntax::Expression& source);
     bool used_alias() const { return used_alias_; }
+    bool used_dt() const { return used_dt_; }
 
     bytecode::Function section(const syntax::Block& body);
     bytecode::Function function(Instance& instance);
@@ -48,7 +49,7 @@ private:
     Value named(const syntax::Name& name);
     Value own_name(const syntax::Name& name, const Global& global);
     Value expand(const Source& definition, std::uint32_t visible);
-    Value builtin_value(const Builtin& builtin, Place place) const;
+    Value builtin_value(const Builtin& builtin, Place place);
     Value unknown_name(const syntax::Name& name, std::string_view what);
     bool is_own(std::string_view name) const;
     Value scene_named(const syntax::Name& name);
@@ -113,7 +114,7 @@ private:
     Value wrong_count(const syntax::Name& name, std::span<const Source> given,
                       const std::string& forms);
     Value call_builtin(const Source& source, const Builtin& builtin);
-    Expression builtin_maths(const Source& source, const Builtin& builtin);
+    Value builtin_maths(const Source& source, const Builtin& builtin);
     Expression item_operation(Op op, const Source& call);
     void builtin_statement(const Source& source, const Builtin& builtin, Block& into);
     void fill(const Source& source, Block& into);
@@ -197,6 +198,7 @@ private:
     bool probing_ = false;
     bool in_step_ = false; ///< The last part of a `for`, which no jump may leave.
     bool used_alias_ = false;
+    bool used_dt_ = false; ///< In the statement at hand.
     bool saw_unknown_ = false;
     bool returned_number_ = false;
 };

@@ -236,6 +236,7 @@ const Value& Compilation::probe(std::uint32_t index) {
     Builder builder(*this);
     Value value = builder.probe(alias.definition->value);
     alias.derived = builder.used_alias();
+    alias.uses_dt = builder.used_dt();
     if (!value.code.is_constant()) {
         value = {value.kind};
     } else if (value.kind.is(Sort::number) && !options.overrides.empty()) {

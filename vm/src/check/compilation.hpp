@@ -37,6 +37,7 @@ struct Alias {
     bool probing = false;
     bool circular = false;
     bool derived = false;
+    bool uses_dt = false;
 };
 
 /// A copy of a function.

@@ -10,20 +10,16 @@
 #include "syntax/parse.hpp"
 #include "travel/travel.hpp"
 
-#include <fmt/core.h>
-
 namespace afterglow::vm {
 namespace {
 
 constexpr int max_passes = 6;
 
-void report_doubtful_move(syntax::Reporter& reporter, Place place, const std::string& field) {
-    reporter.error(
-        {place}, "cannot tell whether this move travels or wraps",
-        fmt::format("to hit nothing on the way, write `s.{0} = wrap(s.{0}, low, high);`, or work "
-                    "out the step first and then write `s.{0} += step; teleport(s);`. To hit what "
-                    "is on the way, write `let step = …; s.{0} += step;`",
-                    field));
+void report_doubtful_move(syntax::Reporter& reporter, Place place) {
+    reporter.error({place}, "cannot tell whether this move travels or wraps",
+                   "to hit nothing on the way, write `s.x = wrap(s.x, low, high);`, or `let step = "
+                   "…; s.x += step; teleport(s);`. To hit what is on the way, write `let step = …; "
+                   "s.x += step;`");
 }
 
 /// Verifies what a pass made, adds what follows from it, and lays out the state.
@@ -35,10 +31,9 @@ std::shared_ptr<const Program> finish(check::Compilation& pass) {
     };
     pass.code.sources = pass.sources;
     verify_if(true);
-    verify_if(travel::mark_travel(pass.code, pass.layout, pass.host,
-                                  {.in_doubt = [&](Place place, const std::string& field) {
-                                      report_doubtful_move(pass.reporter, place, field);
-                                  }}));
+    verify_if(travel::mark_travel(pass.code, pass.layout, pass.host, [&](Place place) {
+        report_doubtful_move(pass.reporter, place);
+    }));
     verify_if(check::guard_clears(pass.code, pass.layout, pass.host, pass.reporter));
     bytecode::complete_layout(pass.layout, pass.code, pass.host);
     pass.code.lineage = std::make_shared<const check::Lineage>(std::move(pass.lineage));

@@ -90,6 +90,12 @@ bool Contents::may_hold_strings(Holder holder) {
     return guess(holder, [](Holds set) { return (set & holds::string) != 0; });
 }
 
+bool Contents::is_stepped_string(Holder holder) {
+    return holder.column != Holder::any_column && guess(holder, [](Holds set) {
+               return (set | holds::stepped) == (holds::string | holds::stepped);
+           });
+}
+
 bool Contents::solve() {
     // A copy gives its target the source's columns, which a further copy may pass on in turn.
     std::vector<std::pair<Place, std::uint32_t>> columns;

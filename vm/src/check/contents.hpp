@@ -19,7 +19,8 @@ inline constexpr Holds zero = 1;     ///< A 0, which may be meant as any kind.
 inline constexpr Holds string = 2;   ///< Also "".
 inline constexpr Holds negative = 4; ///< A negative constant, which no name can be taken for.
 inline constexpr Holds number = 8;   ///< Any other.
-inline constexpr int first_name_bit = 4;
+inline constexpr Holds stepped = 16; ///< What `+=` and its kin make of what was there.
+inline constexpr int first_name_bit = 5;
 inline constexpr Holds any_name = ~Holds{0} << first_name_bit;
 
 /// The names of Layout::name_lists[list]. Nothing if there are more such lists than bits.
@@ -56,6 +57,8 @@ public:
     /// The best guess so far at whether it holds only strings, or any.
     bool holds_only_strings(Holder holder);
     bool may_hold_strings(Holder holder);
+    /// Whether one cell is given only strings, but for `+=` and its kin.
+    bool is_stepped_string(Holder holder);
 
     /// Follows every edge. Returns whether each guess was right.
     bool solve();

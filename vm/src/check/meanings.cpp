@@ -7,9 +7,11 @@
 namespace afterglow::vm::check {
 namespace {
 
+constexpr Holds any_number = holds::number | holds::stepped;
+
 bool is_in_doubt(Holds set) {
-    return (set & holds::any_name) != 0 &&
-           !std::has_single_bit(set & (holds::any_name | holds::number));
+    const Holds names = set & holds::any_name;
+    return names != 0 && (!std::has_single_bit(names) || (set & any_number) != 0);
 }
 
 std::uint32_t first_name_list(Holds set) {
@@ -26,8 +28,8 @@ void report_saved_mix(Compilation& compilation, const syntax::Name& name, Holds 
                     "the game could not tell apart",
                     name.text, lists[first].kind,
                     others != 0 ? lists[first_name_list(others)].kind : "number"),
-        "give each a variable, an array or a constant column of its own; for none, 0 or -1 will "
-        "do");
+        "give each a variable, an array or a constant column of its own, and do not pass both "
+        "through one function. For none, -1 will do");
 }
 
 } // namespace
@@ -42,9 +44,9 @@ void set_meanings(Compilation& compilation) {
                 compilation.program.oldest_hashes = 2;
             }
             if (!is_in_doubt(set)) {
-                return {holds::only_strings(set), (set & holds::any_name) != 0
-                                                      ? std::optional(first_name_list(set))
-                                                      : std::nullopt};
+                return {(set & (holds::string | any_number | holds::any_name)) == holds::string,
+                        (set & holds::any_name) != 0 ? std::optional(first_name_list(set))
+                                                     : std::nullopt};
             }
             compilation.lineage.mixes_scenes |= has_scenes;
             if (array != nullptr && array->lifetime == Lifetime::save) {

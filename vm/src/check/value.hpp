@@ -38,14 +38,14 @@ struct Value {
     bytecode::Expression code{.op = bytecode::Op::tick};
     Holder holder;                        ///< Where it is read from.
     std::optional<std::uint32_t> binding; ///< For a local: its place in the Scope.
-    Holds names = 0;                      ///< For the name of a scene or of an asset.
+    Holds known = 0; ///< What it is, where its kind does not tell: a scene, say.
 
     /// The constant 0, which is also "no item" of every pool.
     bool is_zero() const { return kind.is(Sort::number) && code.is_constant(0); }
     /// What it evidently is, if it has no holder.
     Holds evident() const {
-        if (names != 0 || !kind.is(Sort::number)) {
-            return kind.is(Sort::string) ? holds::string : names;
+        if (known != 0 || !kind.is(Sort::number)) {
+            return kind.is(Sort::string) ? holds::string : known;
         }
         return !code.is_constant() || code.value > 0 ? holds::number
                : code.value == 0                     ? holds::zero

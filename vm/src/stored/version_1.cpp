@@ -2,8 +2,8 @@
 
 #include "bytecode/emit.hpp"
 #include "bytecode/verify.hpp"
-#include "travel/travel.hpp"
 
+#include <map>
 #include <utility>
 
 namespace afterglow::vm::stored {
@@ -153,16 +153,134 @@ private:
     std::map<std::uint32_t, std::uint32_t> keepers_; ///< By literal.
 };
 
+/// Before each loop that sweeps items, places those whose move their velocity does not explain.
+class VelocityUpgrade {
+public:
+    VelocityUpgrade(bytecode::Code& code, const Layout& layout, const Host& host)
+        : code_(code), layout_(layout), host_(host) {}
+
+    void run() {
+        for (bytecode::Function& function : code_.functions) {
+            rewrite(function.body);
+        }
+        std::ranges::move(added_, std::back_inserter(code_.functions));
+    }
+
+private:
+    static Expression item() { return emit::local(0); }
+
+    static std::optional<Expression> field(const Pool& pool, const std::string& name) {
+        const Field* found = pool.find_field(name);
+        if (found == nullptr || found->refers_to) {
+            return std::nullopt;
+        }
+        return emit::node(Op::field, static_cast<std::uint32_t>(found - pool.fields.data()), 0,
+                          item());
+    }
+
+    /// A move was a wrap if it was over four times as long as the velocity gave in a tick, and more
+    /// than 60 degrees off its direction. A circle also had to move farther than its radius.
+    Block place_if_wrapped(const Pool& pool, bool is_solid) const {
+        const auto times = [](Expression a, Expression b) {
+            return emit::maths(Op::multiply, std::move(a), std::move(b));
+        };
+        const auto add_to = [](Expression& sum, Expression more) {
+            sum = emit::maths(Op::add, std::move(sum), std::move(more));
+        };
+        Expression whole = emit::constant(0); // These are squares, but for `along`.
+        Expression moved = whole;
+        Expression speed = whole;
+        Expression along = whole;
+        Block placements;
+        for (const std::string& axis : host_.traced_fields) {
+            const std::optional<Expression> position = field(pool, axis);
+            if (!position || (axis == "z" && !is_solid)) {
+                continue;
+            }
+            Expression trace = *position;
+            trace.op = Op::trace;
+            const Expression step = emit::maths(Op::subtract, *position, std::move(trace));
+            placements.push_back(emit::store(*position, *position));
+            add_to(whole, times(step, step));
+            if (const std::optional<Expression> velocity = field(pool, "v" + axis)) {
+                add_to(moved, times(step, step));
+                add_to(speed, times(*velocity, *velocity));
+                add_to(along, times(step, *velocity));
+            }
+        }
+        if (moved.is_constant()) {
+            return {};
+        }
+        const float dt = 1 / layout_.rate;
+        const std::optional<Expression> radius = is_solid ? std::nullopt : field(pool, "radius");
+        const Expression is_long = emit::maths(
+            Op::logical_and,
+            emit::maths(Op::greater, whole, radius ? times(*radius, *radius) : emit::constant(0)),
+            emit::maths(Op::greater, moved, times(speed, emit::constant(16 * dt * dt))));
+        const Expression is_astray =
+            emit::maths(Op::logical_or, emit::maths(Op::less_equal, along, emit::constant(0)),
+                        emit::maths(Op::less, times(times(along, along), emit::constant(4)),
+                                    times(moved, speed)));
+        return {
+            emit::when(emit::maths(Op::logical_and, is_long, is_astray), std::move(placements))};
+    }
+
+    void add_call(std::uint32_t pool, bool is_solid, Block& into) {
+        const auto [entry, is_new] = functions_.try_emplace({pool, is_solid});
+        if (Block body = is_new ? place_if_wrapped(layout_.pools[pool], is_solid) : Block{};
+            !body.empty()) {
+            entry->second = code_.functions.size() + added_.size();
+            added_.push_back({.locals = {{"", bytecode::Type::item_of(pool)}},
+                              .body = {{.kind = bytecode::StatementKind::pool_loop,
+                                        .index = pool,
+                                        .blocks = {std::move(body)}}}});
+        }
+        if (const std::optional<std::uint32_t> function = entry->second) {
+            into.push_back(emit::call(emit::node(Op::call, *function, 0)));
+        }
+    }
+
+    void precede(const Statement& loop, Block& into) {
+        const std::vector<Parameter>& parameters = host_.iterators[loop.index].parameters;
+        std::vector<std::uint32_t> pools;
+        for (std::size_t index = 0; index < parameters.size(); ++index) {
+            if (parameters[index].kind == ParameterKind::pool) {
+                pools.push_back(static_cast<std::uint32_t>(loop.operands[index].value));
+            }
+        }
+        // One pool alone is tested against the ground.
+        const bool is_solid = pools.size() == 1 || std::ranges::any_of(pools, [&](auto pool) {
+                                  return layout_.pools[pool].find_field("mesh") != nullptr;
+                              });
+        for (const std::uint32_t pool : pools) {
+            add_call(pool, is_solid, into);
+        }
+    }
+
+    void rewrite(Block& block) {
+        for (Statement& statement : std::exchange(block, {})) {
+            for (Block& inner : statement.blocks) {
+                rewrite(inner);
+            }
+            if (statement.kind == bytecode::StatementKind::host_loop &&
+                host_.iterators[statement.index].traces) {
+                precede(statement, block);
+            }
+            block.push_back(std::move(statement));
+        }
+    }
+
+    bytecode::Code& code_;
+    const Layout& layout_;
+    const Host& host_;
+    std::vector<bytecode::Function> added_;
+    std::map<std::pair<std::uint32_t, bool>, std::optional<std::uint32_t>> functions_;
+};
+
 } // namespace
 
 void upgrade_from_version_1(bytecode::Code& code, Layout& layout, const Host& host) {
-    const auto is_step_with_velocity = [&](const Statement& store) {
-        const Expression& cell = store.operands[0];
-        const Pool& pool = layout.pools[cell.operands[0].type.pool()];
-        return store.op && store.travels &&
-               pool.find_field("v" + pool.fields[cell.index].name) != nullptr;
-    };
-    travel::mark_travel(code, layout, host, {.decides = is_step_with_velocity});
+    VelocityUpgrade(code, layout, host).run();
     StringUpgrade(code, layout, host).run();
     bytecode::verify(code, layout, host);
 }

@@ -3,7 +3,7 @@
 // There a string was the bare number of its literal, which nothing in the code tells from any other
 // number, and each literal had one set of values in a hidden array. Cells stay that way, and a
 // generated function makes a real string wherever one is shown. Also, the engine used to tell a
-// wrap from travel by a pool's velocity, so the steps of such pools are marked anew.
+// wrap from travel by a pool's velocity, and generated code now does that before each sweep.
 #pragma once
 
 #include "afterglow/vm/host.hpp"

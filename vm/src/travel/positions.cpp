@@ -143,4 +143,16 @@ bool Positions::carries(const Expression& value, const Coordinates& wanted) cons
            });
 }
 
+std::optional<std::size_t> Positions::carrier_of(const Expression& value,
+                                                 const Coordinates& wanted) const {
+    const auto is_call = [](const Expression& node) { return node.op == Op::call; };
+    std::optional<std::size_t> found;
+    for (const Expression& operand : carriers(value)) {
+        if ((!found || any_node(value.operands[*found], is_call)) && carries(operand, wanted)) {
+            found = &operand - value.operands.data();
+        }
+    }
+    return found;
+}
+
 } // namespace afterglow::vm::travel

@@ -53,6 +53,8 @@ public:
     bool is_one_of(const Expression& node, const Coordinates& wanted) const;
     /// Whether `value` may be one of `wanted` plus a step.
     bool carries(const Expression& value, const Coordinates& wanted) const;
+    /// The operand by way of which it may be. One that needs no call to be looked into comes first.
+    std::optional<std::size_t> carrier_of(const Expression& value, const Coordinates& wanted) const;
 
 private:
     void follow(const Statement& store, const Coordinates& wanted);

@@ -1,12 +1,11 @@
 #include "travel/travel.hpp"
 
-#include "bytecode/emit.hpp"
 #include "bytecode/implied_state.hpp"
+#include "travel/bounds.hpp"
 #include "travel/inlining.hpp"
-#include "travel/positions.hpp"
+#include "travel/turns.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -16,10 +15,8 @@ namespace {
 using bytecode::Block;
 using bytecode::StatementKind;
 
-// These keep the time and the added code in proportion to the script.
-constexpr std::size_t max_tests = 8;
-constexpr int max_nodes_of_a_test = 32;
-constexpr std::size_t max_inlined_statements = 40;
+// These keep the added code in proportion to the script.
+constexpr std::size_t max_inlined_statements = 100;
 constexpr std::size_t max_inlined_calls = 8; ///< For one store.
 
 Expression no_start() {
@@ -31,29 +28,25 @@ Expression trace_of(Expression field) {
     return field;
 }
 
-bool is_ordering(const Expression& node) {
-    return node.op >= Op::less && node.op <= Op::greater_equal;
+/// Whether `start` is `trace`, with as little left to do when the code runs as can be.
+Expression starts_at(const Expression& start, const Expression& trace) {
+    if (start.op == Op::select) {
+        return emit::maths(Op::select, start.operands[0], starts_at(start.operands[1], trace),
+                           starts_at(start.operands[2], trace));
+    }
+    return start.is_constant() || emit::same(start, trace)
+               ? emit::constant(start.is_constant() ? 0 : 1)
+               : emit::maths(Op::equal, start, trace);
 }
 
-bool is_wrapping(Op op) {
-    return op == Op::modulo || op == Op::fract || op == Op::wrap;
-}
-
-Expression with_replaced(Expression expression, const Expression& part, const Expression& by) {
-    if (emit::same(expression, part)) {
-        return by;
-    }
-    for (Expression& operand : expression.operands) {
-        operand = with_replaced(std::move(operand), part, by);
-    }
-    return expression;
+bool ends_in_a_jump(const Block& block) {
+    return !block.empty() && block.back().kind >= StatementKind::jump_out;
 }
 
 /// What all of a program's functions are marked by.
 struct Survey {
     const bytecode::Code& code;
-    const Layout& layout;
-    const Options& options;
+    const ReportDoubt& report_doubt;
     std::vector<std::vector<bool>> traced;
     /// For each pool and field, the stores in the whole program that may be steps.
     std::map<std::pair<std::uint32_t, std::uint32_t>, int> steps;
@@ -62,12 +55,10 @@ struct Survey {
 class TravelMarker {
 public:
     TravelMarker(bytecode::Function& function, const Survey& survey)
-        : function_(function), survey_(survey), positions_(survey.traced) {}
+        : function_(function), survey_(survey), positions_(survey.traced), bounds_(positions_) {}
 
     void run() {
-        if (!survey_.options.decides) {
-            positions_.find_locals(function_.body);
-        }
+        positions_.find_locals(function_.body);
         Block body;
         for (std::uint32_t index = 0; index < function_.parameters; ++index) {
             if (positions_.of_local(emit::local(index)) != nullptr) {
@@ -79,14 +70,6 @@ public:
     }
 
 private:
-    /// The store being marked.
-    struct Move {
-        Coordinates wanted;
-        std::vector<Expression> tests; ///< The comparisons around it, then those in its step.
-        std::size_t tests_around = 0;
-        bool in_doubt = false;
-    };
-
     Expression add_local() {
         function_.locals.emplace_back();
         return emit::local(static_cast<std::uint32_t>(function_.locals.size() - 1));
@@ -94,8 +77,9 @@ private:
 
     /// Works `value` out now, and leaves in its place what can be read any number of times.
     void hold(Expression& value, Block& into) {
-        if (!value.is_constant()) {
+        if (!value.is_constant() && !(value.op == Op::local && held_.contains(value.index))) {
             const Expression local = add_local();
+            held_.insert(local.index);
             into.push_back(emit::store(local, std::exchange(value, local)));
         }
     }
@@ -107,65 +91,6 @@ private:
         }
         const auto [entry, added] = starts_.try_emplace(position.index);
         return entry->second = added ? add_local() : entry->second;
-    }
-
-    /// Finds the comparisons that can be made again with no effect and no new fault.
-    static void add_tests(const Expression& condition, std::vector<Expression>& tests) {
-        int nodes = 0;
-        const auto is_unsafe = [&](const Expression& node) {
-            return ++nodes > max_nodes_of_a_test ||
-                   bytecode::operation(node.op).kind == bytecode::OpKind::effect;
-        };
-        if (is_ordering(condition) && !any_node(condition, is_unsafe)) {
-            tests.push_back(condition);
-            return;
-        }
-        // The right side of `||` may not have been worked out.
-        const std::size_t reached = condition.op == Op::logical_or ? 1 : condition.operands.size();
-        for (std::size_t index = 0; index < condition.operands.size(); ++index) {
-            if (index < reached || !may_fault_apart(condition.operands[index], condition)) {
-                add_tests(condition.operands[index], tests);
-            }
-        }
-    }
-
-    /// Whether `part` of `a || b` reads an element, or an item that `a` does not.
-    static bool may_fault_apart(const Expression& part, const Expression& either) {
-        return any_node(part, [&](const Expression& node) {
-            const auto reads_item = [&](const Expression& other) {
-                return other.op == Op::field && emit::same(other.operands[0], node.operands[0]);
-            };
-            return node.op == Op::element || node.op == Op::grid_element ||
-                   (node.op == Op::field && !any_node(either.operands[0], reads_item));
-        });
-    }
-
-    /// The position in `side` of a comparison, as `s.x` is in `s.x + s.radius` and in `abs(s.x)`.
-    const Expression* compared_position(const Expression& side, const Coordinates& wanted) const {
-        if (positions_.is_one_of(side, wanted)) {
-            return &side;
-        }
-        const std::span<const Expression> parts =
-            side.op == Op::abs ? side.operands : carriers(side);
-        for (const Expression& part : parts) {
-            if (const Expression* found = compared_position(part, wanted)) {
-                return found;
-            }
-        }
-        return nullptr;
-    }
-
-    /// Whether a step rounds the position itself, as `width * round(s.x / width)` does.
-    bool rounds_position(const Expression& step, const Coordinates& wanted,
-                         bool is_rounded = false) const {
-        if (positions_.is_one_of(step, wanted)) {
-            return is_rounded;
-        }
-        const bool rounds = (step.op >= Op::floor && step.op <= Op::trunc) || is_wrapping(step.op);
-        return (rounds || (step.op >= Op::add && step.op <= Op::negate)) &&
-               std::ranges::any_of(step.operands, [&](const Expression& operand) {
-                   return rounds_position(operand, wanted, is_rounded || rounds);
-               });
     }
 
     bool can_inline(const Expression& call) const {
@@ -181,7 +106,8 @@ private:
     }
 
     /// Turns a `?:` or a call into statements that store to a local, and marks those.
-    Expression follow_through_statements(Expression& value, Move& move, Block& into) {
+    Expression follow_through_statements(Expression& value, const Coordinates& wanted,
+                                         Block& into) {
         const Expression result = add_local();
         Block lifted = {emit::store(result, emit::constant(0))};
         if (value.op == Op::select) {
@@ -194,58 +120,56 @@ private:
             std::ranges::move(inline_call(std::move(value), callee, function_, result.index),
                               std::back_inserter(lifted));
         }
-        positions_.follow_all(lifted, move.wanted);
-        Move* const outer = std::exchange(lifting_for_, &move);
+        positions_.follow_all(lifted, wanted);
         mark(std::move(lifted), into);
-        lifting_for_ = outer;
         value = result;
         return positions_.of_local(result) != nullptr ? start_of(result) : no_start();
     }
 
     /// Gives the start of `value`. What must be worked out for that goes from `value` to `into`.
-    Expression follow(Expression& value, Move& move, Block& into) {
-        if (positions_.is_one_of(value, move.wanted)) {
+    Expression follow(Expression& value, const Coordinates& wanted, Block& into) {
+        if (positions_.is_one_of(value, wanted)) {
             return start_of(value);
         }
-        const std::span<const Expression> candidates = carriers(value);
-        const auto carrier = std::ranges::find_if(
-            candidates, [&](const auto& each) { return positions_.carries(each, move.wanted); });
-        if (carrier == candidates.end()) {
+        const std::optional<std::size_t> index = positions_.carrier_of(value, wanted);
+        if (!index) {
             return no_start();
         }
         if (value.op == Op::call && !can_inline(value)) {
-            move.in_doubt = true;
+            survey_.report_doubt(written_->place);
             return no_start();
         }
         if (value.op == Op::select || value.op == Op::call) {
-            return follow_through_statements(value, move, into);
+            return follow_through_statements(value, wanted, into);
         }
 
-        const auto index = static_cast<std::size_t>(carrier - candidates.begin());
         if (value.op == Op::add || value.op == Op::subtract) {
-            const Expression& step = value.operands[1 - index];
-            move.in_doubt = move.in_doubt || rounds_position(step, move.wanted);
-            add_tests(step, move.tests);
+            const Expression& step = value.operands[1 - *index];
+            if (rounds_position(step, wanted, positions_, bounds_)) {
+                survey_.report_doubt(written_->place);
+            }
+            bounds_.add_from_step(step);
         }
+        const Expression turns = is_wrapping(value.op) ? added_turns(value) : Expression{};
         Block inner;
-        Expression start = follow(value.operands[index], move, inner);
-        if (!inner.empty() && index > 0) {
+        Expression start = follow(value.operands[*index], wanted, inner);
+        if (!inner.empty() && *index > 0) {
             hold(value.operands[0], into);
         }
         std::ranges::move(inner, std::back_inserter(into));
-        if (is_wrapping(value.op)) {
-            hold(value.operands[0], into);
-            const Expression unwrapped = value.operands[0];
-            hold(value, into);
-            start = emit::maths(Op::select, emit::maths(Op::equal, value, unwrapped),
-                                std::move(start), no_start());
-            hold(start, into);
+        if (!is_wrapping(value.op)) {
+            return start;
         }
-        return start;
+        for (Expression& operand : value.operands) {
+            hold(operand, into);
+        }
+        const Expression wrapping = value;
+        hold(value, into);
+        return emit::maths(Op::select, stays_in_its_turn(wrapping, value, turns), std::move(start),
+                           no_start());
     }
 
-    /// Whether nothing but this store's step can have taken the item over a bound that stands
-    /// still.
+    /// Whether nothing but this store can take the item over a bound that stands still.
     bool is_only_step(const Expression& target, const Coordinates& wanted) const {
         const auto steps = target.op == Op::field
                                ? survey_.steps.find({target.operands[0].type.pool(), target.index})
@@ -255,67 +179,35 @@ private:
     }
 
     /// The start of `value` once the tests of its position have had their say.
-    Expression under_tests(Expression start, const Expression& target, Expression& value,
-                           const Move& move, Block& into) {
-        std::optional<Expression> position;
-        Expression crosses = emit::constant(0);
-        for (const Expression& test : move.tests) {
-            const Expression* left = compared_position(test.operands[0], move.wanted);
-            const Expression* tested =
-                left != nullptr ? left : compared_position(test.operands[1], move.wanted);
-            if (tested == nullptr) {
-                continue;
-            }
-            const bool is_around = &test < move.tests.data() + move.tests_around;
-            if (is_around && test.operands[left != nullptr ? 1 : 0].is_constant() &&
-                tested->op == Op::field && !start.is_constant() &&
-                is_only_step(target, move.wanted)) {
-                continue;
-            }
-            if (!position) {
-                hold(value, into);
-            }
-            position = *tested;
-            // To stop on the bound is not to cross it.
-            const Expression after = with_replaced(test, *tested, value);
-            crosses = emit::maths(
-                Op::logical_or, std::move(crosses),
-                emit::maths(Op::logical_and, emit::maths(Op::not_equal, test, after),
-                            emit::maths(Op::not_equal, after.operands[0], after.operands[1])));
-        }
-        if (!position) {
+    Expression under_tests(Expression start, const Statement& store, Expression& value,
+                           const Coordinates& wanted, Block& into) {
+        const bool steps = !start.is_constant();
+        std::vector<BoundTest> tests = bounds_.tests_of(wanted);
+        std::erase_if(tests, [&](const BoundTest& test) {
+            return steps &&
+                   (store.is_timed || (test.is_fixed && is_only_step(store.operands[0], wanted)));
+        });
+        if (tests.empty()) {
             return start;
         }
-        const Expression came_from = start_of(*position);
+        hold(value, into);
+        for (const BoundTest& test : steps ? std::span(tests) : std::span<BoundTest>()) {
+            start =
+                emit::maths(Op::select, test.is_crossed_by(value), no_start(), std::move(start));
+        }
+        const Expression& position = tests.back().position;
+        const Expression came_from = start_of(position);
         Expression is_on_the_way =
             emit::maths(Op::less_equal,
                         emit::maths(Op::multiply, emit::maths(Op::subtract, value, came_from),
-                                    emit::maths(Op::subtract, value, *position)),
+                                    emit::maths(Op::subtract, value, position)),
                         emit::constant(0));
-        if (!start.is_constant()) {
-            start = emit::maths(Op::select, std::move(crosses), no_start(), std::move(start));
-        }
         return emit::maths(Op::select, std::move(is_on_the_way), came_from, std::move(start));
     }
 
-    void report_doubt(const Statement& store, Move& move) const {
-        const Expression& target = store.operands[0];
-        if (lifting_for_ != nullptr) {
-            lifting_for_->in_doubt = true;
-        } else if (survey_.options.in_doubt) {
-            const std::string name =
-                target.op == Op::field
-                    ? survey_.layout.pools[target.operands[0].type.pool()].fields[target.index].name
-                    : "x";
-            survey_.options.in_doubt(store.place, name);
-        }
-        move.tests.clear();
-    }
-
     /// For a store to a coordinate or to a followed local.
-    void mark_store(Statement store, Coordinates wanted, Block& into) {
+    void mark_store(Statement store, const Coordinates& wanted, Block& into) {
         const Expression target = store.operands[0];
-        inlined_calls_ = lifting_for_ != nullptr ? inlined_calls_ : 0;
         const auto is_call = [](const Expression& node) { return node.op == Op::call; };
         if (store.op && target.op == Op::field && any_node(store.operands[1], is_call)) {
             hold(store.operands[1], into); // It comes first, and may move the item.
@@ -323,23 +215,16 @@ private:
         Expression value = store.op
                                ? emit::node(*store.op, 0, store.place, target, store.operands[1])
                                : store.operands[1];
-        const auto latest = std::span(tests_).last(std::min(tests_.size(), max_tests));
-        Move move{std::move(wanted), {latest.begin(), latest.end()}, latest.size()};
-        const std::size_t before = into.size();
-        Expression start = follow(value, move, into);
-        if (move.in_doubt) {
-            report_doubt(store, move);
-            hold(value, into);
-            start = emit::maths(Op::select, emit::maths(Op::equal, value, target), std::move(start),
-                                no_start());
-        }
-        start = under_tests(std::move(start), target, value, move, into);
-
-        if (target.op == Op::field && !start.is_constant() &&
-            !emit::same(start, trace_of(target))) {
-            hold(value, into);
-        }
-        if (into.size() > before) {
+        const Statement* const outer =
+            std::exchange(written_, written_ != nullptr ? written_ : &store);
+        inlined_calls_ = outer != nullptr ? inlined_calls_ : 0;
+        const std::size_t statements = into.size();
+        const std::size_t tests = bounds_.size();
+        Expression start = follow(value, wanted, into);
+        start = under_tests(std::move(start), store, value, wanted, into);
+        bounds_.keep_first(tests);
+        written_ = outer;
+        if (into.size() > statements) {
             store.op.reset();
             store.operands[1] = std::move(value);
         }
@@ -348,14 +233,16 @@ private:
             into.push_back(std::move(store));
             return;
         }
-        stored_.insert(*move.wanted.begin());
-        store.travels = !start.is_constant();
-        if (start.is_constant() || emit::same(start, trace_of(target))) {
+
+        stored_.insert(*wanted.begin());
+        Expression travels = starts_at(start, trace_of(target));
+        store.travels = !travels.is_constant(0);
+        if (travels.is_constant()) {
             into.push_back(std::move(store));
             return;
         }
-        into.push_back(
-            emit::when(emit::maths(Op::equal, std::move(start), trace_of(target)), store));
+        hold(store.operands[1], into);
+        into.push_back(emit::when(std::move(travels), store));
         store.travels = false;
         into.back().blocks.push_back({std::move(store)});
     }
@@ -363,69 +250,69 @@ private:
     void mark_inner_blocks(Statement& statement) {
         const bool has_tests =
             statement.kind == StatementKind::branch || statement.kind == StatementKind::loop;
+        const std::size_t outer = bounds_.size();
+        // What follows an arm that jumps away is in effect its `else`.
+        const bool goes_on =
+            statement.kind == StatementKind::branch && ends_in_a_jump(statement.blocks[0]);
         for (std::size_t arm = 0; arm < statement.blocks.size(); ++arm) {
-            const std::size_t outer = tests_.size();
-            if (has_tests && arm < statement.operands.size()) {
-                add_tests(statement.operands[arm], tests_);
+            const std::size_t earlier = bounds_.size();
+            const bool is_tested = has_tests && arm < statement.operands.size();
+            if (is_tested) {
+                bounds_.add(statement.operands[arm], true);
             }
             Block marked;
             mark(std::move(statement.blocks[arm]), marked);
             statement.blocks[arm] = std::move(marked);
-            // In a `?:` or a function, the test chooses among all the values that follow it.
-            const bool is_choice =
-                lifting_for_ != nullptr && statement.kind == StatementKind::branch;
-            tests_.resize(is_choice ? tests_.size() : outer);
+            bounds_.keep_first(earlier);
+            if (is_tested) {
+                bounds_.add(statement.operands[arm], false);
+            }
+        }
+        bounds_.keep_first(outer);
+        if (goes_on) {
+            bounds_.add(statement.operands[0], false);
         }
     }
 
-    /// A `teleport` that no move comes just before is meant for the move just after it.
-    void move_teleports_down(Block& block) const {
-        const auto teleports = [](const Statement& statement) { return statement.teleports; };
-        for (auto first = block.begin(); first != block.end(); ++first) {
-            if (!first->teleports) {
-                continue;
-            }
-            const Expression item = first->operands[0].operands[0];
-            const auto moves_item = [&](const Statement& statement) {
-                return !statement.teleports && positions_.is_traced_store(statement) &&
-                       emit::same(statement.operands[0].operands[0], item);
-            };
-            const auto middle = std::find_if_not(first, block.end(), teleports);
-            const auto last = first != block.begin() && moves_item(first[-1])
-                                  ? middle
-                                  : std::find_if_not(middle, block.end(), moves_item);
-            std::rotate(first, middle, last);
-            first = last - 1;
-        }
+    /// A `teleport` that opens a block has no move before it, and is for the one that follows.
+    void move_teleport_down(Block& block) const {
+        const auto middle = std::ranges::find_if_not(block, &Statement::teleports);
+        const auto moves_item = [&](const Statement& statement) {
+            return middle != block.begin() && positions_.is_traced_store(statement) &&
+                   emit::same(statement.operands[0].operands[0], block[0].operands[0].operands[0]);
+        };
+        std::rotate(block.begin(), middle, std::find_if_not(middle, block.end(), moves_item));
     }
 
     void mark(Block block, Block& into) {
-        const std::size_t outer = tests_.size();
-        move_teleports_down(block);
+        const std::size_t outer = bounds_.size();
+        move_teleport_down(block);
         for (Statement& statement : block) {
             const bool stores = statement.kind == StatementKind::store && !statement.teleports;
             const Coordinates* held = stores ? positions_.of_local(statement.operands[0]) : nullptr;
             const std::optional<Coordinate> own =
                 stores ? positions_.coordinate(statement.operands[0]) : std::nullopt;
-            if (held != nullptr) {
-                mark_store(std::move(statement), *held, into);
-            } else if (own && (!survey_.options.decides || survey_.options.decides(statement))) {
-                mark_store(std::move(statement), {*own}, into);
-            } else {
-                mark_inner_blocks(statement);
-                into.push_back(std::move(statement));
+            if (held != nullptr || own) {
+                mark_store(std::move(statement), own ? Coordinates{*own} : *held, into);
+                continue;
             }
+            if (stores && statement.operands[0].op == Op::local) {
+                bounds_.note_store(statement);
+            }
+            mark_inner_blocks(statement);
+            into.push_back(std::move(statement));
         }
-        tests_.resize(outer);
+        bounds_.keep_first(outer);
     }
 
     bytecode::Function& function_;
     const Survey& survey_;
     Positions positions_;
+    Bounds bounds_;
     std::map<std::uint32_t, Expression> starts_; ///< For each followed local, the local beside it.
-    std::vector<Expression> tests_;              ///< The comparisons that led to this statement.
+    std::set<std::uint32_t> held_;               ///< Locals that never change.
     Coordinates stored_;                         ///< So far in this function.
-    Move* lifting_for_ = nullptr; ///< The store out of whose value these statements were made.
+    const Statement* written_ = nullptr; ///< The script's own store, while its value is followed.
     std::size_t inlined_calls_ = 0;
 };
 
@@ -438,8 +325,8 @@ bool may_be_step(const Expression& value, const Expression& target) {
 } // namespace
 
 bool mark_travel(bytecode::Code& code, const Layout& layout, const Host& host,
-                 const Options& options) {
-    Survey survey{code, layout, options, bytecode::find_traced_fields(layout, code, host)};
+                 const ReportDoubt& report_doubt) {
+    Survey survey{code, report_doubt, bytecode::find_traced_fields(layout, code, host)};
     const Positions positions(survey.traced);
     std::vector<bytecode::Function*> movers;
     for (bytecode::Function& function : code.functions) {
@@ -448,10 +335,9 @@ bool mark_travel(bytecode::Code& code, const Layout& layout, const Host& host,
                 return;
             }
             const Expression& target = store.operands[0];
-            const bool is_parameter =
-                store.operands[1].op == Op::local && store.operands[1].index < function.parameters;
-            if (store.op ||
-                (!store.teleports && !is_parameter && may_be_step(store.operands[1], target))) {
+            const Expression& value = store.operands[1];
+            const bool is_parameter = value.op == Op::local && value.index < function.parameters;
+            if (store.op || (!store.teleports && !is_parameter && may_be_step(value, target))) {
                 ++survey.steps[{target.operands[0].type.pool(), target.index}];
             }
             if (movers.empty() || movers.back() != &function) {
