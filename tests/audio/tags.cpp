@@ -58,6 +58,16 @@ TEST_CASE("an MP3 has the same length whatever padding and tags surround it") {
                       ContainsSubstring("cannot be read as a sound"));
 }
 
+TEST_CASE("an MP3 is refused if it is cut short behind a cover, or is mostly something else") {
+    const std::string cover = std::string("ID3\3\0\0\0\4\0\0", 10) + noise_bytes(65'536);
+    const std::string whole = encoded("a.mp3", "sin(2*PI*440*t)/2", 2, {"-id3v2_version", "0"});
+    CHECK(described("a.mp3", cover + whole) == described("a.mp3", whole));
+    CHECK_THROWS_WITH(described("a.mp3", cover + whole.substr(0, whole.size() / 2)),
+                      ContainsSubstring("cut short"));
+    CHECK_THROWS_WITH(described("a.mp3", std::string(400'000, 'x') + whole),
+                      ContainsSubstring("little of it is MP3"));
+}
+
 TEST_CASE("an MP3 plays to its end, though no header says where that is") {
     // A loud start has large frames, from which the length would be guessed too short.
     const std::string_view signal = "if(lt(t,0.3),random(0)-0.5,sin(2*PI*440*t)/2)";

@@ -100,6 +100,17 @@ TEST_CASE("a search in a field, or from far outside a crowd or a pile, pays for 
         CHECK(cost < 350);
 }
 
+TEST_CASE("a search from near a large cloud does not pay for its whole face") {
+    constexpr int cloud = 150'000;
+    Dice dice(7);
+    Playground ground({.pools = {"x y z radius"}, .capacity = cloud});
+    for (int count = 0; count < cloud; ++count) {
+        ground.spawn(
+            0, {{"x", dice.between(5, 6)}, {"y", dice.between(-1, 1)}, {"z", dice.between(-1, 1)}});
+    }
+    CHECK(search_costs(ground, 2, 100'000)[2] < 1000);
+}
+
 TEST_CASE("a search for collisions pays for the holes that it passes over") {
     Dice dice(6);
     Playground ground(dots);

@@ -199,8 +199,14 @@ TEST_CASE("glTF may be compressed by Draco, and says so if it is by meshopt") {
     const std::array<float, 9> corners{0, 0, 0, 5, 0, 0, 0, 7, 0};
     builder.SetAttributeValuesForFace(places, draco::FaceIndex(0), corners.data(), &corners[3],
                                       &corners[6]);
+    const std::unique_ptr<draco::Mesh> mesh = builder.Finalize();
+    if (GENERATE(false, true))
+        mesh->AddMetadata(std::make_unique<draco::GeometryMetadata>());
+    draco::Encoder encoder;
+    encoder.SetEncodingMethod(
+        GENERATE(draco::MESH_SEQUENTIAL_ENCODING, draco::MESH_EDGEBREAKER_ENCODING));
     draco::EncoderBuffer packed;
-    REQUIRE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
+    REQUIRE(encoder.EncodeMeshToBuffer(*mesh, &packed).ok());
 
     GltfModel model;
     model.add_triangle();
@@ -213,6 +219,19 @@ TEST_CASE("glTF may be compressed by Draco, and says so if it is by meshopt") {
     CHECK_THROWS_WITH(model.read(), ContainsSubstring("Draco data is damaged"));
     model.json["bufferViews"][1]["extensions"]["EXT_meshopt_compression"] = Json::object();
     CHECK_THROWS_WITH(model.read(), ContainsSubstring("compressed with EXT_meshopt"));
+}
+
+TEST_CASE("Draco data that states too many triangles is refused before it is unpacked") {
+    using namespace std::string_literals;
+    const std::string many = "\x80\xa3\xc3\x47"; // 150 million.
+    const std::string counts = GENERATE_COPY("\0\0\0"s + many + "\3", "\0\0\0\1"s + many,
+                                             "\1\0\0\0\3"s + many, "\1\0\0\0"s + many + "\1");
+    GltfModel model;
+    model.add_triangle();
+    model.primitive()["extensions"]["KHR_draco_mesh_compression"] = {
+        {"bufferView", model.add_view("DRACO\2\2\1" + counts + std::string(30, '\0'))},
+        {"attributes", {{"POSITION", 0}}}};
+    CHECK_THROWS_WITH(model.read(), ContainsSubstring("it has more than"));
 }
 
 TEST_CASE("glTF 1 is read too") {

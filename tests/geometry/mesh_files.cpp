@@ -63,6 +63,8 @@ TEST_CASE("an STL may have empty solids beside its others") {
     CHECK(describe(*read_mesh("a.stl", full + empty)) == one_triangle);
     CHECK(read_mesh("a.stl", empty + full + empty + full)->faces().size() == 2);
     CHECK_THROWS_WITH(read_mesh("a.stl", empty), ContainsSubstring("no triangles"));
+    CHECK(describe(*read_mesh("a.stl", "solid facet vertex test\nendsolid\n" + full)) ==
+          one_triangle);
 }
 
 TEST_CASE("a binary STL has the colours of its facets") {
@@ -79,6 +81,13 @@ TEST_CASE("a binary STL has the colours of its facets") {
 TEST_CASE("numbers are read as exporters write them") {
     CHECK(describe(*read_mesh("a.obj", "v -.5 +0 0.\nv 2,5 0 -1E+1\nv 0 60e-1 0 2\nf 1 2 3")) ==
           "1 triangles, bounds (-0.5, 0, -10) to (2.5, 3, 0)");
+}
+
+TEST_CASE("an OBJ vertex may have no place, unless a face uses it") {
+    const std::string vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv nan -nan INF\n";
+    CHECK(read_mesh("a.obj", vertices + "f 1 2 3")->faces().size() == 1);
+    CHECK_THROWS_WITH(read_mesh("a.obj", vertices + "f 1 2 4"),
+                      ContainsSubstring("line 5: vertex `4` has no place"));
 }
 
 TEST_CASE("an OBJ material has a colour exactly if it states one") {
@@ -194,8 +203,8 @@ TEST_CASE("a damaged file gives a mesh or an error") {
         }
     }
     CHECK(refused > 5);
-    CHECK_THROWS_WITH(read_mesh("a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
-                      ContainsSubstring("line 1: `nan` is no number"));
+    CHECK_THROWS_WITH(read_mesh("a.obj", "v none 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+                      ContainsSubstring("line 1: `none` is no number"));
     CHECK_THROWS_WITH(read_mesh("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n"),
                       ContainsSubstring("line 3: there is no vertex `3`"));
     CHECK_THROWS_WITH(read_mesh("a.stl", "solid\nfacet\nvertex 0 0 0\nendfacet\nendsolid"),

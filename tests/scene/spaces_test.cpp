@@ -30,6 +30,9 @@ TEST_CASE("fill and its kin use the pixel of the space that a distance is in") {
                  "vec2(fill(nearest));",
                  "each(dots, o, game_point(f)) c.rg = vec2(fill(SCREEN - o.x), fill(GAME - o.x));",
                  "c.rg = vec2(fill(SCREEN - screen_point(frag_point(vec2(0))).x));",
+                 "c.r = fill(min(GAME + 1e3, SCREEN)); c.g = fill(max(GAME, SCREEN - 1e3));",
+                 "c.r = fill(screen_point(f).x - .75 * screen_pixel);"
+                 "c.g = fill((f.x - .5 * iResolution.x - .75) * pixel);",
                  "c.r = fill((2. * f.x - iResolution.x - 1.5) / iResolution.y);"
                  "c.g = fill(GAME + min(SCREEN + 9., 0.));");
     Studio studio(EACH_RENDERER, {.pools = {pool_of("dots", 1, {"x", "y", "radius"})}});
@@ -43,6 +46,14 @@ TEST_CASE("fill and its kin use the pixel of the space that a distance is in") {
         CHECK(pixel_at(picture, 32, 9) == Rgb{191, 191, 0});
         CHECK(pixel_at(picture, 33, 9) == black);
     }
+}
+
+TEST_CASE("a distance in pixels is in game space, which a view may make the same") {
+    Studio studio(EACH_RENDERER);
+    studio.load(
+        "void mainImage(out vec4 c, vec2 f) { c.r = fill(f.x - .5 * iResolution.x - .75); }");
+    studio.input.view.zoom = 2.0F / 36;
+    CHECK(pixel_at(studio.draw(), 32, 9) == Rgb{191, 0, 0});
 }
 
 TEST_CASE("sprites and stars in screen space look the same under any view") {

@@ -200,8 +200,14 @@ vec4 both(const in sampler2D data) { return .5 * (read(data) + draw(1., data)); 
 vec4 draw(float size, sampler2D image) { return size * DRAW(image); }
 vec4 draw(float size, vec4 color) { return color; }
 vec4 sprite(sampler2D image, vec2 p, vec2 size) { return sprite(image, p / size, 1.); }
+vec4 early = DRAW(art);
+vec4 shadowed(vec4 sharp) {
+    { vec4 art = sharp; sharp = draw(1., art); }
+    return min(draw(1., sharp), draw(1., art));
+}
 )" + checking(R"(IS(draw(1., art), FAINT) && IS(draw(1., sharp), FAINT) && IS(both(art), FAINT) &&
         IS(draw(1., FAINT), FAINT) && IS(read(art), FAINT) && read(data) == vec4(1, 0, 0, 0) &&
+        IS(early, FAINT) && IS(shadowed(FAINT), FAINT) &&
         DRAW(data).a == 0. && IS(sprite(art, vec2(0), vec2(1)), FAINT))"));
     CHECK(is_all(studio.draw(), green));
 }

@@ -14,7 +14,8 @@ void split_into(double value, float& rounded, float& rest) {
     rest = static_cast<float>(value - rounded);
 }
 
-/// Early in a run, the clock goes by the float that the script reads as `beat`.
+/// The clock goes by the float that the script reads as `beat`, so that the two agree on when a
+/// beat falls. After 2^24 ticks that float is too coarse for one tick's step.
 double counted(double beats, const State& state) {
     return state.header().tick < (1 << 24) ? static_cast<float>(beats) : beats;
 }

@@ -24,12 +24,21 @@ std::int64_t stated_bytes(const FileBytes& bytes, std::int64_t place) {
     return 0;
 }
 
+/// Some encoders count the tag before the frames too, and an editor may have enlarged it since.
+bool is_cut_short(const FileBytes& bytes, std::int64_t start, std::int64_t stated) {
+    constexpr std::int64_t plain_tag_bytes = 4096;
+    if (stated > bytes.size())
+        return true;
+    const bool counts_whole_tag = after_padding(bytes, stated) == bytes.size();
+    return !counts_whole_tag && start + stated - bytes.size() > plain_tag_bytes;
+}
+
 class Mp3Decoder final : public Decoder {
 public:
     explicit Mp3Decoder(FileBytes bytes) : bytes_(std::move(bytes)) {
         const std::int64_t start = after_padding(bytes_, 0);
         const std::int64_t stated = stated_bytes(bytes_, start);
-        if (stated > bytes_.size())
+        if (is_cut_short(bytes_, start, stated))
             bytes_.refuse_as_cut_short();
         // Where files were joined, the header counts only the first of them.
         const bool joined =
@@ -71,6 +80,13 @@ public:
             bytes_.refuse_as_cut_short();
         facts_.format_name = fmt::format("MPEG-1/2 Audio, MPEG Layer {:.{}}", "III", frame.layer);
         facts_.frames = mpg123_length(handle_.get());
+
+        // In a file of another kind, a few bytes look like frames by chance.
+        constexpr std::int64_t most_bytes_per_second = 100'000; // 2.5 times the highest bit rate.
+        const std::int64_t start = after_padding(bytes_, 0);
+        if (!is_mp3_frame(bytes_, start) &&
+            (bytes_.size() - start) * facts_.rate > facts_.frames * most_bytes_per_second)
+            bytes_.refuse_as_unreadable("little of it is MP3 frames");
     }
 
     std::unique_ptr<Decoder> open_again() const override {

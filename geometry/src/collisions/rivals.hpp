@@ -28,7 +28,7 @@ std::int64_t cost_of_rivals(const State& state, const Items& items, const Wrap& 
     // A slot of a large pool is seldom in the processor's cache, so not every search checks one.
     constexpr std::int64_t searches_per_check = 4;
     // No more than about a hundred boxes fit around a circle or a sphere and reach further in.
-    constexpr float margin = Axes == 2 ? 1.0F / 32 : 1.0F / 6;
+    constexpr float widest_margin = Axes == 2 ? 1.0F / 32 : 1.0F / 6;
 
     const std::int64_t slots = state.header(*items.pool).end - first_slot;
     const auto pick = static_cast<std::int64_t>(double{next_random(seed)} *
@@ -47,6 +47,8 @@ std::int64_t cost_of_rivals(const State& state, const Items& items, const Wrap& 
     // the circle. So the margin narrows towards that item.
     const float along =
         circle.nearest != no_item ? distance_to(items.place<Axes>(circle.nearest)) : circle.radius;
+    // The more items there are, the smaller are the boxes.
+    const float margin = std::min(widest_margin, 12 / std::sqrt(static_cast<float>(slots)));
     const bool is_rival = std::abs(distance_to(circle.centre) - circle.radius) < along * margin;
     return is_rival ? slots * searches_per_check * cost_of_a_rival : 0;
 }

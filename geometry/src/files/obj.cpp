@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace afterglow::geometry {
 namespace {
@@ -33,6 +34,19 @@ bool is_whole_obj_line(std::string_view line) {
         return std::pair(std::ranges::count(corner, '/'), corner.ends_with('/'));
     };
     return !last.empty() && shape(last) == shape(first);
+}
+
+/// Exporters write `nan` or `inf` for some vertices, which does no harm unless a face uses them.
+float take_coordinate(std::string_view& line) {
+    if (const std::optional<float> number = take_number(line))
+        return *number;
+    std::string_view rest = line;
+    const std::string_view word = take_word(rest);
+    float value = 0;
+    if (std::from_chars(word.data(), word.data() + word.size(), value).ec != std::errc())
+        return require_number(line);
+    line = rest;
+    return value;
 }
 
 /// A list counts from 1, or back from the latest of the `so_far` that stand before this line.
@@ -92,7 +106,7 @@ private:
 
     /// After x, y and z may come a weight, or a colour.
     void read_vertex(std::string_view line) {
-        Vertex vertex{{require_number(line), require_number(line), require_number(line)}};
+        Vertex vertex{{take_coordinate(line), take_coordinate(line), take_coordinate(line)}};
         const std::array more{take_number(line), take_number(line), take_number(line)};
         if (more[0] && more[1] && more[2])
             vertex = {vertex.place, {*more[0], *more[1], *more[2]}, true};
@@ -134,6 +148,8 @@ private:
                 throw Error(fmt::format("there is no vertex `{:.40}`", word));
             if (corners_.size() == max_obj_face_corners)
                 throw Error(fmt::format("a face has more than {} corners", max_obj_face_corners));
+            if (const glm::vec3& at = vertices_[*vertex].place; !std::isfinite(at.x + at.y + at.z))
+                throw Error(fmt::format("vertex `{:.40}` has no place", word));
             vertices_[*vertex].used = true;
             outline_.push_back(vertices_[*vertex].place);
             corners_.push_back({&vertices_[*vertex]});

@@ -17,24 +17,33 @@ std::string_view unquoted(std::string_view name) {
                : name;
 }
 
+/// The first two of an option's one to three numbers. The image's name may begin with a digit, but
+/// it is the last word if all else are numbers.
+glm::vec2 take_option_numbers(std::string_view& line, float usual) {
+    std::array values{usual, usual, usual};
+    for (float& value : values) {
+        std::string_view rest = line;
+        if (const auto number = take_number(rest); number && !trimmed(rest).empty()) {
+            value = *number;
+            line = rest;
+        }
+    }
+    return {values[0], values[1]};
+}
+
 /// Options, and then the name of the image, which may have spaces in it.
 void read_color_map(std::string_view line, const std::string& file, ObjMaterial& material) {
     while (trimmed(line).starts_with('-')) {
         const std::string_view option = take_word(line);
-        if (option == "-s" || option == "-o" || option == "-t" || option == "-mm") {
-            const float usual = option == "-s" ? 1 : 0;
-            std::array values{usual, usual, usual};
-            // The name may begin with a digit, but it is the last word if all else are numbers.
-            for (std::size_t index = 0; index < (option == "-mm" ? 2U : 3U); ++index) {
-                std::string_view rest = line;
-                if (const auto number = take_number(rest); number && !trimmed(rest).empty()) {
-                    values[index] = *number;
-                    line = rest;
-                }
-            }
-            if (option == "-s" || option == "-o")
-                (option == "-s" ? material.image_scale : material.image_offset) = {values[0],
-                                                                                   values[1]};
+        if (option == "-s") {
+            material.image_scale = take_option_numbers(line, 1);
+        } else if (option == "-o") {
+            material.image_offset = take_option_numbers(line, 0);
+        } else if (option == "-t") {
+            take_option_numbers(line, 0);
+        } else if (option == "-mm") {
+            take_number(line);
+            take_number(line);
         } else if (take_word(line) == "on" && option == "-clamp") {
             material.tiling = Tiling::clamp;
         }

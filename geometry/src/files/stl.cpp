@@ -91,8 +91,14 @@ void read_text_stl(std::string text, Import& import) {
         throw cut_short("it does not end with `endsolid`");
     std::string_view rest = text;
     try {
-        while (!rest.empty()) {
-            if (take_word(rest) == "facet")
+        // A solid's name may hold any word. It ends with its line, but some files are all one line.
+        for (bool in_name = false; !rest.empty();) {
+            const char* const gap = rest.data();
+            const std::string_view word = take_word(rest);
+            in_name = word.ends_with("solid") ||
+                      (in_name && std::find(gap, word.data(), '\n') == word.data());
+            std::string_view later = rest;
+            if (word == "facet" && (!in_name || take_word(later) == "normal"))
                 read_facet(rest, import);
         }
     } catch (const Error& error) {

@@ -7,6 +7,7 @@ const float TAU = 6.28318531;
 // Space and time.
 
 float pixel = ag.pixel;
+float screen_pixel = 2. / ag.resolution.y;
 
 // The compiler knows these four by name. See spaces.hpp.
 vec2 ag_in_game_space(vec2 p) { return p; }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace afterglow::render {
@@ -15,7 +16,7 @@ using namespace glsl;
 /// A function's name and the number of a parameter. Overloads are taken together.
 using Position = std::pair<std::string_view, std::size_t>;
 
-/// An argument that is a lone name, in any number of brackets.
+/// An argument that is a sampler's name, in any number of brackets.
 struct Argument {
     Position position;
     std::size_t begin = 0;
@@ -39,10 +40,8 @@ public:
     }
 
     Tokens run() {
-        for (const Definition& definition : outline_.definitions()) {
-            if (definition.is_function())
-                read_function(definition);
-        }
+        for (const Definition& definition : outline_.definitions())
+            read(definition);
         while (spread_uses()) {
         }
         for (const auto& [position, type] : sampler_types_) {
@@ -50,10 +49,7 @@ public:
                 widen_parameter(type);
         }
         for (const Argument& argument : arguments_) {
-            // An overload may take something else in that position.
-            const bool is_sampler =
-                argument.parameter || global_samplers_.contains(tokens_[argument.name].text);
-            if (is_sampler && drawn_.contains(argument.position))
+            if (drawn_.contains(argument.position))
                 widen_argument(argument);
         }
         return edits_.result();
@@ -71,7 +67,19 @@ private:
         }
     }
 
-    void read_function(const Definition& function) {
+    /// Whether the name at `index` is that of a local or a parameter.
+    bool is_local(const Definition& definition, std::size_t index) const {
+        return std::ranges::any_of(definition.declarators, [&](const Declarator& declarator) {
+            if ((declarator.role != Role::local && declarator.role != Role::parameter) ||
+                declarator.name > index || tokens_[declarator.name].text != tokens_[index].text)
+                return false;
+            // What is declared in round brackets holds in the statement after them.
+            const std::size_t close = outline_.find(declarator.name, "}");
+            return index < (at(tokens_, close) == ")" ? outline_.statement_end(close + 1) : close);
+        });
+    }
+
+    std::map<std::string_view, Position> read_sampler_parameters(const Definition& function) {
         std::map<std::string_view, Position> samplers;
         for_each_listed(function.declarators[0].name,
                         [&](Position position, std::size_t begin, std::size_t end) {
@@ -82,8 +90,18 @@ private:
                                 samplers.emplace(at(tokens_, type + 1).text, position);
                             }
                         });
+        return samplers;
+    }
+
+    void read(const Definition& definition) {
+        std::map<std::string_view, Position> samplers;
+        std::size_t first = definition.begin;
+        if (definition.is_function()) {
+            samplers = read_sampler_parameters(definition);
+            first = definition.body != 0 ? definition.body : definition.end;
+        }
         std::set<std::size_t> passed;
-        for (std::size_t index = function.body; index != 0 && index < function.end; ++index) {
+        for (std::size_t index = first; index < definition.end; ++index) {
             if (!tokens_[index].is_name())
                 continue;
             const auto sampler = samplers.find(tokens_[index].text);
@@ -97,9 +115,11 @@ private:
                     ++name;
                 if (!tokens_[name].is_name() || end - name != name - begin + 1)
                     return;
-                Argument& argument = arguments_.emplace_back(Argument{position, begin, end, name});
                 if (const auto own = samplers.find(tokens_[name].text); own != samplers.end())
-                    argument.parameter = own->second;
+                    arguments_.push_back({position, begin, end, name, own->second});
+                else if (global_samplers_.contains(tokens_[name].text) &&
+                         !is_local(definition, name))
+                    arguments_.push_back({position, begin, end, name});
                 passed.insert(name);
             });
         }

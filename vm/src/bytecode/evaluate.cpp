@@ -20,9 +20,9 @@ namespace {
 }
 
 bool is_slight(float angle) {
-    // One test, since a branch on an angle's sign cannot be predicted.
-    const auto size = [](float negative) { return std::bit_cast<std::uint32_t>(-negative); };
-    return size(angle) < size(slight_angle);
+    // `slight_angle < angle <= -0` in one test, since a branch on an angle's sign cannot be
+    // predicted. As unsigned bits, positive floats are in order and below all negative ones.
+    return std::bit_cast<std::uint32_t>(-angle) < std::bit_cast<std::uint32_t>(-slight_angle);
 }
 
 float of_angle(float (*function)(float), float angle) {

@@ -1,6 +1,9 @@
 #include "files/gltf/vertices.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <fmt/core.h>
 
 namespace afterglow::geometry::gltf {
@@ -11,9 +14,32 @@ constexpr std::size_t triangle_list = 4;
 constexpr std::size_t triangle_strip = 5;
 constexpr std::size_t triangle_fan = 6;
 
-std::unique_ptr<draco::Mesh> unpack_draco(std::string_view bytes) {
+/// Draco makes room for the counts that its data states, however short that is. They follow the
+/// header and any metadata.
+void check_draco_counts(draco::DecoderBuffer buffer, const Import& import) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok())
+        throw Error("its Draco data is damaged");
+    if (header.version_major != 2 || header.version_minor != 2)
+        throw Error("its Draco data is not of version 2.2, as glTF requires");
+    draco::GeometryMetadata metadata;
+    const bool edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+    std::uint8_t traversal = 0;
+    std::uint32_t faces = 0;
+    std::uint32_t points = 0;
+    if (((header.flags & METADATA_FLAG_MASK) != 0 &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) ||
+        (edgebreaker && !buffer.Decode(&traversal)) ||
+        !draco::DecodeVarint(edgebreaker ? &points : &faces, &buffer) ||
+        !draco::DecodeVarint(edgebreaker ? &faces : &points, &buffer))
+        throw Error("its Draco data is damaged");
+    import.expect_triangles(std::max(faces, points / 3));
+}
+
+std::unique_ptr<draco::Mesh> unpack_draco(std::string_view bytes, const Import& import) {
     draco::DecoderBuffer buffer;
     buffer.Init(bytes.data(), bytes.size());
+    check_draco_counts(buffer, import);
     auto mesh = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!mesh.ok())
         throw Error(fmt::format("its Draco data is damaged: {}", mesh.status().error_msg()));
@@ -49,7 +75,8 @@ Vertices::Vertices(Document& document, const Json& primitive)
         return;
     if (!compression_.is_null()) {
         unpacked_ = unpack_draco(
-            document.bytes_of(document.find("bufferViews", member(compression_, "bufferView"))));
+            document.bytes_of(document.find("bufferViews", member(compression_, "bufferView"))),
+            document.import());
         mode_ = triangle_list;
         corner_count_ = std::size_t{3} * unpacked_->num_faces();
         document.import().spend(corner_count_ + unpacked_->num_points());
