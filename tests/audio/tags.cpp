@@ -62,7 +62,7 @@ TEST_CASE("an MP3 is refused if it is cut short behind a cover, or is mostly som
     const std::string cover = std::string("ID3\3\0\0\0\4\0\0", 10) + noise_bytes(65'536);
     const std::string whole = encoded("a.mp3", "sin(2*PI*440*t)/2", 2, {"-id3v2_version", "0"});
     CHECK(described("a.mp3", cover + whole) == described("a.mp3", whole));
-    CHECK_THROWS_WITH(described("a.mp3", cover + whole.substr(0, whole.size() / 2)),
+    CHECK_THROWS_WITH(described("a.mp3", cover + whole.substr(0, whole.size() - 1000)),
                       ContainsSubstring("cut short"));
     CHECK_THROWS_WITH(described("a.mp3", std::string(400'000, 'x') + whole),
                       ContainsSubstring("little of it is MP3"));

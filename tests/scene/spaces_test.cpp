@@ -18,23 +18,24 @@ void measure(vec2 p, out Shape shape) { shape.d = p.x - 1.5 / 36.; }
 )";
 
 TEST_CASE("fill and its kin use the pixel of the space that a distance is in") {
-    const char* drawing =
-        GENERATE("c.rg = vec2(fill(SCREEN), fill(GAME));",
-                 "c.rg = vec2(fill(SCREEN, 0.), stroke(SCREEN + 5., 10.));",
-                 "c.rg = vec2(cover(GAME), constant_cover(SCREEN));",
-                 "float d = GAME; c.r = fill(d); d = SCREEN; c.g = fill(d);",
-                 "for (int i = 0; i < 2; i++) c[i] = fill(i == iFrame % 2 ? SCREEN : GAME);",
-                 "vec2 a = vec2(SCREEN), b = vec2(GAME); c.r = fill((iTime < 0. ? a : b).x);"
-                 "c.g = fill((iTime < 0. ? b : a).x);",
-                 "Shape s; measure(mat2(1) * screen_point(f), s); nearest = s.d; c.rg = "
-                 "vec2(fill(nearest));",
-                 "each(dots, o, game_point(f)) c.rg = vec2(fill(SCREEN - o.x), fill(GAME - o.x));",
-                 "c.rg = vec2(fill(SCREEN - screen_point(frag_point(vec2(0))).x));",
-                 "c.r = fill(min(GAME + 1e3, SCREEN)); c.g = fill(max(GAME, SCREEN - 1e3));",
-                 "c.r = fill(screen_point(f).x - .75 * screen_pixel);"
-                 "c.g = fill((f.x - .5 * iResolution.x - .75) * pixel);",
-                 "c.r = fill((2. * f.x - iResolution.x - 1.5) / iResolution.y);"
-                 "c.g = fill(GAME + min(SCREEN + 9., 0.));");
+    const char* drawing = GENERATE(
+        "c.rg = vec2(fill(SCREEN), fill(GAME));",
+        "c.rg = vec2(fill(SCREEN, 0.), stroke(SCREEN + 5., 10.));",
+        "c.rg = vec2(cover(GAME), constant_cover(SCREEN));",
+        "float d = GAME; c.r = fill(d); d = SCREEN; c.g = fill(d);",
+        "for (int i = 0; i < 2; i++) c[i] = fill(i == iFrame % 2 ? SCREEN : GAME);",
+        "vec2 a = vec2(SCREEN), b = vec2(GAME); c.r = fill((iTime < 0. ? a : b).x);"
+        "c.g = fill((iTime < 0. ? b : a).x);",
+        "Shape s; measure(mat2(1) * screen_point(f), s); nearest = s.d; c.rg = "
+        "vec2(fill(nearest));",
+        "each(dots, o, game_point(f)) c.rg = vec2(fill(SCREEN - o.x), fill(GAME - o.x));",
+        "c.rg = vec2(fill(SCREEN - screen_point(frag_point(vec2(0))).x));",
+        "c.r = fill(min(GAME + 1e3, SCREEN)); c.g = fill(max(GAME, SCREEN - 1e3));",
+        "c.r = fill(screen_point(f).x - .75 * screen_pixel);"
+        "c.g = fill((f.x - .5 * iResolution.x - .75) * pixel);",
+        "float screen_pixel = GAME, pixel = SCREEN; c.rg = vec2(fill(screen_pixel), fill(pixel));",
+        "c.r = fill((2. * f.x - iResolution.x - 1.5) / iResolution.y);"
+        "c.g = fill(GAME + min(SCREEN + 9., 0.));");
     Studio studio(EACH_RENDERER, {.pools = {pool_of("dots", 1, {"x", "y", "radius"})}});
     studio.spawn("dots", {0, 0, 1000});
     studio.load(fmt::format("{} void mainImage(out vec4 c, vec2 f) {{ {} }}", preamble, drawing));

@@ -8,37 +8,38 @@
 namespace afterglow::audio {
 namespace {
 
-/// The size that the frame at `place` states for all frames, in the Xing or Info header that most
-/// encoders write, or 0. Without one, any part of a file is as good as the whole.
-std::int64_t stated_bytes(const FileBytes& bytes, std::int64_t place) {
+/// What the Xing or Info header that most encoders write says of the whole file, or 0. Without one,
+/// any part of a file is as good as the whole.
+struct StatedSize {
+    std::int64_t frames = 0;
+    std::int64_t bytes = 0; ///< Some encoders count the tag before the frames too.
+};
+
+StatedSize stated_size(const FileBytes& bytes, std::int64_t first_frame) {
     constexpr int has_frame_count = 1;
     constexpr int has_byte_count = 2;
     // Where it stands depends on the version of MPEG and on the channels.
     for (const int offset : {13, 21, 36}) {
-        const std::string header = bytes.at(place + offset, 16);
-        const char flags = header[7];
-        if ((header.starts_with("Xing") || header.starts_with("Info")) &&
-            (flags & has_byte_count) != 0)
-            return big_endian(header.substr((flags & has_frame_count) != 0 ? 12 : 8, 4));
+        const std::string header = bytes.at(first_frame + offset, 16);
+        if (!header.starts_with("Xing") && !header.starts_with("Info"))
+            continue;
+        StatedSize size;
+        const bool counts_frames = (header[7] & has_frame_count) != 0;
+        if (counts_frames)
+            size.frames = big_endian(header.substr(8, 4));
+        if ((header[7] & has_byte_count) != 0)
+            size.bytes = big_endian(header.substr(counts_frames ? 12 : 8, 4));
+        return size;
     }
-    return 0;
-}
-
-/// Some encoders count the tag before the frames too, and an editor may have enlarged it since.
-bool is_cut_short(const FileBytes& bytes, std::int64_t start, std::int64_t stated) {
-    constexpr std::int64_t plain_tag_bytes = 4096;
-    if (stated > bytes.size())
-        return true;
-    const bool counts_whole_tag = after_padding(bytes, stated) == bytes.size();
-    return !counts_whole_tag && start + stated - bytes.size() > plain_tag_bytes;
+    return {};
 }
 
 class Mp3Decoder final : public Decoder {
 public:
     explicit Mp3Decoder(FileBytes bytes) : bytes_(std::move(bytes)) {
         const std::int64_t start = after_padding(bytes_, 0);
-        const std::int64_t stated = stated_bytes(bytes_, start);
-        if (is_cut_short(bytes_, start, stated))
+        const std::int64_t stated = stated_size(bytes_, start).bytes;
+        if (stated > bytes_.size())
             bytes_.refuse_as_cut_short();
         // Where files were joined, the header counts only the first of them.
         const bool joined =
@@ -81,9 +82,12 @@ public:
         facts_.format_name = fmt::format("MPEG-1/2 Audio, MPEG Layer {:.{}}", "III", frame.layer);
         facts_.frames = mpg123_length(handle_.get());
 
+        // Some encoders count the frame that holds the header.
+        const std::int64_t start = after_padding(bytes_, 0);
+        if (mpg123_framelength(handle_.get()) + 1 < stated_size(bytes_, start).frames)
+            bytes_.refuse_as_cut_short();
         // In a file of another kind, a few bytes look like frames by chance.
         constexpr std::int64_t most_bytes_per_second = 100'000; // 2.5 times the highest bit rate.
-        const std::int64_t start = after_padding(bytes_, 0);
         if (!is_mp3_frame(bytes_, start) &&
             (bytes_.size() - start) * facts_.rate > facts_.frames * most_bytes_per_second)
             bytes_.refuse_as_unreadable("little of it is MP3 frames");

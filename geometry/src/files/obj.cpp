@@ -41,9 +41,11 @@ float take_coordinate(std::string_view& line) {
     if (const std::optional<float> number = take_number(line))
         return *number;
     std::string_view rest = line;
-    const std::string_view word = take_word(rest);
+    std::string_view word = take_word(rest);
+    word.remove_prefix(word.starts_with('+') ? 1 : 0);
     float value = 0;
-    if (std::from_chars(word.data(), word.data() + word.size(), value).ec != std::errc())
+    const char* const end = word.data() + word.size();
+    if (word.empty() || std::from_chars(word.data(), end, value).ptr != end)
         return require_number(line);
     line = rest;
     return value;

@@ -6,14 +6,14 @@ const float TAU = 6.28318531;
 
 // Space and time.
 
-float pixel = ag.pixel;
-float screen_pixel = 2. / ag.resolution.y;
-
 // The compiler knows these four by name. See spaces.hpp.
 vec2 ag_in_game_space(vec2 p) { return p; }
 vec2 ag_in_screen_space(vec2 p) { return p; }
 vec2 ag_in_no_space(vec2 p) { return p; }
 bool ag_is_on_screen(float value) { return false; }
+
+float pixel = ag_in_game_space(vec2(ag.pixel)).x;
+float screen_pixel = ag_in_screen_space(2. / ag.resolution).y;
 
 // Both are of the space that `value` is in.
 float ag_pixel_for(float value) { return ag_is_on_screen(value) ? 2. / ag.resolution.y : ag.pixel; }

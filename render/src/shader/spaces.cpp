@@ -20,11 +20,9 @@ struct Origin {
     Marks marks;
 };
 
-constexpr std::array<Origin, 6> origins = {{{"ag_in_game_space(vf2;", game_space},
+constexpr std::array<Origin, 4> origins = {{{"ag_in_game_space(vf2;", game_space},
                                             {"ag_in_screen_space(vf2;", screen_space},
                                             {"ag_in_no_space(vf2;", no_space},
-                                            {"pixel", game_space},
-                                            {"screen_pixel", screen_space},
                                             {"iResolution", resolution}}};
 constexpr std::string_view question_name = "ag_is_on_screen(f1;";
 

@@ -50,6 +50,8 @@ struct Expression {
     float value = 0;
     Place place = 0;
     std::vector<Expression> operands;
+    /// It is written with `dt`. Only for travel::mark_travel, and not stored.
+    bool is_timed = false;
 
     bool is_constant() const { return op == Op::constant; }
     bool is_constant(float wanted) const { return is_constant() && value == wanted; }
@@ -103,9 +105,9 @@ struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<Op> op;
     bool travels = false; ///< A store that leaves Field::trace alone. Any other writes both.
-    // These two are only for travel::mark_travel, and are not stored.
-    bool teleports = false; ///< A store of a field's own value that is meant to write both.
-    bool is_timed = false;  ///< A store whose value is written with `dt`.
+    /// A store of a field's own value that is meant to write both. Only for travel::mark_travel,
+    /// and not stored.
+    bool teleports = false;
     std::uint32_t index = 0;
     std::uint32_t local = 0;
     Place place = 0;

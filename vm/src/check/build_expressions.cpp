@@ -27,7 +27,11 @@ bool gives_truth(const Expression& code) {
 
 Value Builder::expression(const Source& source) {
     const auto descent = compilation_.enter_expression(source.span.place);
-    return by_kind(source);
+    const bool earlier = std::exchange(used_dt_, false);
+    Value value = by_kind(source);
+    value.code.is_timed |= used_dt_;
+    used_dt_ = earlier || value.code.is_timed;
+    return value;
 }
 
 Value Builder::by_kind(const Source& source) {

@@ -117,6 +117,7 @@ void Builder::let(const syntax::Statement& source, Block& into, bool lasting) {
     Expression cell =
         lasting ? lasting_local(source, kind) : emit::local(add_local(source.name.text, kind));
     cell.place = place;
+    cell.is_timed = value.code.is_timed;
     into.push_back(emit::store(cell, convert(std::move(value), kind, initial)));
     scope_.add({.name = source.name, .value = {kind, std::move(cell), holder}, .open = open});
 }
@@ -186,14 +187,14 @@ void Builder::assign(const syntax::Statement& source, Block& into) {
     const Source& left = source.expressions[0];
     const Source& right = source.expressions[1];
     Value target = scalar(left);
-    used_dt_ = false;
     Value value = scalar(right);
     if (source.op == Op::add && value.kind.is(Sort::string)) {
         refuse_join(right);
     } else if (source.op && target.holder.place != 0 &&
                compilation_.inference.contents().is_stepped_string(target.holder)) {
         reporter_.error(left.span, "this holds a string, on which there is no arithmetic",
-                        "to add a character, write `name = \"{name}{code:c}\";`");
+                        "to add a character, write `name = \"{name}{code:c}\";`. A number needs a "
+                        "variable or field of its own");
     }
     if (source.op) {
         value = number_value(as_number(std::move(value), right));
@@ -225,7 +226,6 @@ void Builder::assign(const syntax::Statement& source, Block& into) {
             emit::store(target.code, emit::maths(*source.op, target.code, std::move(code))));
     }
     into.back().place = source.place;
-    into.back().is_timed = used_dt_;
 }
 
 void Builder::branch(const syntax::Statement& source, Block& into) {

@@ -198,7 +198,7 @@ private:
     bool probing_ = false;
     bool in_step_ = false; ///< The last part of a `for`, which no jump may leave.
     bool used_alias_ = false;
-    bool used_dt_ = false; ///< In the statement at hand.
+    bool used_dt_ = false; ///< In the expression at hand.
     bool saw_unknown_ = false;
     bool returned_number_ = false;
 };

@@ -36,7 +36,10 @@ void report_saved_mix(Compilation& compilation, const syntax::Name& name, Holds 
 
 void set_meanings(Compilation& compilation) {
     const Contents& contents = compilation.inference.contents();
-    for (const auto& [cell, holder] : compilation.holders) {
+    for (const auto& entry : compilation.holders) {
+        // Clang 14 lets no lambda capture a structured binding.
+        const auto& cell = entry.first;
+        const Holder& holder = entry.second;
         Array* array = cell.pool ? nullptr : &compilation.layout.arrays[cell.index];
         const auto meaning_of = [&](Holds set) -> Meaning {
             const bool has_scenes = (set & holds::names(scene_list)) != 0;

@@ -17,13 +17,9 @@ bool can_copy(const Expression& expression) {
     });
 }
 
-/// Whether it reads an element, or a field of another item than that of `position`.
-bool may_fault(const Expression& comparison, const Expression& position) {
-    return any_node(comparison, [&](const Expression& node) {
-        return node.op == Op::element || node.op == Op::grid_element ||
-               (node.op == Op::field &&
-                (position.op != Op::field || !emit::same(node.operands[0], position.operands[0])));
-    });
+/// The same for all cells that may be one.
+std::pair<Op, std::uint32_t> storage_of(const Expression& cell) {
+    return {cell.op == Op::grid_element ? Op::element : cell.op, cell.index};
 }
 
 Expression with_replaced(Expression expression, const Expression& part, const Expression& by) {
@@ -44,7 +40,7 @@ Expression BoundTest::is_crossed_by(const Expression& value) const {
                        emit::maths(Op::not_equal, after.operands[0], after.operands[1]));
 }
 
-void Bounds::note_store(const Statement& store) {
+void Bounds::note_definition(const Statement& store) {
     const auto [entry, is_first] = definitions_.try_emplace(store.operands[0].index);
     entry->second.reset();
     if (!is_first || store.op || store.operands[1].type.is_item() || !can_copy(store.operands[1])) {
@@ -55,14 +51,14 @@ void Bounds::note_store(const Statement& store) {
         return positions_.coordinate(node).has_value();
     };
     if (can_copy(value) && any_node(value, is_position)) {
-        entry->second = std::move(value);
+        entry->second = {std::move(value), moment_of(store.operands[1])};
     }
 }
 
 Expression Bounds::written_out(Expression expression) const {
     if (expression.op == Op::local) {
         const auto found = definitions_.find(expression.index);
-        return found != definitions_.end() ? found->second.value_or(expression) : expression;
+        return found != definitions_.end() && found->second ? found->second->value : expression;
     }
     for (Expression& operand : expression.operands) {
         operand = written_out(std::move(operand));
@@ -70,21 +66,69 @@ Expression Bounds::written_out(Expression expression) const {
     return expression;
 }
 
+void Bounds::note_effects(const Expression& expression) {
+    if (any_node(expression, [](const Expression& node) {
+            return node.op == Op::call || node.op == Op::host_call || node.op == Op::remove ||
+                   node.op == Op::clear;
+        })) {
+        last_effect_ = ++now_;
+    }
+}
+
+void Bounds::note_write(const Statement& statement) {
+    if (statement.kind == bytecode::StatementKind::store) {
+        last_writes_[storage_of(statement.operands[0])] = ++now_;
+    }
+}
+
+Bounds::Moment Bounds::moment_of(const Expression& expression) const {
+    const auto found =
+        expression.op == Op::local ? definitions_.find(expression.index) : definitions_.end();
+    Moment oldest = found != definitions_.end() && found->second ? found->second->made : now_;
+    for (const Expression& operand : expression.operands) {
+        oldest = std::min(oldest, moment_of(operand));
+    }
+    return oldest;
+}
+
+/// Whether it reads an element, or a field of another item than that of `position`, which it has
+/// not read before.
+bool Bounds::may_fault(const Comparison& comparison, const Expression& position) const {
+    const auto has_changed = [&](const Expression& part) {
+        const auto write = last_writes_.find(storage_of(part));
+        return comparison.made == never ||
+               (write != last_writes_.end() && write->second > comparison.made) ||
+               (last_effect_ > comparison.made && part.op != Op::local &&
+                bytecode::operation(part.op).kind == bytecode::OpKind::cell);
+    };
+    return any_node(comparison.code, [&](const Expression& node) {
+        const bool may_be_absent =
+            node.op == Op::element || node.op == Op::grid_element ||
+            (node.op == Op::field &&
+             (position.op != Op::field || !emit::same(node.operands[0], position.operands[0])));
+        return may_be_absent && std::ranges::any_of(node.operands, [&](const Expression& address) {
+                   return any_node(address, has_changed);
+               });
+    });
+}
+
 void Bounds::add(const Expression& condition, bool holds) {
-    add_comparisons(written_out(condition), holds, true);
+    add_comparisons(written_out(condition), holds, moment_of(condition));
+    note_effects(condition);
 }
 
 void Bounds::add_from_step(const Expression& step) {
     const std::size_t first = size();
-    add_comparisons(step, false, true);
+    add_comparisons(step, false, now_);
+    note_effects(step);
     for (Comparison& comparison : std::span(comparisons_).subspan(first)) {
         comparison.is_in_step = true;
     }
 }
 
-void Bounds::add_comparisons(const Expression& condition, bool holds, bool was_made) {
+void Bounds::add_comparisons(const Expression& condition, bool holds, Moment made) {
     if (condition.op >= Op::less && condition.op <= Op::greater_equal && can_copy(condition)) {
-        comparisons_.push_back({condition, was_made});
+        comparisons_.push_back({condition, made});
         return;
     }
     const bool is_and = condition.op == Op::logical_and;
@@ -92,7 +136,7 @@ void Bounds::add_comparisons(const Expression& condition, bool holds, bool was_m
         (is_and && !holds) || condition.op == Op::logical_or || condition.op == Op::select;
     for (const Expression& operand : condition.operands) {
         add_comparisons(operand, holds && is_and,
-                        was_made && (!skips || &operand == condition.operands.data()));
+                        !skips || &operand == condition.operands.data() ? made : never);
     }
 }
 
@@ -112,17 +156,19 @@ const Expression* Bounds::position_in(const Expression& side, const Coordinates&
 
 std::vector<BoundTest> Bounds::tests_of(const Coordinates& wanted) const {
     std::vector<BoundTest> tests;
-    for (const auto& [comparison, was_made, is_in_step] :
-         std::span(comparisons_).last(std::min(size(), max_tests))) {
+    for (const Comparison& comparison : std::span(comparisons_).last(std::min(size(), max_tests))) {
         for (const std::size_t side : {0, 1}) {
-            const Expression& tested = comparison.operands[side];
+            const Expression& tested = comparison.code.operands[side];
             const Expression* position = position_in(tested, wanted);
-            if (position != nullptr && (was_made || !may_fault(comparison, *position))) {
-                tests.push_back({comparison, *position,
-                                 !is_in_step && position == &tested && tested.op == Op::field &&
-                                     comparison.operands[1 - side].is_constant()});
-                break;
+            if (position == nullptr || may_fault(comparison, *position)) {
+                continue;
             }
+            const bool is_plain =
+                position == (tested.op == Op::abs ? tested.operands.data() : &tested);
+            tests.push_back({comparison.code, *position,
+                             !comparison.is_in_step && is_plain && position->op == Op::field &&
+                                 comparison.code.operands[1 - side].is_constant()});
+            break;
         }
     }
     return tests;

@@ -8,8 +8,9 @@ namespace afterglow::vm::travel {
 /// A comparison of a position with a bound.
 struct BoundTest {
     Expression comparison;
-    Expression position;   ///< The coordinate or the followed local in it.
-    bool is_fixed = false; ///< It is an `if` that compares a coordinate with a constant.
+    Expression position; ///< The coordinate or the followed local in it.
+    /// It is an `if` that compares a coordinate, or its `abs`, with a constant.
+    bool is_fixed = false;
 
     /// Whether the position would pass over the bound by becoming `value`. To stop on it is not to.
     Expression is_crossed_by(const Expression& value) const;
@@ -20,9 +21,14 @@ public:
     explicit Bounds(const Positions& positions) : positions_(positions) {}
 
     /// Notes a store to a local, so that `let dx = s.x - camera; if (dx > 2)` counts as a test.
-    void note_store(const Statement& store);
+    void note_definition(const Statement& store);
     /// `expression` with each such local written out.
     Expression written_out(Expression expression) const;
+
+    /// A test is made again at the step, and must not fault there. These note what may have changed
+    /// an index or an item that it reads by: a call or removal in `expression`, or a store.
+    void note_effects(const Expression& expression);
+    void note_write(const Statement& statement);
 
     /// Adds the comparisons in `condition` that can be made again with no effect. `holds` says
     /// that it is known to be true.
@@ -37,18 +43,32 @@ public:
     std::vector<BoundTest> tests_of(const Coordinates& wanted) const;
 
 private:
+    /// Counts the changes noted, from 1.
+    using Moment = std::size_t;
+    static constexpr Moment never = 0;
+
     struct Comparison {
         Expression code;
-        bool was_made = false; ///< No `&&`, `||` or `?:` can have skipped it, so it does not fault.
+        Moment made = never; ///< It is `never` if `&&`, `||` or `?:` may have skipped it.
         bool is_in_step = false;
     };
+    struct Definition {
+        Expression value;
+        Moment made = never;
+    };
 
-    void add_comparisons(const Expression& condition, bool holds, bool was_made);
+    /// When the oldest part of `expression` was worked out.
+    Moment moment_of(const Expression& expression) const;
+    bool may_fault(const Comparison& comparison, const Expression& position) const;
+    void add_comparisons(const Expression& condition, bool holds, Moment made);
     const Expression* position_in(const Expression& side, const Coordinates& wanted) const;
 
     const Positions& positions_;
     std::vector<Comparison> comparisons_;
-    std::map<std::uint32_t, std::optional<Expression>> definitions_; ///< Of locals stored to once.
+    std::map<std::uint32_t, std::optional<Definition>> definitions_; ///< Of locals stored to once.
+    Moment now_ = 1;
+    Moment last_effect_ = never;
+    std::map<std::pair<Op, std::uint32_t>, Moment> last_writes_;
 };
 
 } // namespace afterglow::vm::travel

@@ -40,7 +40,22 @@ Expression starts_at(const Expression& start, const Expression& trace) {
 }
 
 bool ends_in_a_jump(const Block& block) {
-    return !block.empty() && block.back().kind >= StatementKind::jump_out;
+    return !block.empty() && (block.back().kind == StatementKind::jump_out ||
+                              block.back().kind == StatementKind::jump_next ||
+                              block.back().kind == StatementKind::leave);
+}
+
+bool removes_an_item(const Block& block) {
+    return std::ranges::any_of(block, [](const Statement& statement) {
+        return statement.kind == StatementKind::call && statement.operands[0].op == Op::remove;
+    });
+}
+
+/// Whether each term of `step` is scaled by `dt`.
+bool is_all_timed(const Expression& step) {
+    const bool has_terms = step.op == Op::add || step.op == Op::subtract || step.op == Op::select;
+    return has_terms ? std::ranges::all_of(std::span(step.operands).last(2), is_all_timed)
+                     : step.is_timed || step.is_constant(0);
 }
 
 /// What all of a program's functions are marked by.
@@ -128,6 +143,7 @@ private:
 
     /// Gives the start of `value`. What must be worked out for that goes from `value` to `into`.
     Expression follow(Expression& value, const Coordinates& wanted, Block& into) {
+        timed_steps_ += value.is_timed ? 1 : 0;
         if (positions_.is_one_of(value, wanted)) {
             return start_of(value);
         }
@@ -148,6 +164,7 @@ private:
             if (rounds_position(step, wanted, positions_, bounds_)) {
                 survey_.report_doubt(written_->place);
             }
+            ++(is_all_timed(step) ? timed_steps_ : other_steps_);
             bounds_.add_from_step(step);
         }
         const Expression turns = is_wrapping(value.op) ? added_turns(value) : Expression{};
@@ -179,21 +196,22 @@ private:
     }
 
     /// The start of `value` once the tests of its position have had their say.
-    Expression under_tests(Expression start, const Statement& store, Expression& value,
-                           const Coordinates& wanted, Block& into) {
+    Expression under_tests(Expression start, const Expression& target, Expression& value,
+                           bool is_timed, const Coordinates& wanted, Block& into) {
         const bool steps = !start.is_constant();
         std::vector<BoundTest> tests = bounds_.tests_of(wanted);
         std::erase_if(tests, [&](const BoundTest& test) {
-            return steps &&
-                   (store.is_timed || (test.is_fixed && is_only_step(store.operands[0], wanted)));
+            return steps && (is_timed || (test.is_fixed && is_only_step(target, wanted)));
         });
         if (tests.empty()) {
             return start;
         }
         hold(value, into);
-        for (const BoundTest& test : steps ? std::span(tests) : std::span<BoundTest>()) {
-            start =
-                emit::maths(Op::select, test.is_crossed_by(value), no_start(), std::move(start));
+        if (steps) {
+            for (const BoundTest& test : tests) {
+                start = emit::maths(Op::select, test.is_crossed_by(value), no_start(),
+                                    std::move(start));
+            }
         }
         const Expression& position = tests.back().position;
         const Expression came_from = start_of(position);
@@ -220,8 +238,11 @@ private:
         inlined_calls_ = outer != nullptr ? inlined_calls_ : 0;
         const std::size_t statements = into.size();
         const std::size_t tests = bounds_.size();
+        const std::size_t timed = timed_steps_;
+        const std::size_t others = other_steps_;
         Expression start = follow(value, wanted, into);
-        start = under_tests(std::move(start), store, value, wanted, into);
+        const bool is_timed = timed_steps_ > timed && other_steps_ == others;
+        start = under_tests(std::move(start), target, value, is_timed, wanted, into);
         bounds_.keep_first(tests);
         written_ = outer;
         if (into.size() > statements) {
@@ -247,13 +268,32 @@ private:
         into.back().blocks.push_back({std::move(store)});
     }
 
+    void note_effects(const Statement& statement) {
+        for (const Expression& operand : statement.operands) {
+            bounds_.note_effects(operand);
+        }
+    }
+
+    void note_changes_within(const Statement& statement) {
+        for (const Block& block : statement.blocks) {
+            for_each_statement(block, [&](const Statement& inner) {
+                note_effects(inner);
+                bounds_.note_write(inner);
+            });
+        }
+    }
+
     void mark_inner_blocks(Statement& statement) {
         const bool has_tests =
             statement.kind == StatementKind::branch || statement.kind == StatementKind::loop;
         const std::size_t outer = bounds_.size();
         // What follows an arm that jumps away is in effect its `else`.
-        const bool goes_on =
-            statement.kind == StatementKind::branch && ends_in_a_jump(statement.blocks[0]);
+        const bool goes_on = statement.kind == StatementKind::branch &&
+                             statement.blocks.size() == 1 && ends_in_a_jump(statement.blocks[0]) &&
+                             !removes_an_item(statement.blocks[0]);
+        if (statement.kind != StatementKind::branch) {
+            note_changes_within(statement); // A later turn comes after them.
+        }
         for (std::size_t arm = 0; arm < statement.blocks.size(); ++arm) {
             const std::size_t earlier = bounds_.size();
             const bool is_tested = has_tests && arm < statement.operands.size();
@@ -264,7 +304,8 @@ private:
             mark(std::move(statement.blocks[arm]), marked);
             statement.blocks[arm] = std::move(marked);
             bounds_.keep_first(earlier);
-            if (is_tested) {
+            // Items that are removed beyond a bound do not wrap at it.
+            if (is_tested && !removes_an_item(statement.blocks[arm])) {
                 bounds_.add(statement.operands[arm], false);
             }
         }
@@ -274,14 +315,28 @@ private:
         }
     }
 
-    /// A `teleport` that opens a block has no move before it, and is for the one that follows.
-    void move_teleport_down(Block& block) const {
-        const auto middle = std::ranges::find_if_not(block, &Statement::teleports);
-        const auto moves_item = [&](const Statement& statement) {
-            return middle != block.begin() && positions_.is_traced_store(statement) &&
-                   emit::same(statement.operands[0].operands[0], block[0].operands[0].operands[0]);
+    bool may_move(const Statement& statement) const {
+        const auto calls = [](const Expression& operand) {
+            return any_node(operand, [](const Expression& node) { return node.op == Op::call; });
         };
-        std::rotate(block.begin(), middle, std::find_if_not(middle, block.end(), moves_item));
+        return positions_.is_traced_store(statement) ||
+               std::ranges::any_of(statement.operands, calls) ||
+               std::ranges::any_of(statement.blocks, [&](const Block& block) {
+                   return std::ranges::any_of(block,
+                                              [&](const auto& each) { return may_move(each); });
+               });
+    }
+
+    /// A `teleport` with no move before it in its block is for the one that follows.
+    void move_teleport_down(Block& block) const {
+        const auto first = std::ranges::find_if(
+            block, [&](const Statement& each) { return each.teleports || may_move(each); });
+        const auto middle = std::ranges::find_if_not(first, block.end(), &Statement::teleports);
+        const auto moves_item = [&](const Statement& statement) {
+            return middle != first && positions_.is_traced_store(statement) &&
+                   emit::same(statement.operands[0].operands[0], first->operands[0].operands[0]);
+        };
+        std::rotate(first, middle, std::find_if_not(middle, block.end(), moves_item));
     }
 
     void mark(Block block, Block& into) {
@@ -292,13 +347,16 @@ private:
             const Coordinates* held = stores ? positions_.of_local(statement.operands[0]) : nullptr;
             const std::optional<Coordinate> own =
                 stores ? positions_.coordinate(statement.operands[0]) : std::nullopt;
+            note_effects(statement);
             if (held != nullptr || own) {
-                mark_store(std::move(statement), own ? Coordinates{*own} : *held, into);
+                mark_store(statement, own ? Coordinates{*own} : *held, into);
+                bounds_.note_write(statement);
                 continue;
             }
             if (stores && statement.operands[0].op == Op::local) {
-                bounds_.note_store(statement);
+                bounds_.note_definition(statement);
             }
+            bounds_.note_write(statement);
             mark_inner_blocks(statement);
             into.push_back(std::move(statement));
         }
@@ -314,6 +372,8 @@ private:
     Coordinates stored_;                         ///< So far in this function.
     const Statement* written_ = nullptr; ///< The script's own store, while its value is followed.
     std::size_t inlined_calls_ = 0;
+    std::size_t timed_steps_ = 0; ///< Those followed so far that are scaled by `dt`.
+    std::size_t other_steps_ = 0;
 };
 
 bool may_be_step(const Expression& value, const Expression& target) {

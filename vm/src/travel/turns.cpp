@@ -21,7 +21,9 @@ bool is_made_of(const Expression& term, const Expression& width) {
 
 Expression turns_in(const Expression& sum, const Expression& width) {
     if (is_made_of(sum, width)) {
-        return emit::maths(Op::trunc, emit::maths(Op::divide, sum, width));
+        // `width - 1` is a turn and a step back, but half a width is an offset.
+        return emit::maths(Op::ceil, emit::maths(Op::subtract, emit::maths(Op::divide, sum, width),
+                                                 emit::constant(0.5F)));
     }
     if (sum.op != Op::add && sum.op != Op::subtract) {
         return emit::constant(0);
@@ -43,6 +45,17 @@ bool follows_from(const Expression& value, const Coordinates& wanted, const Posi
             std::ranges::any_of(value.operands, [&](const Expression& operand) {
                 return follows_from(operand, wanted, positions);
             }));
+}
+
+bool has_rounded_position(const Expression& step, const Coordinates& wanted,
+                          const Positions& positions, const Bounds& bounds) {
+    if (is_rounding(step.op)) {
+        return follows_from(bounds.written_out(step), wanted, positions);
+    }
+    return is_arithmetic(step.op) &&
+           std::ranges::any_of(step.operands, [&](const Expression& operand) {
+               return has_rounded_position(operand, wanted, positions, bounds);
+           });
 }
 
 } // namespace
@@ -71,13 +84,10 @@ Expression stays_in_its_turn(const Expression& wrapping, const Expression& resul
 
 bool rounds_position(const Expression& step, const Coordinates& wanted, const Positions& positions,
                      const Bounds& bounds) {
-    if (is_rounding(step.op)) {
-        return follows_from(bounds.written_out(step), wanted, positions);
-    }
-    return is_arithmetic(step.op) &&
-           std::ranges::any_of(step.operands, [&](const Expression& operand) {
-               return rounds_position(operand, wanted, positions, bounds);
-           });
+    // A share of a distance that is rounded and not scaled up again eases by whole units.
+    const bool eases = is_rounding(step.op) && !is_wrapping(step.op) &&
+                       (step.operands[0].op == Op::divide || step.operands[0].op == Op::multiply);
+    return !eases && has_rounded_position(step, wanted, positions, bounds);
 }
 
 } // namespace afterglow::vm::travel

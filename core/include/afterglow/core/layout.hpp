@@ -36,8 +36,8 @@ constexpr float name_value(std::size_t number) {
 
 /// What the numbers in a cell stand for, as far as the compiler has seen what is put there.
 struct Meaning {
-    bool only_strings =
-        false; ///< Or negative numbers, or 0: nothing that may be a string's number.
+    /// It is given no positive number, so one in a version-1 save must be a string's.
+    bool only_strings = false;
     std::optional<std::uint32_t> names; ///< One of Layout::name_lists.
 
     bool operator==(const Meaning&) const = default;
