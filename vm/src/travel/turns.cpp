@@ -22,8 +22,10 @@ bool is_made_of(const Expression& term, const Expression& width) {
 Expression turns_in(const Expression& sum, const Expression& width) {
     if (is_made_of(sum, width)) {
         // `width - 1` is a turn and a step back, but half a width is an offset.
-        return emit::maths(Op::ceil, emit::maths(Op::subtract, emit::maths(Op::divide, sum, width),
-                                                 emit::constant(0.5F)));
+        const Expression turns = emit::maths(Op::divide, sum, width);
+        const Expression whole = emit::maths(
+            Op::ceil, emit::maths(Op::subtract, emit::maths(Op::abs, turns), emit::constant(0.5F)));
+        return emit::maths(Op::multiply, emit::maths(Op::sign, turns), whole);
     }
     if (sum.op != Op::add && sum.op != Op::subtract) {
         return emit::constant(0);
