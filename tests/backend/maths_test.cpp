@@ -103,14 +103,19 @@ Batch scalar_results(const Sweep& sweep, const Batch& arguments) {
 
 #ifdef __x86_64__
 [[gnu::target("avx2")]] Batch wide_results(const Sweep& sweep, const Batch& arguments) {
-    using Wide = __m256 (*)(__m256, __m256, __m256);
-    const auto function = std::bit_cast<Wide>(vm::native::wide_maths_function(sweep.op));
+    const std::uintptr_t function = vm::native::wide_maths_function(sweep.op);
+    const auto of_one = std::bit_cast<__m256 (*)(__m256)>(function);
+    const auto of_two = std::bit_cast<__m256 (*)(__m256, __m256)>(function);
+    const auto of_three = std::bit_cast<__m256 (*)(__m256, __m256, __m256)>(function);
+    const int operands = vm::bytecode::operation(sweep.op).operands;
     Batch results;
     __m256 given[] = {_mm256_set1_ps(sweep.others[0]), _mm256_set1_ps(sweep.others[1]),
                       _mm256_set1_ps(sweep.others[2])};
     for (std::size_t index = 0; index < batch_size; index += 8) {
         given[sweep.swept] = _mm256_loadu_ps(&arguments[index]);
-        _mm256_storeu_ps(&results[index], function(given[0], given[1], given[2]));
+        _mm256_storeu_ps(&results[index], operands == 1   ? of_one(given[0])
+                                          : operands == 2 ? of_two(given[0], given[1])
+                                                          : of_three(given[0], given[1], given[2]));
     }
     return results;
 }
