@@ -159,15 +159,16 @@ void FunctionEmitter::touch(const Instruction& instruction) {
         emission_.module.regions[instruction.immediate].cell * sizeof(float));
     move(x86::eax, operand(instruction.operands[0]), Type::integer);
     out_.shr(x86::eax, touched_shift);
-    x86::Mem mark = x86::byte_ptr(state_base, x86::rax, 0, first);
-    if (instruction.operands.size() > 1) {
-        out_.lea(x86::rax, mark);
-        out_.lea(x86::rcx, workspace_cell(runtime::spare_cell));
-        out_.emit(Inst::kIdCmp, place(instruction.operands[1]), asmjit::Imm(0));
-        out_.cmove(x86::rax, x86::rcx);
-        mark = x86::byte_ptr(x86::rax);
+    const x86::Mem mark = x86::byte_ptr(state_base, x86::rax, 0, first);
+    if (instruction.operands.size() == 1) {
+        out_.mov(mark, 0xff);
+        return;
     }
-    out_.mov(mark, 0xff);
+    // A store whose address depended on the test would hold up the loads of the next group.
+    out_.emit(Inst::kIdCmp, place(instruction.operands[1]), asmjit::Imm(0));
+    out_.setne(x86::cl);
+    out_.neg(x86::cl);
+    out_.or_(mark, x86::cl);
 }
 
 // Uses ecx or xmm0.
