@@ -1,17 +1,13 @@
 #include "afterglow/core/carry_over.hpp"
 
 #include "afterglow/core/names.hpp"
+#include "cells.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_map>
 
 namespace afterglow {
 namespace {
-
-bool same_bits(float a, float b) {
-    return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
-}
 
 class Carrier {
 public:
@@ -30,11 +26,10 @@ public:
                 continue;
             const std::span<float> values = fresh_.values(array);
             const std::span<const float> old_values = old_.values(*before);
-            for (std::size_t y = 0; y < std::min(before->height, array.height); ++y) {
-                for (std::uint32_t x = 0; x < std::min(before->width, array.width); ++x)
-                    values[y * array.width + x] =
-                        renamed(old_values[y * before->width + x], before->meaning_at(x));
-            }
+            for_each_shared_cell(*before, array, [&](std::uint32_t x, std::uint32_t y) {
+                values[y * array.width + x] =
+                    renamed(old_values[y * before->width + x], before->meaning_at(x));
+            });
             if (array.refers_to)
                 renumber(values, *before->refers_to, *array.refers_to);
         }

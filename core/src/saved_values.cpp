@@ -1,9 +1,9 @@
 #include "afterglow/core/saved_values.hpp"
 
 #include "afterglow/core/tiny_numbers.hpp"
+#include "cells.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -26,8 +26,7 @@ struct SavedCell {
     bool operator==(const SavedCell& other) const {
         if (name != nullptr && other.name != nullptr)
             return *name == *other.name;
-        return name == other.name &&
-               std::bit_cast<std::uint32_t>(number) == std::bit_cast<std::uint32_t>(other.number);
+        return name == other.name && same_bits(number, other.number);
     }
 
     void copy_to(SavedArray& array, std::uint32_t x, std::uint32_t y) const {
@@ -40,15 +39,6 @@ struct SavedCell {
             array.names.erase(index);
     }
 };
-
-/// Calls `visit(x, y)` for each cell that two arrays have in common.
-template <typename First, typename Second, typename Visit>
-void for_each_shared_cell(const First& first, const Second& second, const Visit& visit) {
-    for (std::uint32_t y = 0; y < std::min(first.height, second.height); ++y) {
-        for (std::uint32_t x = 0; x < std::min(first.width, second.width); ++x)
-            visit(x, y);
-    }
-}
 
 void copy_shared_cells(const SavedArray& from, SavedArray& to) {
     for_each_shared_cell(from, to, [&](std::uint32_t x, std::uint32_t y) {
@@ -112,8 +102,7 @@ bool apply_saved(const SavedValues& saved, State& state, const Layout* known) {
                 target = numbered_literal(flush_tiny(cell.number), state.layout());
             else
                 target = flush_tiny(cell.number);
-            changed = changed ||
-                      std::bit_cast<std::uint32_t>(target) != std::bit_cast<std::uint32_t>(before);
+            changed = changed || !same_bits(target, before);
         });
     }
     return changed;

@@ -36,14 +36,14 @@ StatedSize stated_size(const FileBytes& bytes, std::int64_t first_frame) {
 
 class Mp3Decoder final : public Decoder {
 public:
-    explicit Mp3Decoder(FileBytes bytes) : bytes_(std::move(bytes)) {
-        const std::int64_t start = after_padding(bytes_, 0);
-        const std::int64_t stated = stated_size(bytes_, start).bytes;
-        if (stated > bytes_.size())
+    explicit Mp3Decoder(FileBytes bytes)
+        : bytes_(std::move(bytes)), start_(after_padding(bytes_, 0)),
+          stated_(stated_size(bytes_, start_)) {
+        if (stated_.bytes > bytes_.size())
             bytes_.refuse_as_cut_short();
         // Where files were joined, the header counts only the first of them.
-        const bool joined =
-            stated > 0 && is_mp3_frame(bytes_, after_padding(bytes_, start + stated));
+        const bool joined = stated_.bytes > 0 &&
+                            is_mp3_frame(bytes_, after_padding(bytes_, start_ + stated_.bytes));
 
         mpg123_handle* const handle = handle_.get();
         // Any amount of padding is skipped. Some bytes in it, of a cover picture say, will look
@@ -83,13 +83,12 @@ public:
         facts_.frames = mpg123_length(handle_.get());
 
         // Some encoders count the frame that holds the header.
-        const std::int64_t start = after_padding(bytes_, 0);
-        if (mpg123_framelength(handle_.get()) + 1 < stated_size(bytes_, start).frames)
+        if (mpg123_framelength(handle_.get()) + 1 < stated_.frames)
             bytes_.refuse_as_cut_short();
         // In a file of another kind, a few bytes look like frames by chance.
         constexpr std::int64_t most_bytes_per_second = 100'000; // 2.5 times the highest bit rate.
-        if (!is_mp3_frame(bytes_, start) &&
-            (bytes_.size() - start) * facts_.rate > facts_.frames * most_bytes_per_second)
+        if (!is_mp3_frame(bytes_, start_) &&
+            (bytes_.size() - start_) * facts_.rate > facts_.frames * most_bytes_per_second)
             bytes_.refuse_as_unreadable("little of it is MP3 frames");
     }
 
@@ -119,6 +118,8 @@ private:
     }
 
     FileBytes bytes_;
+    std::int64_t start_; ///< Past the tags and padding at the front.
+    StatedSize stated_;
     std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)> handle_{mpg123_new(nullptr, nullptr),
                                                                      mpg123_delete};
 };

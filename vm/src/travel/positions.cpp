@@ -64,6 +64,10 @@ std::span<const Expression> carriers(const Expression& node) {
     }
 }
 
+bool makes_a_call(const Expression& expression) {
+    return any_node(expression, [](const Expression& node) { return node.op == Op::call; });
+}
+
 std::optional<Coordinate> Positions::coordinate(const Expression& node) const {
     if (node.op != Op::field || !traced_[node.operands[0].type.pool()][node.index] ||
         emit::has_effects(node)) {
@@ -145,10 +149,9 @@ bool Positions::carries(const Expression& value, const Coordinates& wanted) cons
 
 std::optional<std::size_t> Positions::carrier_of(const Expression& value,
                                                  const Coordinates& wanted) const {
-    const auto is_call = [](const Expression& node) { return node.op == Op::call; };
     std::optional<std::size_t> found;
     for (const Expression& operand : carriers(value)) {
-        if ((!found || any_node(value.operands[*found], is_call)) && carries(operand, wanted)) {
+        if ((!found || makes_a_call(value.operands[*found])) && carries(operand, wanted)) {
             found = &operand - value.operands.data();
         }
     }

@@ -22,6 +22,9 @@ using Coordinates = std::set<Coordinate>;
 /// both of `a + b`, but only the first of `a - b`.
 std::span<const Expression> carriers(const Expression& node);
 
+/// Whether it calls a function of the script's, which may move any item.
+bool makes_a_call(const Expression& expression);
+
 /// Calls `visit` for each statement in `block`, and in the blocks within it.
 template <typename Visit>
 void for_each_statement(const bytecode::Block& block, const Visit& visit) {

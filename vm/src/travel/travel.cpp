@@ -226,8 +226,7 @@ private:
     /// For a store to a coordinate or to a followed local.
     void mark_store(Statement store, const Coordinates& wanted, Block& into) {
         const Expression target = store.operands[0];
-        const auto is_call = [](const Expression& node) { return node.op == Op::call; };
-        if (store.op && target.op == Op::field && any_node(store.operands[1], is_call)) {
+        if (store.op && target.op == Op::field && makes_a_call(store.operands[1])) {
             hold(store.operands[1], into); // It comes first, and may move the item.
         }
         Expression value = store.op
@@ -316,11 +315,8 @@ private:
     }
 
     bool may_move(const Statement& statement) const {
-        const auto calls = [](const Expression& operand) {
-            return any_node(operand, [](const Expression& node) { return node.op == Op::call; });
-        };
         return positions_.is_traced_store(statement) ||
-               std::ranges::any_of(statement.operands, calls) ||
+               std::ranges::any_of(statement.operands, makes_a_call) ||
                std::ranges::any_of(statement.blocks, [&](const Block& block) {
                    return std::ranges::any_of(block,
                                               [&](const auto& each) { return may_move(each); });
