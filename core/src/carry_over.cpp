@@ -47,10 +47,9 @@ public:
                 continue;
             const std::span<float> values(fresh_.column(field) + first_slot, count);
             std::uint32_t item = 0;
-            for (Slot slot = first_slot; item < count; ++slot) {
+            for (Slot slot = first_slot; item < count; ++slot)
                 if (old_.alive(before, slot))
                     values[item++] = renamed(old_.column(*source)[slot], source->meaning);
-            }
             if (field.refers_to)
                 renumber(values, *source->refers_to, *field.refers_to);
         }
@@ -136,10 +135,9 @@ private:
 bool drops_names(const Layout& before, const Layout& after) {
     const auto names_of = [](const Layout& layout) {
         std::vector<std::string_view> names(layout.scenes.begin(), layout.scenes.end());
-        for (const Array& array : layout.arrays) {
+        for (const Array& array : layout.arrays)
             if (!array.hidden)
                 names.emplace_back(array.name);
-        }
         for (const Pool& pool : layout.pools)
             names.emplace_back(pool.name);
         std::ranges::sort(names);
@@ -153,10 +151,9 @@ State carry_over(const State& old, std::shared_ptr<const Layout> layout) {
     Carrier carrier(old, fresh);
     carrier.carry_header();
     carrier.carry_arrays();
-    for (const Pool& pool : fresh.layout().pools) {
+    for (const Pool& pool : fresh.layout().pools)
         if (const Pool* before = old.layout().find_pool(pool.name))
             carrier.carry_pool(*before, pool);
-    }
     fresh.rewritten();
     return fresh;
 }

@@ -15,10 +15,9 @@ inline bool same_bits(float a, float b) {
 /// Calls `visit(x, y)` for each cell that two arrays have in common.
 template <typename First, typename Second, typename Visit>
 void for_each_shared_cell(const First& first, const Second& second, const Visit& visit) {
-    for (std::uint32_t y = 0; y < std::min(first.height, second.height); ++y) {
+    for (std::uint32_t y = 0; y < std::min(first.height, second.height); ++y)
         for (std::uint32_t x = 0; x < std::min(first.width, second.width); ++x)
             visit(x, y);
-    }
 }
 
 } // namespace afterglow

@@ -19,10 +19,9 @@ std::uint32_t count_characters(std::string_view text) {
 /// Control characters from a stranger's file would otherwise be obeyed by the terminal.
 std::string printable(std::string_view text) {
     std::string shown(text);
-    for (char& byte : shown) {
+    for (char& byte : shown)
         if ((static_cast<unsigned char>(byte) < ' ' && byte != '\n') || byte == '\x7f')
             byte = byte == '\t' ? ' ' : '?';
-    }
     return shown;
 }
 

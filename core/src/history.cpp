@@ -84,10 +84,9 @@ bool History::drop_one(const State& state) {
         return index == 1 ? now + 1 : next - keyframes_[index - 1].tick();
     };
     std::size_t chosen = 0;
-    for (std::size_t index = 1; index < keyframes_.size(); ++index) {
+    for (std::size_t index = 1; index < keyframes_.size(); ++index)
         if (keyframes_[index].tick() != pinned_ && (chosen == 0 || harm(index) < harm(chosen)))
             chosen = index;
-    }
     if (chosen != 0)
         drop_keyframe(chosen);
     return chosen != 0;
@@ -106,10 +105,9 @@ void History::add_keyframe(const State& state) {
     const std::size_t at_most =
         (state.snapshot().size_bytes() + state.strings().made().size_bytes()) * 101 / 100 + 64;
     while (!keyframes_.empty() && bytes_ + at_most > limits_.bytes &&
-           bytes_ + Snapshot::cost(state, latest()) > limits_.bytes) {
+           bytes_ + Snapshot::cost(state, latest()) > limits_.bytes)
         if (!drop_one(state))
             return;
-    }
     Snapshot keyframe(state, latest());
     bytes_ += keyframe.own_bytes();
     keyframes_.push_back(std::move(keyframe));

@@ -63,9 +63,11 @@ std::vector<NamedButton> list_buttons() {
 }
 
 bool same_letters(std::string_view typed, std::string_view upper) {
-    return std::ranges::equal(typed, upper, [](unsigned char letter, unsigned char capital) {
-        return std::toupper(letter) == capital;
-    });
+    return std::ranges::equal(
+        typed, upper,
+        [](unsigned char letter, unsigned char capital) {
+            return std::toupper(letter) == capital;
+        });
 }
 
 } // namespace
@@ -83,18 +85,16 @@ std::span<const std::string> axis_names() {
 }
 
 std::optional<Button> find_button(std::string_view name) {
-    for (const NamedButton& named : named_buttons()) {
+    for (const NamedButton& named : named_buttons())
         if (same_letters(name, named.name))
             return named.button;
-    }
     return std::nullopt;
 }
 
 std::optional<Axis> find_axis(std::string_view name) {
-    for (std::size_t index = 0; index < axis_count; ++index) {
+    for (std::size_t index = 0; index < axis_count; ++index)
         if (same_letters(name, axis_names()[index]))
             return static_cast<Axis>(index);
-    }
     return std::nullopt;
 }
 
@@ -124,10 +124,9 @@ void InputQueue::set(Button button, bool held) {
 
 Input InputQueue::next(const Input& previous) {
     Input input{.held = held_, .held_before = previous.held, .axes = axes_};
-    for (std::size_t button = 0; button < button_count; ++button) {
+    for (std::size_t button = 0; button < button_count; ++button)
         if (unseen_[button] > 0 && --unseen_[button] % 2 == 1)
             input.held.flip(button);
-    }
     return input;
 }
 

@@ -55,26 +55,23 @@ void Layout::place() {
     const auto take = [&](std::uint64_t cells, const std::string& name) {
         if (cells >= lanes)
             next = whole_lanes(next);
-        if (cells > max_state_cells || next + cells > max_state_cells) {
+        if (cells > max_state_cells || next + cells > max_state_cells)
             throw Error(fmt::format("`{}` takes the game's state over the limit of {} cells", name,
                                     max_state_cells),
                         "make an array or a pool smaller");
-        }
         next += cells;
         return static_cast<std::uint32_t>(next - cells);
     };
 
-    for (Array& array : arrays) {
+    for (Array& array : arrays)
         if (array.rank == 0)
             array.offset = take(1, array.name);
-    }
     next += next % 2;
     for (Pool& pool : pools)
         pool.header = take(sizeof(PoolHeader) / sizeof(float), pool.name);
-    for (Array& array : arrays) {
+    for (Array& array : arrays)
         if (array.rank > 0)
             array.offset = take(std::uint64_t{array.width} * array.height, array.name);
-    }
     for (Pool& pool : pools) {
         if (pool.capacity > max_pool_capacity) {
             throw Error(fmt::format("`{}` is over the limit of {} items in a pool", pool.name,

@@ -23,10 +23,9 @@ std::optional<float> NameValues::find(const Name& name) {
     if (name.kind.empty())
         return state_.strings().intern(name.text);
     if (values_.empty()) {
-        for (const NameList& list : state_.layout().name_lists) {
+        for (const NameList& list : state_.layout().name_lists)
             for (std::size_t number = 0; number < list.names.size(); ++number)
                 values_.try_emplace({list.kind, list.names[number]}, name_value(number));
-        }
     }
     const auto found = values_.find(name);
     return found == values_.end() ? std::nullopt : std::optional(found->second);

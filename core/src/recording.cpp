@@ -89,12 +89,11 @@ Input Recording::input_at(std::uint64_t tick, const Input& previous) const {
     input.axes[static_cast<std::size_t>(Axis::mouse_wheel)] = 0;
     for (const InputChange& change :
          std::span(std::ranges::lower_bound(changes, tick, {}, &InputChange::tick),
-                   std::ranges::upper_bound(changes, tick, {}, &InputChange::tick))) {
+                   std::ranges::upper_bound(changes, tick, {}, &InputChange::tick)))
         if (const Button* button = std::get_if<Button>(&change.control))
             input.held[*button] = change.value != 0;
         else
             input.axes[static_cast<std::size_t>(std::get<Axis>(change.control))] = change.value;
-    }
     return input;
 }
 
@@ -116,10 +115,9 @@ void Recording::record_input(std::uint64_t tick, const Input& previous, const In
             changes.push_back(
                 {tick, static_cast<Button>(button), input.held[button] ? 1.0F : 0.0F});
     }
-    for (std::size_t axis = 0; axis < axis_count; ++axis) {
+    for (std::size_t axis = 0; axis < axis_count; ++axis)
         if (input.axes[axis] != unchanged.axes[axis])
             changes.push_back({tick, static_cast<Axis>(axis), input.axes[axis]});
-    }
     later_saved.erase(later_saved.upper_bound(tick), later_saved.end());
     hashes.resize(tick);
     end = tick + 1;

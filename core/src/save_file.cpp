@@ -63,12 +63,11 @@ std::string write_saved_lines(const SavedValues& saved, std::string_view prefix)
         while (!cells.empty() && std::bit_cast<std::uint32_t>(cells.back()) == 0)
             cells = cells.first(cells.size() - 1);
         auto named = array.names.begin();
-        for (std::size_t index = 0; index < cells.size() || named != array.names.end(); ++index) {
+        for (std::size_t index = 0; index < cells.size() || named != array.names.end(); ++index)
             if (named != array.names.end() && named->first == index)
                 text += ' ' + name_word((named++)->second);
             else
                 text += fmt::format(" {}", index < cells.size() ? cells[index] : 0);
-        }
         text += '\n';
     }
     return text;

@@ -41,9 +41,9 @@ struct SavedCell {
 };
 
 void copy_shared_cells(const SavedArray& from, SavedArray& to) {
-    for_each_shared_cell(from, to, [&](std::uint32_t x, std::uint32_t y) {
-        SavedCell(from, x, y).copy_to(to, x, y);
-    });
+    for_each_shared_cell(
+        from, to,
+        [&](std::uint32_t x, std::uint32_t y) { SavedCell(from, x, y).copy_to(to, x, y); });
 }
 
 /// The literal that had this bare number in version 1.

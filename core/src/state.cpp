@@ -90,16 +90,14 @@ std::size_t State::rewrite_references(const Pool& pool, Rewrite rewrite) {
             reference = static_cast<float>(rewrite(remembered_slot(reference, items)));
         visited += references.size();
     };
-    for (const Array& array : layout_->arrays) {
+    for (const Array& array : layout_->arrays)
         if (array.refers_to == index)
             rewrite_all(values(array));
-    }
     for (const Pool& holder : layout_->pools) {
         visited += holder.fields.size();
-        for (const Field& field : holder.fields) {
+        for (const Field& field : holder.fields)
             if (field.refers_to == index)
                 rewrite_all({column(field), header(holder).end});
-        }
     }
     return visited;
 }
@@ -118,10 +116,9 @@ void slots_without_holes(const State& state, const Pool& pool, std::vector<Slot>
     slots.assign(state.header(pool).end, stale_item);
     slots[no_item] = no_item;
     Slot next = first_slot;
-    for (Slot slot = first_slot; slot < slots.size(); ++slot) {
+    for (Slot slot = first_slot; slot < slots.size(); ++slot)
         if (state.alive(pool, slot))
             slots[slot] = next++;
-    }
 }
 
 void State::close_holes(const Pool& pool) {
@@ -185,10 +182,9 @@ void State::reset_scene() {
             std::fill(std::ranges::copy(array.initial, all.begin()).out, all.end(), 0.0F);
         }
     }
-    for (const Pool& pool : layout_->pools) {
+    for (const Pool& pool : layout_->pools)
         if (pool.lifetime == Lifetime::scene)
             clear(pool);
-    }
 }
 
 bool State::begin_tick() {
@@ -214,10 +210,9 @@ bool State::begin_tick() {
 void State::collect_strings() {
     for (const Array& array : layout_->arrays)
         strings_.mark(values(array));
-    for (const Pool& pool : layout_->pools) {
+    for (const Pool& pool : layout_->pools)
         for (const Field& field : pool.fields)
             strings_.mark({column(field) + first_slot, header(pool).end - first_slot});
-    }
     strings_.sweep();
 }
 

@@ -34,10 +34,9 @@ Strings::Strings(std::span<const std::string> literals, std::size_t state_cells)
     : literal_count_(static_cast<std::uint32_t>(std::max<std::size_t>(literals.size(), 1))),
       least_growth_(
           std::max(least_cells_between_collections, state_cells / scanned_for_each_made)) {
-    for (std::uint32_t number = 1; number < literals.size(); ++number) {
+    for (std::uint32_t number = 1; number < literals.size(); ++number)
         if (!literals[number].empty())
             append(number, literals[number], hash_of_text(literals[number]));
-    }
     literal_cells_ = cells_.size();
     // So that an ordinary game allocates nothing more.
     cells_.reserve(2 * (literal_cells_ + least_cells_between_collections));
@@ -139,10 +138,9 @@ void Strings::mark(std::span<const float> values) {
         std::uint32_t found = 0;
         for (const float value : part)
             found += in_string_range(value) ? 1 : 0;
-        for (std::size_t index = 0; found > 0 && index < part.size(); ++index) {
+        for (std::size_t index = 0; found > 0 && index < part.size(); ++index)
             if (string_number(part[index]) < marked_.size())
                 marked_[string_number(part[index])] = true;
-        }
     }
 }
 

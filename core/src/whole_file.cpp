@@ -54,12 +54,11 @@ std::string clean_text(std::string bytes, std::string_view file) {
                     "this file is UTF-16, or is not text", "save it as UTF-8");
     }
     std::size_t kept = 0;
-    for (std::size_t at = bytes.starts_with("\xef\xbb\xbf") ? 3 : 0; at < bytes.size(); ++at) {
+    for (std::size_t at = bytes.starts_with("\xef\xbb\xbf") ? 3 : 0; at < bytes.size(); ++at)
         if (bytes[at] != '\r')
             bytes[kept++] = bytes[at];
         else if (bytes[at + 1] != '\n')
             bytes[kept++] = '\n';
-    }
     bytes.resize(kept);
     return bytes;
 }

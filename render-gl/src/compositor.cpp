@@ -53,22 +53,19 @@ GLint bottom_of(Rectangle rectangle, Size output) {
 void Compositor::compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
                          Textures& textures, Flight& flight) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    if (frame.viewport != Rectangle{0, 0, frame.output}) {
+    if (frame.viewport != Rectangle{0, 0, frame.output})
         glClear(GL_COLOR_BUFFER_BIT);
-    }
     draw_shown(shown, frame, textures);
-    if (!frame.overlay.batches.empty()) {
+    if (!frame.overlay.batches.empty())
         draw_overlay(frame, textures, flight);
-    }
 }
 
 void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures) {
     const Size size = frame.viewport.size;
     const GLint left = frame.viewport.x;
     const GLint bottom = bottom_of(frame.viewport, frame.output);
-    if (!shown_shader_) {
+    if (!shown_shader_)
         shown_shader_ = link_program(shown_vertex_shader, plain_fragment_shader);
-    }
     glUseProgram(*shown_shader_);
     glViewport(left, bottom, size.width, size.height);
     glBindVertexArray(no_attributes_);
@@ -104,9 +101,8 @@ void Compositor::draw_overlay(const Frame& frame, Textures& textures, Flight& fl
     std::optional<bool> stamped_last;
     for (const OverlayBatch& batch : overlay.batches) {
         const bool stamped = is_stamped(batch, frame, software_);
-        if (std::exchange(stamped_last, stamped) != stamped) {
+        if (std::exchange(stamped_last, stamped) != stamped)
             use_overlay_shader(stamped, frame.output);
-        }
         if (stamped) {
             const auto [red, green, blue, alpha] = blend_constant(batch);
             glBlendColor(red, green, blue, alpha);

@@ -16,9 +16,8 @@ bool has_client_extension(const char* name) {
 /// Graphics cards first, then whatever Mesa has with no window system.
 std::vector<EGLDisplay> headless_displays() {
     std::vector<EGLDisplay> displays;
-    if (!epoxy_has_egl() || !has_client_extension("EGL_EXT_platform_base")) {
+    if (!epoxy_has_egl() || !has_client_extension("EGL_EXT_platform_base"))
         return displays;
-    }
     if (has_client_extension("EGL_EXT_platform_device")) {
         EGLDeviceEXT devices[16];
         EGLint count = 0;
@@ -55,9 +54,8 @@ Contexts::Contexts(const WindowCallbacks* window) : window_(window) {
                 main_ = create(EGL_NO_CONTEXT);
             }
         }
-        if (!main_) {
+        if (!main_)
             throw std::runtime_error("EGL has no driver for OpenGL 3.3");
-        }
     }
     make_current(Context::main);
 }
@@ -78,49 +76,42 @@ Contexts::OwnedContext Contexts::create(EGLContext shared_with) const {
                                      on_reset,
                                      EGL_NONE};
         if (EGLContext context =
-                eglCreateContext(display_, EGL_NO_CONFIG_KHR, shared_with, attributes)) {
+                eglCreateContext(display_, EGL_NO_CONFIG_KHR, shared_with, attributes))
             return {context, Destroy{display_}};
-        }
     }
     return nullptr;
 }
 
 bool Contexts::switch_to(Context context) {
-    if (window_ != nullptr) {
+    if (window_ != nullptr)
         return window_->make_current(window_->user, context);
-    }
     EGLContext chosen = context == Context::main ? main_.get() : EGL_NO_CONTEXT;
     if (context == Context::worker) {
-        if (!worker_) {
+        if (!worker_)
             worker_ = create(main_.get());
-        }
         chosen = worker_.get();
     }
     eglBindAPI(EGL_OPENGL_API);
     const bool switched = eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, chosen) != 0;
-    if (context == Context::none) {
+    if (context == Context::none)
         return eglReleaseThread() != 0;
-    }
     return switched && chosen != EGL_NO_CONTEXT;
 }
 
 void Contexts::make_current(Context context) {
-    if (!switch_to(context) && context != Context::none) {
+    if (!switch_to(context) && context != Context::none)
         throw std::runtime_error("an OpenGL context cannot be made current");
-    }
 }
 
 void Contexts::resume() {
-    if (window_ == nullptr && eglGetCurrentContext() != main_.get()) {
+    if (window_ == nullptr && eglGetCurrentContext() != main_.get())
         switch_to(Context::main);
-    }
 }
 
 Device describe_device() {
     const int version = epoxy_gl_version();
-    if (version < 33 || !epoxy_is_desktop_gl()) {
+    if (version < 33 || !epoxy_is_desktop_gl())
         throw std::runtime_error("the driver has no OpenGL 3.3");
-    }
     const std::string name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     constexpr std::string_view software_names[] = {"llvmpipe", "softpipe", "SwiftShader",
                                                    "Software Rasterizer", "Basic Render"};

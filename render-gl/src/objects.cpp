@@ -138,9 +138,8 @@ Canvas::Canvas(Size image_size, GLenum image_format, bool with_mipmaps)
 }
 
 GLuint Canvas::packed_view() {
-    if (!packed_view_) {
+    if (!packed_view_)
         glTextureView(packed_view_.emplace(), GL_TEXTURE_2D, texture, GL_RG32UI, 0, 1, 0, 1);
-    }
     return *packed_view_;
 }
 
@@ -157,9 +156,8 @@ void Stream::fill(GLenum target, const void* data, std::size_t bytes, std::size_
         const std::vector<std::byte> zeros(capacity_);
         glBufferData(target, capacity_, zeros.data(), GL_STREAM_DRAW);
     }
-    if (bytes > 0) {
+    if (bytes > 0)
         glBufferSubData(target, 0, bytes, data);
-    }
 }
 
 } // namespace afterglow::render::gl

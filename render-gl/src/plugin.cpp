@@ -60,11 +60,10 @@ public:
 
     std::unique_ptr<Program> prepare(List<Pass> passes) {
         std::optional<WorkerScope> worker;
-        if (contexts_.on_drawing_thread()) {
+        if (contexts_.on_drawing_thread())
             contexts_.resume();
-        } else {
+        else
             worker.emplace(contexts_);
-        }
         return std::make_unique<Program>(passes, device_);
     }
 
@@ -79,18 +78,16 @@ public:
         Flight& flight = flights_[turn_];
         land(flight);
         textures_.update(frame.textures);
-        if (frame.clear_targets) {
+        if (frame.clear_targets)
             scene_.clear_targets();
-        }
         if (program != nullptr) {
             glBeginQuery(GL_TIME_ELAPSED, flight.timer);
             scene_.run(*program, frame, textures_, flight);
             glEndQuery(GL_TIME_ELAPSED);
             flight.timed = true;
         }
-        if (frame.present) {
+        if (frame.present)
             present(frame, picture, flight);
-        }
         flight.fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
         glFlush();
         check_errors();
@@ -98,9 +95,8 @@ public:
 
     void wait() {
         contexts_.resume();
-        for (std::size_t later = 1; later <= flights_.size(); ++later) {
+        for (std::size_t later = 1; later <= flights_.size(); ++later)
             land(flights_[(turn_ + later) % flights_.size()]);
-        }
         check_errors();
     }
 
@@ -110,11 +106,9 @@ private:
     /// Waits until the device is done with a flight's frame, and takes its time.
     void land(Flight& flight) {
         constexpr GLuint64 one_second = 1'000'000'000;
-        while (flight.fence) {
-            if (glClientWaitSync(flight.fence.get(), 0, one_second) != GL_TIMEOUT_EXPIRED) {
+        while (flight.fence)
+            if (glClientWaitSync(flight.fence.get(), 0, one_second) != GL_TIMEOUT_EXPIRED)
                 flight.fence.reset();
-            }
-        }
         if (std::exchange(flight.timed, false)) {
             GLuint64 nanoseconds = 0;
             glGetQueryObjectui64v(flight.timer, GL_QUERY_RESULT, &nanoseconds);
@@ -131,14 +125,12 @@ private:
         if (is_finished_picture(scene_.shown().size, frame)) {
             glBindFramebuffer(GL_READ_FRAMEBUFFER, scene_.shown().framebuffer);
         } else {
-            if (!output_ || output_->size != frame.output) {
+            if (!output_ || output_->size != frame.output)
                 output_.emplace(frame.output, screen_format);
-            }
             compositor_.compose(output_->framebuffer, scene_.shown(), frame, textures_, flight);
         }
-        if (picture != nullptr) {
+        if (picture != nullptr)
             read_pixels(frame.output, picture);
-        }
     }
 
     const WindowCallbacks* window_;

@@ -23,9 +23,8 @@ class Translator {
 public:
     explicit Translator(List<std::uint32_t> spirv) {
         spvc_context context = nullptr;
-        if (spvc_context_create(&context) != SPVC_SUCCESS) {
+        if (spvc_context_create(&context) != SPVC_SUCCESS)
             throw std::bad_alloc();
-        }
         context_.reset(context);
         spvc_parsed_ir parsed = nullptr;
         check(spvc_context_parse_spirv(context, spirv.data, spirv.size, &parsed));
@@ -78,13 +77,10 @@ private:
 void set_bindings(GLuint shader) {
     glUseProgram(shader);
     const GLuint block = glGetUniformBlockIndex(shader, binding_name(uniform_binding).c_str());
-    if (block != GL_INVALID_INDEX) {
+    if (block != GL_INVALID_INDEX)
         glUniformBlockBinding(shader, block, uniform_binding);
-    }
-    for (auto binding = first_buffer_binding; binding < first_input_binding + max_inputs;
-         ++binding) {
+    for (auto binding = first_buffer_binding; binding < first_input_binding + max_inputs; ++binding)
         glUniform1i(glGetUniformLocation(shader, binding_name(binding).c_str()), binding);
-    }
     glUseProgram(0);
 }
 

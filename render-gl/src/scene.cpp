@@ -34,11 +34,9 @@ Scene::Scene() {
 }
 
 void Scene::clear_targets() {
-    for (const Target& target : targets_) {
-        if (target.latest) {
+    for (const Target& target : targets_)
+        if (target.latest)
             target.latest->clear();
-        }
-    }
 }
 
 void Scene::fit(Target& target, const PassPlan* writer, Size size) {
@@ -59,9 +57,8 @@ void Scene::fit(Target& target, const PassPlan* writer, Size size) {
         }
         target.latest = std::move(fitted);
     }
-    if (writer->reads_itself && !target.spare) {
+    if (writer->reads_itself && !target.spare)
         target.spare.emplace(size, format, writer->mipmapped);
-    }
 }
 
 GLuint Scene::texture_for(const Input& input, const Textures& textures) const {
@@ -94,9 +91,8 @@ void Scene::run_pass(const PassPlan& pass, const Textures& textures) {
     Canvas* written = nullptr;
     if (pass.target != no_target) {
         Target& target = targets_[pass.target];
-        if (pass.reads_itself) {
+        if (pass.reads_itself)
             std::swap(target.latest, target.spare);
-        }
         written = target.latest ? &*target.latest : nullptr;
     }
     GLuint outputs[] = {written != nullptr ? GLuint{written->texture} : 0,
@@ -111,20 +107,17 @@ void Scene::run_pass(const PassPlan& pass, const Textures& textures) {
         attachments[index] = outputs[index] != 0 ? GL_COLOR_ATTACHMENT0 + index : GL_NONE;
     }
     glDrawBuffers(2, attachments);
-    if (pass.in_place) {
+    if (pass.in_place)
         glTextureBarrier();
-    }
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    if (written != nullptr) {
+    if (written != nullptr)
         written->update_mipmaps();
-    }
 }
 
 void Scene::run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
                 Flight& flight) {
-    for (std::uint32_t index = 0; index < max_targets; ++index) {
+    for (std::uint32_t index = 0; index < max_targets; ++index)
         fit(targets_[index], program.plan.writer(index), frame.scene);
-    }
     if (shown_.size != frame.scene) {
         shown_ = Canvas(frame.scene, screen_format);
         world_.reset();
@@ -132,9 +125,8 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
     upload_data(frame, flight);
     glViewport(0, 0, frame.scene.width, frame.scene.height);
     if (program.plan.reads_world) {
-        if (!world_) {
+        if (!world_)
             world_.emplace(frame.scene);
-        }
         world_->draw(frame.triangles, flight);
     }
     glBindVertexArray(no_attributes_);

@@ -20,13 +20,10 @@ std::vector<std::uint32_t> in_opengl_dialect(List<std::uint32_t> spirv) {
     constexpr std::size_t header_words = 5;
     std::vector<std::uint32_t> words(spirv.begin(), spirv.end());
     words[1] = 0x10000;
-    for (std::size_t at = header_words; at + 2 < words.size();
-         at += words[at] >> SpvWordCountShift) {
+    for (std::size_t at = header_words; at + 2 < words.size(); at += words[at] >> SpvWordCountShift)
         if ((words[at] & SpvOpCodeMask) == SpvOpExecutionMode &&
-            words[at + 2] == SpvExecutionModeOriginUpperLeft) {
+            words[at + 2] == SpvExecutionModeOriginUpperLeft)
             words[at + 2] = SpvExecutionModeOriginLowerLeft;
-        }
-    }
     return words;
 }
 
@@ -42,9 +39,8 @@ void attach_spirv(GLuint program, GLenum stage, std::span<const std::byte> spirv
 } // namespace
 
 std::optional<Object<Kind::program>> link_spirv(List<std::uint32_t> fragment, bool flat_uniforms) {
-    if (!epoxy_has_gl_extension("GL_ARB_gl_spirv")) {
+    if (!epoxy_has_gl_extension("GL_ARB_gl_spirv"))
         return std::nullopt;
-    }
     Object<Kind::program> program;
     const std::string_view vertex =
         flat_uniforms ? embedded::flat_uniforms_vert() : embedded::whole_scene_vert();
@@ -54,9 +50,8 @@ std::optional<Object<Kind::program>> link_spirv(List<std::uint32_t> fragment, bo
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (glGetError() != GL_NO_ERROR || linked == GL_FALSE) {
+    if (glGetError() != GL_NO_ERROR || linked == GL_FALSE)
         return std::nullopt;
-    }
     return program;
 }
 

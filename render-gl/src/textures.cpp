@@ -26,15 +26,13 @@ void Textures::update(List<Texture> textures) {
         const Texture& texture = textures[index];
         const bool rgba = texture.format != TextureFormat::coverage;
         const GLenum format = rgba ? GL_RGBA8 : GL_R8;
-        if (index == slots_.size()) {
+        if (index == slots_.size())
             slots_.push_back({Image(texture.size, format, rgba)});
-        } else if (!slots_[index].image.is(texture.size, format, rgba)) {
+        else if (!slots_[index].image.is(texture.size, format, rgba))
             slots_[index] = {Image(texture.size, format, rgba)};
-        }
         Slot& slot = slots_[index];
-        if (std::exchange(slot.revision, texture.revision) == texture.revision) {
+        if (std::exchange(slot.revision, texture.revision) == texture.revision)
             continue;
-        }
         glBindTexture(GL_TEXTURE_2D, slot.image.texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height,
                         rgba ? GL_RGBA : GL_RED, GL_UNSIGNED_BYTE, texture.pixels);
@@ -47,17 +45,15 @@ void Textures::update(List<Texture> textures) {
             constexpr GLint white[] = {GL_ONE, GL_ONE, GL_ONE, GL_RED};
             glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, white);
         }
-        if (texture.format == TextureFormat::rgba) {
+        if (texture.format == TextureFormat::rgba)
             slot.image.update_mipmaps();
-        }
     }
 }
 
 GLuint Textures::stamp(std::size_t index, const Texture& texture) {
     Slot& slot = slots_[index];
-    if (!slot.stamp) {
+    if (!slot.stamp)
         slot.stamp.emplace(texture.size, screen_format);
-    }
     if (std::exchange(slot.stamp_revision, texture.revision) != texture.revision) {
         glBindTexture(GL_TEXTURE_2D, slot.stamp->texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height, GL_BGRA,

@@ -22,9 +22,8 @@ void main() {
 Object<Kind::program> link_world_shader() {
     // Mapping depth to -1..1 and back costs far triangles most of their precision.
     const bool direct = epoxy_gl_version() >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control");
-    if (direct) {
+    if (direct)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    }
     const std::string head = direct ? "#version 330\n#define DEPTH(z) z"
                                     : "#version 330\n#define DEPTH(z) (z * 2. - 1.)";
     return link_program(head + world_vertex_shader, world_fragment_shader);
@@ -40,15 +39,12 @@ WorldLayer::WorldLayer(Size size) : depth_(size, GL_DEPTH_COMPONENT32F), color_(
 }
 
 void WorldLayer::draw(List<WorldVertex> triangles, Flight& flight) {
-    if (!std::exchange(blank_, triangles.empty())) {
+    if (!std::exchange(blank_, triangles.empty()))
         color_.clear();
-    }
-    if (triangles.empty()) {
+    if (triangles.empty())
         return;
-    }
-    if (!shader_) {
+    if (!shader_)
         shader_ = link_world_shader();
-    }
     glBindFramebuffer(GL_FRAMEBUFFER, color_.framebuffer);
     glUseProgram(*shader_);
     glBindVertexArray(layout_);

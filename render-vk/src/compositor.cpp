@@ -32,9 +32,8 @@ Compositor::Compositor(const Gpu& gpu, VkFormat format, VkImageLayout layout)
 void Compositor::describe_images(const Image* shown, const Frame& frame, const Textures& textures,
                                  Flight& flight) const {
     const std::size_t count = place_of(frame.textures.size, false);
-    if (flight.output_images.sets.size() < count) {
+    if (flight.output_images.sets.size() < count)
         flight.output_images = DescriptorSets(gpu_, layout_, one_image, count);
-    }
     const auto describe = [&](std::size_t place, const Image& image, Filter filter) {
         const VkDescriptorImageInfo sampled = textures.sampled(image, filter, Wrap::clamp);
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -50,9 +49,8 @@ void Compositor::describe_images(const Image* shown, const Frame& frame, const T
     }
     for (std::size_t index = 0; index < frame.textures.size; ++index) {
         describe(place_of(index, false), textures[index], Filter::linear);
-        if (const Image* stamp = textures.stamp(index)) {
+        if (const Image* stamp = textures.stamp(index))
             describe(place_of(index, true), *stamp, Filter::nearest);
-        }
     }
 }
 
@@ -77,9 +75,8 @@ void Compositor::compose(const Framebuffer& output, const Image* shown, const Fr
         bind_image(flight, 0);
         gpu_.vkCmdDraw(commands, 6, 1, 0, 0);
     }
-    if (!frame.overlay.batches.empty()) {
+    if (!frame.overlay.batches.empty())
         draw_overlay(frame, output.size, flight);
-    }
     gpu_.vkCmdEndRenderPass(commands);
 }
 
@@ -119,9 +116,8 @@ void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
             gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
                                    overlay_pipeline(stamped));
         }
-        if (stamped) {
+        if (stamped)
             gpu_.vkCmdSetBlendConstants(commands, blend_constant(batch).data());
-        }
         set_scissor(commands, clip(batch.scissor, size));
         bind_image(flight, place_of(batch.texture, stamped));
         for_each_piece(batch, software, [&](std::uint32_t first, std::uint32_t count) {

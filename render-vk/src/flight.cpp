@@ -12,18 +12,16 @@ Flight::Flight(const Gpu& gpu, std::uint32_t turn)
                             .queryCount = 2})) {}
 
 std::optional<float> Flight::land() {
-    if (!std::exchange(flying_, false)) {
+    if (!std::exchange(flying_, false))
         return {};
-    }
     check(gpu_.vkWaitForFences(gpu_.device, 1, fence_.address(), VK_TRUE, UINT64_MAX),
           "finish a frame");
     check(gpu_.vkResetFences(gpu_.device, 1, fence_.address()), "finish a frame");
     std::uint64_t times[2] = {};
     if (!std::exchange(timed_, false) ||
         gpu_.vkGetQueryPoolResults(gpu_.device, timestamps_, 0, 2, sizeof times, times,
-                                   sizeof times[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS) {
+                                   sizeof times[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
         return {};
-    }
     const std::uint64_t valid = UINT64_MAX >> (64 - gpu_.adapter.timestamp_bits);
     return static_cast<float>((times[1] - times[0]) & valid) *
            gpu_.adapter.properties.limits.timestampPeriod * 1e-6F;

@@ -31,9 +31,8 @@ void Offscreen::download(Flight& flight) {
 
 void Offscreen::copy_to(std::uint8_t* picture) const {
     std::memcpy(picture, pixels_->bytes, pixels_->capacity);
-    for (std::size_t pixel = 0; pixel < pixels_->capacity; pixel += 4) {
+    for (std::size_t pixel = 0; pixel < pixels_->capacity; pixel += 4)
         std::swap(picture[pixel], picture[pixel + 2]);
-    }
 }
 
 } // namespace afterglow::render::vk

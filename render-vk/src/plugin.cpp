@@ -19,9 +19,8 @@ public:
     }
 
     explicit VulkanRenderer(const Host& host) : gpu_(host.window) {
-        if (host.window != nullptr) {
+        if (host.window != nullptr)
             swapchain_.emplace(gpu_);
-        }
     }
     ~VulkanRenderer() { gpu_.vkDeviceWaitIdle(gpu_.device); }
     VulkanRenderer(const VulkanRenderer&) = delete;
@@ -45,9 +44,8 @@ public:
     }
 
     void wait() {
-        for (std::size_t later = 1; later <= flight_count; ++later) {
+        for (std::size_t later = 1; later <= flight_count; ++later)
             land(flights_[(turn_ + later) % flight_count]);
-        }
     }
 
     float device_milliseconds() const { return milliseconds_; }
@@ -63,9 +61,8 @@ private:
         flight.output.begin();
         flight.scene.barrier();
         textures_.update(flight, frame);
-        if (frame.clear_targets) {
+        if (frame.clear_targets)
             scene_.clear_targets(flight.scene);
-        }
         if (program != nullptr) {
             flight.start_timer();
             scene_.run(*program, frame, textures_, flight);
@@ -77,10 +74,8 @@ private:
         } else if (frame.present && swapchain_) {
             present(*swapchain_, frame, flight);
         } else {
-            if (frame.present && shown != nullptr &&
-                !is_finished_picture(shown->shape.size, frame)) {
+            if (frame.present && shown != nullptr && !is_finished_picture(shown->shape.size, frame))
                 offscreen().compose(shown, frame, textures_, flight);
-            }
             flight.submit(VK_NULL_HANDLE);
         }
     }

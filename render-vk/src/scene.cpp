@@ -15,11 +15,9 @@ ImageShape shown_shape(const ProgramPlan& plan, Size size) {
 } // namespace
 
 void Scene::clear_targets(const Commands& commands) const {
-    for (const Target& target : targets_) {
-        if (target.latest) {
+    for (const Target& target : targets_)
+        if (target.latest)
             target.latest->clear(commands);
-        }
-    }
 }
 
 void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size size) {
@@ -34,14 +32,12 @@ void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size
                            VK_IMAGE_USAGE_STORAGE_BIT, writer->mipmapped,
                            half && writer->packed ? VK_FORMAT_R32G32_UINT : VK_FORMAT_UNDEFINED};
     const Image* old = target.latest.get(); // Retiring it keeps it for the rest of this frame.
-    if (ensure_shape(commands, target.latest, shape) && old != nullptr) {
+    if (ensure_shape(commands, target.latest, shape) && old != nullptr)
         target.latest->resample(commands, *old);
-    }
-    if (writer->reads_itself) {
+    if (writer->reads_itself)
         ensure_shape(commands, target.spare, shape);
-    } else {
+    else
         commands.retire(target.spare);
-    }
 }
 
 Scene::Resources Scene::upload_data(const Frame& frame, Flight& flight) {
@@ -84,9 +80,8 @@ void Scene::choose_images(const PassPlan& pass, const Textures& textures, Resour
     resources.images[shown_binding] = written(*shown_);
     if (pass.target != no_target) {
         Target& target = targets_[pass.target];
-        if (pass.reads_itself) {
+        if (pass.reads_itself)
             std::swap(target.latest, target.spare);
-        }
         resources.images[target_binding] = written(*target.latest);
     }
 }
@@ -120,16 +115,13 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
                 Flight& flight) {
     Commands& commands = flight.scene;
     ensure_shape(commands, zeros_, {.size = {1, 1}});
-    if (ensure_shape(commands, black_, {.size = {1, 1}})) {
+    if (ensure_shape(commands, black_, {.size = {1, 1}}))
         black_->clear(commands, 1);
-    }
     ensure_shape(commands, shown_, shown_shape(program.plan, frame.scene));
-    for (std::uint32_t index = 0; index < max_targets; ++index) {
+    for (std::uint32_t index = 0; index < max_targets; ++index)
         fit(commands, targets_[index], program.plan.writer(index), frame.scene);
-    }
-    if (program.plan.reads_world) {
+    if (program.plan.reads_world)
         world_.draw(frame.triangles, frame.scene, flight);
-    }
     Resources resources = upload_data(frame, flight);
     for (std::size_t index = 0; index < program.passes.size(); ++index) {
         const PassPlan& pass = program.plan.passes[index];
@@ -138,9 +130,8 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
         commands.gpu.vkCmdDispatch(commands, (frame.scene.width - 1) / pass.group.width + 1,
                                    (frame.scene.height - 1) / pass.group.height + 1, 1);
         commands.barrier();
-        if (pass.target != no_target) {
+        if (pass.target != no_target)
             targets_[pass.target].latest->update_mipmaps(commands);
-        }
     }
 }
 

@@ -20,11 +20,9 @@ VkSurfaceFormatKHR Swapchain::choose_format() const {
     for (const VkFormat wanted :
          {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32,
           VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_R5G6B5_UNORM_PACK16}) {
-        for (const VkSurfaceFormatKHR format : offered) {
-            if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) {
+        for (const VkSurfaceFormatKHR format : offered)
+            if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
                 return format;
-            }
-        }
     }
     throw std::runtime_error("Vulkan offers no plain colour format for the window");
 }
@@ -49,9 +47,8 @@ void Swapchain::rebuild(Size size) {
     const VkExtent2D most = surface.maxImageExtent;
     const Size extent{std::min(std::max(size.width, least.width), most.width),
                       std::min(std::max(size.height, least.height), most.height)};
-    if (extent.empty()) {
+    if (extent.empty())
         return; // The window is minimized.
-    }
     check(gpu_.vkQueueWaitIdle(gpu_.queue), "finish a frame");
     pages_.clear();
     const std::uint32_t most_images =
@@ -74,9 +71,8 @@ void Swapchain::rebuild(Size size) {
         .clipped = VK_TRUE,
         .oldSwapchain = handle_};
     VkSwapchainKHR created = VK_NULL_HANDLE;
-    if (const VkResult result = gpu_.vkCreateSwapchainKHR(gpu_.device, &info, nullptr, &created)) {
+    if (const VkResult result = gpu_.vkCreateSwapchainKHR(gpu_.device, &info, nullptr, &created))
         throw DeviceLost("Vulkan cannot make a swapchain: error " + std::to_string(result));
-    }
     handle_ = {gpu_.device, created, gpu_.vkDestroySwapchainKHR};
     for (VkImage image : enumerate<VkImage>(gpu_.vkGetSwapchainImagesKHR, gpu_.device, created)) {
         Owned<VkImageView> view = make_view(gpu_, image, format_.format);
@@ -87,20 +83,17 @@ void Swapchain::rebuild(Size size) {
 }
 
 void Swapchain::note(VkResult result, const char* action) {
-    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) {
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR)
         built_for_ = {};
-    } else {
+    else
         check(result, action);
-    }
 }
 
 const Swapchain::Page* Swapchain::acquire(Size size, VkSemaphore acquired) {
-    if (built_for_ != size) {
+    if (built_for_ != size)
         rebuild(size);
-    }
-    if (built_for_ != size) {
+    if (built_for_ != size)
         return nullptr;
-    }
     // A display that is slower than the game, or a hidden window, costs pictures and never ticks.
     constexpr std::uint64_t two_milliseconds = 2'000'000;
     const VkResult result = gpu_.vkAcquireNextImageKHR(gpu_.device, handle_, two_milliseconds,

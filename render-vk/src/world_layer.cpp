@@ -33,9 +33,8 @@ void WorldLayer::draw(List<WorldVertex> triangles, Size size, Flight& flight) {
         commands.retire(framebuffer_);
         framebuffer_ = std::make_unique<Framebuffer>(gpu, pass_, views, size);
     }
-    if (std::exchange(blank_, triangles.empty()) && triangles.empty()) {
+    if (std::exchange(blank_, triangles.empty()) && triangles.empty())
         return;
-    }
     if (pipeline_ == VK_NULL_HANDLE) {
         pipeline_ = make_drawing_pipeline(gpu, layout_.handle, pass_,
                                           {.vertex_shader = embedded::world_vert(),

@@ -67,7 +67,8 @@ TEST_CASE("however a sequence is added to and cut, each step that stays runs onc
                 run.edit(sequence_of(steps));
             }
             printed += run.play(60);
-            std::erase_if(printed, [](char letter) { return letter < 'a'; });
+            std::erase_if(
+                printed, [](char letter) { return letter < 'a'; });
             RC_ASSERT(printed == "abcdefghijkl");
         },
         60);

@@ -14,10 +14,9 @@ namespace {
 
 std::vector<std::filesystem::path> manual_pages() {
     std::vector<std::filesystem::path> pages = {source_folder() / "README.md"};
-    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "docs")) {
+    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "docs"))
         if (entry.path().extension() == ".md")
             pages.push_back(entry.path());
-    }
     return pages;
 }
 
@@ -36,10 +35,9 @@ std::set<std::string> anchors_of(const std::filesystem::path& page) {
     std::set<std::string> anchors;
     for (const std::string& heading : texts_between(contents_of(page), "## ", "\n")) {
         std::string anchor;
-        for (const unsigned char letter : heading) {
+        for (const unsigned char letter : heading)
             if (letter == ' ' || letter == '-' || std::isalnum(letter) != 0)
                 anchor += letter == ' ' ? '-' : static_cast<char>(std::tolower(letter));
-        }
         anchors.insert(anchor);
     }
     return anchors;

@@ -140,7 +140,8 @@ TEST_CASE("runs that write at the same time lose nothing") {
         for (std::size_t run = 0; run < warnings.size(); ++run) {
             runs.emplace_back([&, run] {
                 for (int time = 0; time < 5; ++time)
-                    visit(folder, counts, warnings[run], [&](auto cells) { cells[run] += 1; });
+                    visit(
+                        folder, counts, warnings[run], [&](auto cells) { cells[run] += 1; });
             });
         }
     }

@@ -32,10 +32,9 @@ public:
 
     /// What these ticks print, with a space after each line.
     std::string play(int ticks = 1) {
-        for (; ticks > 0; --ticks) {
+        for (; ticks > 0; --ticks)
             if (const auto fault = simulation.tick({}).fault)
                 FAIL(describe(*fault));
-        }
         return std::exchange(printed_, {});
     }
 

@@ -19,10 +19,9 @@ Recording input_of(const std::string& script) {
     constexpr std::string_view marker = "// input:";
     std::string typed;
     std::istringstream lines(script);
-    for (std::string line; std::getline(lines, line);) {
+    for (std::string line; std::getline(lines, line);)
         if (line.starts_with(marker))
             typed += line.substr(marker.size()) + "\n";
-    }
     return read_recording(typed, "input");
 }
 
@@ -46,13 +45,12 @@ TEST_CASE("each script that needs the engine does what its comments say") {
                  .print = [&](std::string_view line) { outcome.output.append(line) += '\n'; },
                  .warn = [&](const Diagnostic& warning) { outcome.warnings.push_back(warning); }},
                 0, {});
-            for (int tick = 0; tick < expected.ticks && outcome.faults.empty(); ++tick) {
+            for (int tick = 0; tick < expected.ticks && outcome.faults.empty(); ++tick)
                 if (auto fault =
                         simulation
                             .tick(input.input_at(simulation.now(), simulation.services().input))
                             .fault)
                     outcome.faults.push_back(*fault);
-            }
         }
         outcome.errors.assign(diagnostics.all().begin(), diagnostics.all().end());
         check_outcome(expected, outcome);

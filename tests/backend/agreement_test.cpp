@@ -58,9 +58,11 @@ TEST_CASE("most random programs have a wide loop, and many a loop inside one") {
     int nested = 0;
     for (int seed = 0; seed < count; ++seed) {
         const auto notes = vm::explain_loops(*compile_source(random_program(seed)), backend_host());
-        wide += std::ranges::any_of(notes, [](const Diagnostic& note) {
-            return note.message.starts_with("this loop runs eight wide");
-        });
+        wide += std::ranges::any_of(
+            notes,
+            [](const Diagnostic& note) {
+                return note.message.starts_with("this loop runs eight wide");
+            });
         nested += std::ranges::any_of(notes, [](const Diagnostic& note) {
             return note.message.ends_with("the one around it at once");
         });

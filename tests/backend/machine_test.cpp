@@ -161,9 +161,8 @@ TEST_CASE("no page is writable and executable at once") {
                               {.backend = vm::Backend::native});
     std::ifstream maps("/proc/self/maps");
     int mappings = 0;
-    for (std::string line; std::getline(maps, line); ++mappings) {
+    for (std::string line; std::getline(maps, line); ++mappings)
         CHECK(line.find(" rwx") == std::string::npos);
-    }
     CHECK(mappings > 0);
 }
 

@@ -128,16 +128,14 @@ std::string disagreement(const Sweep& sweep, const Batch& arguments) {
     std::string found;
     const auto compare = [&](std::string_view way, const Batch& results) {
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what matters.
-        if (std::memcmp(&expected, &results, sizeof results) == 0) {
+        if (std::memcmp(&expected, &results, sizeof results) == 0)
             return;
-        }
         const auto index = static_cast<std::size_t>(
             std::ranges::mismatch(expected, results, {}, bits_of, bits_of).in1 - expected.begin());
-        if (index < batch_size) {
+        if (index < batch_size)
             found += fmt::format("{} for x = {:a} is {:#x}, but {:#x} {}\n", sweep.name(),
                                  arguments[index], bits_of(expected[index]),
                                  bits_of(results[index]), way);
-        }
     };
     Batch flushed = expected;
     flush_tiny(flushed);
@@ -145,9 +143,8 @@ std::string disagreement(const Sweep& sweep, const Batch& arguments) {
 #ifdef __x86_64__
     const FlushingFloatMode native_mode;
     compare("in scalar code", scalar_results(sweep, arguments));
-    if (vm::native::wide_supported()) {
+    if (vm::native::wide_supported())
         compare("in wide code", wide_results(sweep, arguments));
-    }
 #endif
     return found;
 }
@@ -164,9 +161,8 @@ TEST_CASE("maths functions give the same bits in every way, and on every process
         for (std::uint32_t first = 0; first < count; first += batch_size) {
             const Batch arguments = spaced_arguments(first, stride);
             found += disagreement(sweep, arguments);
-            for (const float result : scalar_results(sweep, arguments)) {
+            for (const float result : scalar_results(sweep, arguments))
                 digest = digest * 0x100000001b3 + bits_of(result);
-            }
         }
         CHECK_THAT(found, Catch::Matchers::Equals(""));
         CHECK(digest == sweep.digest);
@@ -186,9 +182,8 @@ TEST_CASE("maths functions agree around the arguments that are hard for them") {
                                                            index - std::uint32_t{batch_size / 2}));
     }
     std::string found;
-    for (const Sweep& sweep : sweeps) {
+    for (const Sweep& sweep : sweeps)
         found += disagreement(sweep, arguments);
-    }
     CHECK_THAT(found, Catch::Matchers::Equals(""));
 }
 
@@ -197,9 +192,8 @@ TEST_CASE("a cosine is the same folded, interpreted, scalar and wide") {
 start { fill(angles, -2e-7); }
 for (let i = 0; i < 64; i += 1) cosines[i] = cos(angles[i]);
 note(cos(-2e-7)); note(cosines[0]);)");
-    for (const Way way : all_ways) {
+    for (const Way way : all_ways)
         CHECK(run_program(program, way, 1).log == "1 1 ");
-    }
 }
 
 // By hand: ONLY='^(sin|cos)' build/bin/backend_tests "[sweep]"
@@ -207,14 +201,12 @@ TEST_CASE("maths functions agree for every float", "[.sweep]") {
     const char* const only = std::getenv("ONLY");
     const std::regex wanted(only != nullptr ? only : "");
     for (const Sweep& sweep : sweeps) {
-        if (!std::regex_search(sweep.name(), wanted)) {
+        if (!std::regex_search(sweep.name(), wanted))
             continue;
-        }
         std::string found;
         for (std::uint64_t first = 0; first < 1ULL << 32 && found.size() < 2000;
-             first += batch_size) {
+             first += batch_size)
             found += disagreement(sweep, spaced_arguments(static_cast<std::uint32_t>(first), 1));
-        }
         CHECK_THAT(found, Catch::Matchers::Equals(""));
         fmt::print("{}: {}\n", sweep.name(), found.empty() ? "all agree" : "DIFFERS");
         std::fflush(stdout);

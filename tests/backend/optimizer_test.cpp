@@ -58,9 +58,8 @@ TEST_CASE("a cheap choice needs no branch") {
 TEST_CASE("the bounds of a number are rounded as the number is") {
     const auto program = compile_source("let sum = 0; for (let i = 100; i < 120; i += 1) if (2e-38 "
                                         "/ i == 0 && i + 1e-6 == i) sum += 1; print(sum);");
-    for (const Way way : all_ways) {
+    for (const Way way : all_ways)
         CHECK(run_program(program, way, 1).log == "20\n");
-    }
 }
 
 TEST_CASE("a chain of indexes is followed alike in every way") {

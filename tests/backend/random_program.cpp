@@ -232,17 +232,14 @@ private:
 
     void choose(Patterns patterns) {
         int total = 0;
-        for (const Pattern& pattern : patterns) {
+        for (const Pattern& pattern : patterns)
             total += pattern.weight;
-        }
         const Pattern* chosen = patterns.begin();
-        for (int left = below(total); left >= chosen->weight; ++chosen) {
+        for (int left = below(total); left >= chosen->weight; ++chosen)
             left -= chosen->weight;
-        }
         const bool needs_item = chosen->text.find("$m") != std::string_view::npos;
-        if (needs_item && std::ranges::count(names_, 'm', &Name::kind) == 0 && below(12) > 0) {
+        if (needs_item && std::ranges::count(names_, 'm', &Name::kind) == 0 && below(12) > 0)
             return choose(patterns);
-        }
         expand(chosen->text);
     }
 
@@ -252,9 +249,8 @@ private:
         for (auto name = names_.rbegin(); name != names_.rend(); ++name) {
             if (name->kind == kind) {
                 found = name->text;
-                if (below(3) > 0) {
+                if (below(3) > 0)
                     break;
-                }
             }
         }
         return found;

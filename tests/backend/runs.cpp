@@ -24,24 +24,32 @@ vm::Host make_backend_host() {
                                   .effect = effect,
                                   .run = std::move(run)});
     };
-    add("note", {{"value"}}, Effect::reads, [](const Call& call) {
-        call.spend(5);
-        call.host<Run>().log += std::isnan(call[0]) ? "nan " : fmt::format("{} ", call[0]);
-        return call[0];
-    });
-    add("spent", {}, Effect::reads,
+    add(
+        "note", {{"value"}}, Effect::reads,
+        [](const Call& call) {
+            call.spend(5);
+            call.host<Run>().log += std::isnan(call[0]) ? "nan " : fmt::format("{} ", call[0]);
+            return call[0];
+        });
+    add(
+        "spent", {}, Effect::reads,
         [](const Call& call) { return static_cast<float>(call.budget % 1'000'003); });
-    add("level", {}, Effect::steady,
+    add(
+        "level", {}, Effect::steady,
         [](const Call& call) { return static_cast<float>(call.state.header().tick + 2); });
     add("scribble", {{"cells", ParameterKind::array}}, Effect::writes,
         [](const Call& call) { return call.state.values(call.array(0))[1] += 1; });
-    add("age", {{"item", ParameterKind::item}}, Effect::reads, [](const Call& call) {
-        const auto [pool, slot] = call.item(0);
-        return static_cast<float>(call.state.header(pool).end - slot);
-    });
-    add("multiply_twice", {{"a"}, {"b"}, {"c"}}, Effect::reads,
+    add(
+        "age", {{"item", ParameterKind::item}}, Effect::reads,
+        [](const Call& call) {
+            const auto [pool, slot] = call.item(0);
+            return static_cast<float>(call.state.header(pool).end - slot);
+        });
+    add(
+        "multiply_twice", {{"a"}, {"b"}, {"c"}}, Effect::reads,
         [](const Call& call) { return call[0] * call[1] * call[2]; });
-    add("explode", {}, Effect::reads,
+    add(
+        "explode", {}, Effect::reads,
         [](const Call&) -> float { throw std::runtime_error("exploded"); });
     host.iterators.push_back({.name = "every_other",
                               .parameters = {{"items", ParameterKind::pool}},
@@ -78,9 +86,8 @@ std::shared_ptr<const vm::Program> compile_source(const std::string& source) {
     Diagnostics diagnostics;
     const GameFiles files(std::map<std::string, std::string>{{"game.glow", source}});
     auto program = vm::compile(files, "game.glow", backend_host(), diagnostics);
-    if (!program) {
+    if (!program)
         throw Error(describe(diagnostics));
-    }
     return program;
 }
 
@@ -111,13 +118,11 @@ Run run_program(const std::shared_ptr<const vm::Program>& program, Way way, int 
 }
 
 std::string difference(const Run& expected, const Run& run) {
-    if (run.log != expected.log) {
+    if (run.log != expected.log)
         return fmt::format("it logged\n{}\nin place of\n{}", run.log, expected.log);
-    }
     const auto [wanted, found] = std::ranges::mismatch(expected.cells, run.cells);
-    if (wanted == expected.cells.end()) {
+    if (wanted == expected.cells.end())
         return {};
-    }
     return fmt::format("recorded cell {} is {} in place of {}", wanted - expected.cells.begin(),
                        std::bit_cast<float>(*found), std::bit_cast<float>(*wanted));
 }

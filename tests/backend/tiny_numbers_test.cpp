@@ -79,9 +79,8 @@ for (let i = 1; i < 4096; i += 1) {
 })");
     const Run expected = run_program(program, Way::wide, 4);
     CHECK(std::ranges::count(expected.cells, std::bit_cast<std::uint32_t>(least_number)) > 1000);
-    for (const Way way : all_ways) {
+    for (const Way way : all_ways)
         CHECK_THAT(difference(expected, run_program(program, way, 4)), Catch::Matchers::Equals(""));
-    }
 }
 
 TEST_CASE("a number that keeps shrinking ends at 0") {

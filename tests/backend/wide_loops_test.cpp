@@ -124,15 +124,13 @@ TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
 
 TEST_CASE("a branch with hundreds of arms runs alike in every way") {
     std::string arms;
-    for (int arm = 0; arm < 200; ++arm) {
+    for (int arm = 0; arm < 200; ++arm)
         arms += fmt::format("if (i == {}) r = {}; else ", arm, arm * 2);
-    }
     const auto program =
         compile_source("let sum = 0; for (let i = 0; i < 210; i += 1) { let r = 0; " + arms +
                        "r = 1; sum += r; } print(sum);");
-    for (const Way way : all_ways) {
+    for (const Way way : all_ways)
         CHECK(run_program(program, way, 1).log == "39810\n");
-    }
 }
 
 TEST_CASE("maths gives the same bits in every way, for awkward numbers too") {

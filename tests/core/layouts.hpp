@@ -21,10 +21,9 @@ inline float& field(State& state, const Pool& pool, std::string_view name, Slot 
 /// That field of each living item, in order.
 inline std::vector<float> living(State& state, const Pool& pool, std::string_view name) {
     std::vector<float> values;
-    for (Slot slot = first_slot; slot < state.header(pool).end; ++slot) {
+    for (Slot slot = first_slot; slot < state.header(pool).end; ++slot)
         if (state.alive(pool, slot))
             values.push_back(field(state, pool, name, slot));
-    }
     return values;
 }
 

@@ -64,8 +64,8 @@ public:
         REQUIRE(came);
     }
     void await_color(std::uint32_t color, std::uint32_t x = 320, std::uint32_t y = 180) {
-        await_screen(std::to_string(color),
-                     [=](const Screen& screen) { return screen.at(x, y) == color; });
+        await_screen(
+            std::to_string(color), [=](const Screen& screen) { return screen.at(x, y) == color; });
     }
 
 private:

@@ -193,8 +193,8 @@ TEST_CASE("the inspector edits state, tunes constants, seeks, and shows collisio
     game.press("space");
     game.await_error("balls[");
     game.display.xdotool({"key", "F2", "F1"});
-    game.await_screen("the inspector",
-                      [](const Screen& screen) { return screen.at(300, 20) != 0xff0000; });
+    game.await_screen(
+        "the inspector", [](const Screen& screen) { return screen.at(300, 20) != 0xff0000; });
     game.await_screen("the ball's outline", [](const Screen& screen) {
         return (screen.at(589, 175) | screen.at(590, 175)) != 0xff0000;
     });
@@ -206,10 +206,12 @@ TEST_CASE("the inspector edits state, tunes constants, seeks, and shows collisio
             return worked(game.display.screen().at(630, 10));
         }));
     };
-    use({"mousemove", "200", "228", "sleep", "0.1", "mousedown", "1", "sleep", "0.1", "mousemove",
+    use(
+        {"mousemove", "200", "228", "sleep", "0.1", "mousedown", "1", "sleep", "0.1", "mousemove",
          "520", "228", "sleep", "0.1", "mouseup", "1"},
         [](std::uint32_t color) { return color == 0xffff00; });
-    use({"mousemove", "105", "205", "sleep", "0.1", "click", "1", "sleep", "0.1", "mousemove",
+    use(
+        {"mousemove", "105", "205", "sleep", "0.1", "click", "1", "sleep", "0.1", "mousemove",
          "215", "228", "sleep", "0.1", "click", "1", "sleep", "0.1"},
         [](std::uint32_t color) { return color == 0xffffff; });
     use({"mousemove", "100", "50", "sleep", "0.1", "click", "1", "sleep", "0.1"},

@@ -9,9 +9,8 @@ std::vector<std::string> seeds() {
         Diagnostics diagnostics;
         const GameFiles files(script.parent_path());
         if (const auto program =
-                vm::compile(files, script.filename().string(), host(), diagnostics)) {
+                vm::compile(files, script.filename().string(), host(), diagnostics))
             programs.push_back(vm::encode(*program, host(), {{{"x"}}}));
-        }
     }
     return programs;
 }

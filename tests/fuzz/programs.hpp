@@ -31,9 +31,8 @@ inline std::vector<std::filesystem::path> seed_scripts() {
 inline std::string behaviour(const std::shared_ptr<const vm::Program>& program,
                              vm::Backend backend) {
     std::string shown;
-    if (!is_small(*program)) {
+    if (!is_small(*program))
         return shown;
-    }
     State state(program->layout, 0);
     vm::Machine machine(program, host(),
                         {.backend = backend,
@@ -52,9 +51,8 @@ inline std::string behaviour(const std::shared_ptr<const vm::Program>& program,
 /// Requires that it runs alike interpreted, as native code, and after being stored and read back.
 inline void exercise(const std::shared_ptr<const vm::Program>& program) {
     const std::string expected = behaviour(program, vm::Backend::interpreter);
-    if (vm::native_available()) {
+    if (vm::native_available())
         require(behaviour(program, vm::Backend::native) == expected, "native code differs");
-    }
     const auto stored = vm::decode(vm::encode(*program, host()), host());
     require(behaviour(stored, vm::Backend::interpreter) == expected, "the stored form differs");
     require(!vm::list_bytecode(*program, host()).empty(), "there is no listing");

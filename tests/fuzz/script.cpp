@@ -19,9 +19,8 @@ bool consume(std::string_view bytes) {
         Diagnostics diagnostics;
         const auto program = vm::compile(files, name, host(), diagnostics);
         require((program == nullptr) == diagnostics.has_errors(), "it failed with no error");
-        for (const Diagnostic& error : diagnostics.all()) {
+        for (const Diagnostic& error : diagnostics.all())
             require(!error.message.starts_with("the bytecode is"), describe(error));
-        }
         if (program) {
             exercise(program);
             accepted = true;

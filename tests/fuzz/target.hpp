@@ -16,9 +16,8 @@ std::vector<std::string> seeds();
 bool consume(std::string_view bytes);
 
 inline void require(bool holds, const std::string& what) {
-    if (!holds) {
+    if (!holds)
         throw std::logic_error(what);
-    }
 }
 
 } // namespace afterglow::fuzz

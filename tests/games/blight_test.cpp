@@ -24,12 +24,11 @@ float of_ship(const Playthrough& game, std::string_view field) {
 
 /// Holds the ship at a rate of climb with taps of thrust, until it lands or time is up.
 void fly_at_climb(Playthrough& game, float climb, int ticks) {
-    for (; ticks > 0 && game.value("landed") == 0; --ticks) {
+    for (; ticks > 0 && game.value("landed") == 0; --ticks)
         if (of_ship(game, "vy") < climb)
             game.run(1, {action_alt});
         else
             game.run(1);
-    }
 }
 
 } // namespace

@@ -63,17 +63,16 @@ std::vector<float> Playthrough::field(std::string_view pool_name,
     if (found == nullptr)
         throw Error("the game has no field " + std::string(field_name));
     std::vector<float> values;
-    for (Slot slot = first_slot; slot < state.header(*pool).end; ++slot) {
+    for (Slot slot = first_slot; slot < state.header(*pool).end; ++slot)
         if (state.alive(*pool, slot))
             values.push_back(state.column(*found)[slot]);
-    }
     return values;
 }
 
 bool Playthrough::shows(std::string_view part) const {
-    return std::ranges::any_of(simulation_.services().picture.text.lines(), [&](const auto& line) {
-        return line.text.find(part) != std::string_view::npos;
-    });
+    return std::ranges::any_of(
+        simulation_.services().picture.text.lines(),
+        [&](const auto& line) { return line.text.find(part) != std::string_view::npos; });
 }
 
 Outcome replay_game(std::string_view name, Words arguments) {

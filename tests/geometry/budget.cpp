@@ -21,10 +21,12 @@ void spawn_crowd(Playground& ground, const Place& place) {
 }
 
 void spawn_ring(Playground& ground, Dice& dice) {
-    spawn_crowd(ground, [&] {
-        const float angle = dice.between(0, 6.3F);
-        return glm::vec2(std::cos(angle), std::sin(angle)) * 100.0F;
-    });
+    spawn_crowd(
+        ground,
+        [&] {
+            const float angle = dice.between(0, 6.3F);
+            return glm::vec2(std::cos(angle), std::sin(angle)) * 100.0F;
+        });
 }
 
 /// The mean cost of `nearest` and of `within` at the origin, and then of the same in 3D.
@@ -67,12 +69,11 @@ TEST_CASE("a query spends the same on a fresh index as on one with a history") {
     for (int round = 0; round < 12; ++round) {
         if (round % 3 == 0)
             warm.next_tick();
-        for (const Slot slot : warm.living(0)) {
+        for (const Slot slot : warm.living(0))
             if (dice.below(round % 5 == 4 ? 3 : 40) == 0)
                 warm.state.remove(warm.pool(0), slot);
             else if (dice.below(round % 4 == 3 ? 2 : 30) == 0)
                 warm.set(0, slot, "x", -warm.get(0, slot, "x"));
-        }
         Playground cold(dots);
         std::ranges::copy(warm.state.snapshot(), cold.state.cells());
         CHECK(costs(warm) == costs(cold));

@@ -136,10 +136,9 @@ bool neighbours_are_right(Playground& ground, const glm::vec2& point, float limi
 }
 
 void populate(Playground& ground, Dice& dice, Spread spread, std::size_t most) {
-    for (std::size_t pool = 0; pool < 2; ++pool) {
+    for (std::size_t pool = 0; pool < 2; ++pool)
         for (std::size_t count = dice.below(dice.below(3) == 0 ? 12 : most); count > 0; --count)
             ground.spawn(pool, random_circle(dice, spread));
-    }
 }
 
 const PlaygroundPlan two_pools{.pools = {"x y radius", "x y radius"}};

@@ -27,10 +27,9 @@ inline constexpr std::array<geometry::Color, 4> palette{0xc81e1e, 0x00ff00, 0x00
 
 inline std::string palette_png() {
     std::vector<std::uint8_t> pixels;
-    for (const geometry::Color color : palette) {
+    for (const geometry::Color color : palette)
         for (const int shift : {16, 8, 0, 0})
             pixels.push_back(color >> shift & 255);
-    }
     return render::encode_png({2, 2}, pixels);
 }
 

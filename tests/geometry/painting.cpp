@@ -51,10 +51,9 @@ geometry::MeshParts lopsided_block() {
 
 void raise_hills(Playground& ground, std::uint32_t side, float height) {
     Dice dice(3);
-    for (std::uint32_t z = 0; z < side; ++z) {
+    for (std::uint32_t z = 0; z < side; ++z)
         for (std::uint32_t x = 0; x < side; ++x)
             ground.height(x, z) = dice.between(0, height);
-    }
 }
 
 float total_area(const std::vector<Painted>& triangles) {
@@ -85,10 +84,9 @@ TEST_CASE("what is drawn and what collides agree, under every rotation and acros
                          {"scale", dice.between(0.5F, 2)}});
         const glm::vec3 eye = place + glm::vec3(dice.between(-9, 9), dice.between(-9, 9), 14);
         geometry::Box<3> drawn;
-        for (const Painted& triangle : paint(ground, {.eye = eye, .target = place, .range = 30})) {
+        for (const Painted& triangle : paint(ground, {.eye = eye, .target = place, .range = 30}))
             for (const glm::vec3& corner : triangle.corners)
                 drawn.add(corner);
-        }
         const Slot probe = ground.spawn(1, {});
         for (int side = 0; side < 6; ++side) {
             for (const float beyond : {-0.002F, 0.002F}) {
@@ -235,9 +233,11 @@ TEST_CASE("no value of a field or setting upsets the painter or the collisions")
             return std::isfinite(vertex.x + vertex.y) && vertex.depth > 0 && vertex.depth <= 1;
         }));
         for (const std::vector<geometry::Hit>& hits : {ground.hits(0, 0), ground.ground_hits(0)}) {
-            CHECK(std::ranges::all_of(hits, [](const geometry::Hit& hit) {
-                return hit.depth >= 0 && hit.time >= 0 && hit.time <= 1;
-            }));
+            CHECK(std::ranges::all_of(
+                hits,
+                [](const geometry::Hit& hit) {
+                    return hit.depth >= 0 && hit.time >= 0 && hit.time <= 1;
+                }));
         }
     }
 }

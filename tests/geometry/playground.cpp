@@ -65,10 +65,9 @@ void Playground::forget() {
 
 std::vector<Slot> Playground::living(std::size_t index) const {
     std::vector<Slot> slots;
-    for (Slot slot = first_slot; slot < state.header(pool(index)).end; ++slot) {
+    for (Slot slot = first_slot; slot < state.header(pool(index)).end; ++slot)
         if (state.alive(pool(index), slot))
             slots.push_back(slot);
-    }
     return slots;
 }
 

@@ -75,7 +75,7 @@ TEST_CASE("crash boxes meet as brute force says, turned any way and across the w
                                .meshes = {beam(), beam_with_boxes()},
                                .terrain_side = 20,
                                .wraps = dice.below(3) != 0});
-            for (int count = 0; count < 130; ++count) {
+            for (int count = 0; count < 130; ++count)
                 ground.spawn(dice.below(2), {{"x", dice.between(-20, 20)},
                                              {"y", dice.between(0, 3)},
                                              {"z", dice.between(0, 20)},
@@ -84,7 +84,6 @@ TEST_CASE("crash boxes meet as brute force says, turned any way and across the w
                                              {"roll", dice.between(-7, 7)},
                                              {"scale", dice.between(0.1F, 1.5F)},
                                              {"mesh", 1 + count % 2}});
-            }
             const std::size_t other = dice.below(2);
             std::multiset<std::pair<Slot, Slot>> found;
             for (const geometry::Hit& hit : ground.hits(0, other))

@@ -12,9 +12,8 @@ namespace {
 /// `pattern` for each number from 0, where `{0}` is that number and `{1}` the next.
 std::string repeated(std::string_view pattern, int count) {
     std::string text;
-    for (int index = 0; index < count; ++index) {
+    for (int index = 0; index < count; ++index)
         text += fmt::format(fmt::runtime(pattern), index, index + 1);
-    }
     return text;
 }
 
@@ -63,9 +62,8 @@ TEST_CASE("a script at a limit compiles and is stored, and one over it is refuse
 TEST_CASE("imports may be 64 deep") {
     const int depth = GENERATE(64, 65);
     std::map<std::string, std::string> scripts = {{fmt::format("{}.glow", depth), ""}};
-    for (int index = 0; index < depth; ++index) {
+    for (int index = 0; index < depth; ++index)
         scripts[fmt::format("{}.glow", index)] = fmt::format("import \"{}.glow\";", index + 1);
-    }
     Diagnostics diagnostics;
     CHECK((vm::compile(GameFiles(scripts), "0.glow", {}, diagnostics) != nullptr) == (depth == 64));
 }

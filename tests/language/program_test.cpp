@@ -80,9 +80,8 @@ TEST_CASE("a script saved with a byte-order mark, CRLF, tabs and accents is the 
 
 TEST_CASE("Latin-1 may stand in a comment, and anywhere else its error names the cause") {
     CHECK(compile_text("// caf\xE9").program != nullptr);
-    for (const std::string script : {"print(\"caf\xE9\");", "print('\xF7');", "\xF0"}) {
+    for (const std::string script : {"print(\"caf\xE9\");", "print('\xF7');", "\xF0"})
         CHECK_THAT(describe(compile_text(script).diagnostics), ContainsSubstring("not UTF-8"));
-    }
 }
 
 TEST_CASE("a script that is missing is an error, and one that is empty does nothing") {

@@ -46,21 +46,18 @@ Run run_program(const std::shared_ptr<const vm::Program>& program, int ticks,
     vm::Machine machine(program, host, std::move(options));
     for (int tick = 0; tick < ticks; ++tick) {
         vm::TickResult result = machine.tick(state);
-        if (result.fault) {
+        if (result.fault)
             run.faults.push_back(*result.fault);
-        }
-        if (result.fault || result.quit) {
+        if (result.fault || result.quit)
             break;
-        }
     }
     run.hash = state_hash(state);
     return run;
 }
 
 std::vector<vm::Backend> backends() {
-    if (vm::native_available()) {
+    if (vm::native_available())
         return {vm::Backend::interpreter, vm::Backend::native};
-    }
     return {vm::Backend::interpreter};
 }
 

@@ -60,12 +60,10 @@ TEST_CASE("only the names that are asked for are stored, and those of saved and 
         program_of(R"(inline SHOWN = 1; inline INNER = 2; var seen, secret; save var best;
         pool rocks[2] { radius, private } sound zap = synth { }; scene title { print(best); })");
     const std::string bytes = vm::encode(*program, test_host(), {{{"SHOWN", "seen", "rocks"}}});
-    for (const std::string name : {"SHOWN", "seen", "rocks", "best", "radius"}) {
+    for (const std::string name : {"SHOWN", "seen", "rocks", "best", "radius"})
         CHECK_THAT(bytes, ContainsSubstring(name));
-    }
-    for (const std::string name : {"INNER", "secret", "private", "zap", "title"}) {
+    for (const std::string name : {"INNER", "secret", "private", "zap", "title"})
         CHECK_THAT(bytes, !ContainsSubstring(name));
-    }
     CHECK(run_program(vm::decode(bytes, test_host())).hash == run_program(program).hash);
 }
 
@@ -92,9 +90,8 @@ TEST_CASE("bytecode that is cut short, or of another version, is refused") {
         compile_file(source_folder() / "tests/scripts/scenes/fresh_state.glow").program;
     REQUIRE(program != nullptr);
     std::string bytes = vm::encode(*program, test_host());
-    for (std::size_t length = 0; length < bytes.size(); ++length) {
+    for (std::size_t length = 0; length < bytes.size(); ++length)
         CHECK_THROWS_AS(vm::decode(bytes.substr(0, length), test_host()), Error);
-    }
     bytes[0] = 3;
     CHECK_THROWS_WITH(vm::decode(bytes, test_host()), ContainsSubstring("version 3"));
 }

@@ -16,10 +16,9 @@ constexpr Rgb white = {255, 255, 255};
 /// `paint` is given a column, and a row from the top.
 std::string png_of(render::Size size, const std::function<Rgba(int, int)>& paint) {
     std::vector<std::uint8_t> pixels;
-    for (int y = 0; y < static_cast<int>(size.height); ++y) {
+    for (int y = 0; y < static_cast<int>(size.height); ++y)
         for (int x = 0; x < static_cast<int>(size.width); ++x)
             std::ranges::copy(paint(x, y), std::back_inserter(pixels));
-    }
     return render::encode_png(size, pixels);
 }
 
@@ -28,15 +27,18 @@ std::shared_ptr<const render::Image> image_of(const std::string& png) {
 }
 
 std::shared_ptr<const render::Image> plain_image(Rgba color) {
-    return image_of(png_of({16, 16}, [&](int, int) { return color; }));
+    return image_of(png_of(
+        {16, 16}, [&](int, int) { return color; }));
 }
 
 /// White, in transparent black, with a rim of black that is all but transparent.
 std::string disc_png(std::uint32_t side) {
-    return png_of({side, side}, [&](int x, int y) {
-        const double away = std::hypot(x - side / 2.0, y - side / 2.0) / side;
-        return away < 0.3 ? Rgba{255, 255, 255, 255} : Rgba{0, 0, 0, away < 0.4};
-    });
+    return png_of(
+        {side, side},
+        [&](int x, int y) {
+            const double away = std::hypot(x - side / 2.0, y - side / 2.0) / side;
+            return away < 0.3 ? Rgba{255, 255, 255, 255} : Rgba{0, 0, 0, away < 0.4};
+        });
 }
 
 /// `drawing` lays things over `c`, at `p`.

@@ -83,10 +83,9 @@ Rgb pixel_at(const render::Picture& picture, std::uint32_t x, std::uint32_t y) {
 
 std::size_t count_pixels(const render::Picture& picture, Rgb color) {
     std::size_t count = 0;
-    for (std::uint32_t y = 0; y < picture.size.height; ++y) {
+    for (std::uint32_t y = 0; y < picture.size.height; ++y)
         for (std::uint32_t x = 0; x < picture.size.width; ++x)
             count += pixel_at(picture, x, y) == color ? 1 : 0;
-    }
     return count;
 }
 

@@ -7,9 +7,8 @@ namespace {
 void check_messages(const std::vector<ExpectedMessage>& expected,
                     const std::vector<Diagnostic>& found) {
     std::string all;
-    for (const Diagnostic& diagnostic : found) {
+    for (const Diagnostic& diagnostic : found)
         all += describe(diagnostic);
-    }
     INFO(all);
     CHECK(found.size() == expected.size());
     for (std::size_t index = 0; index < std::min(found.size(), expected.size()); ++index) {
@@ -19,12 +18,10 @@ void check_messages(const std::vector<ExpectedMessage>& expected,
         CHECK((wanted.column == 0 || diagnostic.location.column == wanted.column));
         CHECK_THAT(diagnostic.message, ContainsSubstring(wanted.text));
         std::string details = diagnostic.hint;
-        for (const std::string& note : diagnostic.notes) {
+        for (const std::string& note : diagnostic.notes)
             details += '\n' + note;
-        }
-        for (const std::string& detail : wanted.details) {
+        for (const std::string& detail : wanted.details)
             CHECK_THAT(details, ContainsSubstring(detail));
-        }
     }
 }
 

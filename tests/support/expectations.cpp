@@ -14,9 +14,8 @@ Expectations read_expectations(std::string_view script) {
         ++number;
         const std::size_t comment = line.find("// ");
         const std::size_t colon = line.find(':', std::min(comment, line.size()));
-        if (colon == std::string::npos) {
+        if (colon == std::string::npos)
             continue;
-        }
         std::string word;
         std::uint32_t column = 0;
         std::istringstream(line.substr(comment + 3, colon - comment - 3)) >> word >> column;
@@ -41,11 +40,10 @@ std::vector<std::filesystem::path> find_scripts(const std::filesystem::path& fol
     std::vector<std::filesystem::path> scripts;
     for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
         const std::filesystem::path& path = entry->path();
-        if (path.filename() == "imports") {
+        if (path.filename() == "imports")
             entry.disable_recursion_pending();
-        } else if (path.extension() == ".glow" || path.extension() == ".source") {
+        else if (path.extension() == ".glow" || path.extension() == ".source")
             scripts.push_back(path);
-        }
     }
     std::ranges::sort(scripts);
     return scripts;

@@ -39,10 +39,9 @@ Process::Process(const Words& words, const Launch& launch) {
         variables.emplace(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
     }
     Words environment;
-    for (const auto& [name, value] : variables) {
+    for (const auto& [name, value] : variables)
         if (!value.empty())
             environment.push_back(std::string(name).append("=").append(value));
-    }
     Words arguments = words;
     const std::vector<char*> argument_pointers = pointers_to(arguments);
     const std::vector<char*> environment_pointers = pointers_to(environment);

@@ -15,9 +15,8 @@ inline void find_close_pairs(const vm::Call& call) {
     const Pool& first = call.pool(0);
     const Pool& second = call.pool(1);
     const State& state = call.state;
-    if (first.fields.empty() || second.fields.empty()) {
+    if (first.fields.empty() || second.fields.empty())
         return;
-    }
     call.spend(std::int64_t{10} * state.header(first).end * state.header(second).end);
     for (Slot one = first_slot; one < state.header(first).end; ++one) {
         for (Slot other = &first == &second ? one + 1 : first_slot;
@@ -45,9 +44,8 @@ inline vm::Host small_host() {
          .run =
              [](const Call& call) {
                  const std::string text(call.text(0));
-                 if (call.context != nullptr) {
+                 if (call.context != nullptr)
                      call.host<std::string>() += text + '\n';
-                 }
                  return 0.0F;
              }},
         {.id = 1,
@@ -71,11 +69,9 @@ inline vm::Host small_host() {
              [](const Call& call) {
                  const Pool& pool = call.pool(0);
                  call.spend(call.state.header(pool).end);
-                 for (Slot slot = first_slot; slot < call.state.header(pool).end; ++slot) {
-                     if (call.state.alive(pool, slot)) {
+                 for (Slot slot = first_slot; slot < call.state.header(pool).end; ++slot)
+                     if (call.state.alive(pool, slot))
                          return static_cast<float>(slot);
-                     }
-                 }
                  return 0.0F;
              },
          .item_of = 0},

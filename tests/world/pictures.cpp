@@ -59,8 +59,9 @@ struct Shot {
 };
 
 double mean_difference(const render::Image& first, const render::Image& second) {
-    return std::inner_product(first.pixels.begin(), first.pixels.end(), second.pixels.begin(), 0.0,
-                              std::plus(), [](int a, int b) { return std::abs(a - b); }) /
+    return std::inner_product(
+               first.pixels.begin(), first.pixels.end(), second.pixels.begin(), 0.0, std::plus(),
+               [](int a, int b) { return std::abs(a - b); }) /
            static_cast<double>(first.pixels.size());
 }
 

@@ -66,10 +66,9 @@ private:
         next_ += hits.size() * width_;
         if (!is_logged_)
             return;
-        for (const geometry::Hit& hit : hits) {
+        for (const geometry::Hit& hit : hits)
             if (services_.log.size() < max_logged_hits)
                 services_.log.push_back({&a_, b_, hit});
-        }
     }
 
     std::vector<float>& rows_;

@@ -27,10 +27,9 @@ bool virtual_key_held(const Input& input, Button code) {
     constexpr std::pair<Button, Action> stand_ins[] = {
         {key_left, action_left}, {key_up, action_up},      {key_right, action_right},
         {key_down, action_down}, {key_space, action_fire}, {key_enter, action_start}};
-    for (const auto& [key, action] : stand_ins) {
+    for (const auto& [key, action] : stand_ins)
         if (code == key && input.held[action])
             return true;
-    }
     return input.held[code];
 }
 
@@ -41,16 +40,18 @@ void add_button_test(vm::Host& host, vm::HostId id, std::string name, vm::Help h
                               .parameters = {{"button"}},
                               .effect = vm::Effect::steady,
                               .help = std::move(help),
-                              .run = [test](const vm::Call& call) {
-                                  return test(input_of(call), button_of(call[0])) ? 1.0F : 0.0F;
-                              }});
+                              .run =
+                                  [test](const vm::Call& call) {
+                                      return test(input_of(call), button_of(call[0])) ? 1.0F : 0.0F;
+                                  }});
 }
 
 void add_buttons(vm::Host& host) {
-    add_button_test(host, 0, "down",
-                    {"Input", "1 while the action, key or button is held.",
-                     "var x;\nx += (down(RIGHT) - down(LEFT)) * dt;"},
-                    [](const Input& input, Button button) { return input.held[button]; });
+    add_button_test(
+        host, 0, "down",
+        {"Input", "1 while the action, key or button is held.",
+         "var x;\nx += (down(RIGHT) - down(LEFT)) * dt;"},
+        [](const Input& input, Button button) { return input.held[button]; });
     add_button_test(
         host, 1, "pressed",
         {"Input", "1 in the one tick in which it goes down.", "if (pressed(KEY_P)) print(\"P\");"},
@@ -76,10 +77,9 @@ void add_buttons(vm::Host& host) {
                   "`KEY_0` to `KEY_9` are their characters.",
                   "save var jump_key = KEY_J;\nif (pressed_key()) jump_key = pressed_key();"},
          .run = [](const vm::Call& call) {
-             for (Button button = 1; button < action_left; ++button) {
+             for (Button button = 1; button < action_left; ++button)
                  if (input_of(call).pressed(button))
                      return static_cast<float>(button);
-             }
              return 0.0F;
          }});
 
@@ -90,10 +90,9 @@ void add_buttons(vm::Host& host) {
         {"PAD_A", "The gamepad's buttons, named as on an Xbox pad."}};
     for (const NamedButton& named : named_buttons()) {
         host.constants.push_back({named.name, static_cast<float>(named.button)});
-        for (const auto& [first, text] : groups) {
+        for (const auto& [first, text] : groups)
             if (named.name == first)
                 host.constants.back().help = {"Input", text, "print(down(" + named.name + "));"};
-        }
     }
 }
 

@@ -129,10 +129,9 @@ public:
     MeshBuilder(const vm::Program& program, const GameFiles& files, Diagnostics& diagnostics,
                 WorldAssets& assets)
         : files_(files), diagnostics_(diagnostics), assets_(assets) {
-        for (const vm::Asset& asset : program.assets) {
+        for (const vm::Asset& asset : program.assets)
             if (asset.keyword == "mesh")
                 declared_[asset.number] = &asset;
-        }
     }
 
     void build_all() {

@@ -61,10 +61,9 @@ audio::Patch read_patch(const vm::Asset& asset) {
 class SoundLoader {
 public:
     SoundLoader(const vm::Program& program, const GameFiles& files) : files_(files) {
-        for (const vm::Asset& asset : program.assets) {
+        for (const vm::Asset& asset : program.assets)
             if (asset.keyword == "sound" && asset.form == "synth")
                 synths_[static_cast<float>(asset.number)] = &asset;
-        }
     }
 
     std::shared_ptr<const audio::Sound> load(const vm::Asset& asset,

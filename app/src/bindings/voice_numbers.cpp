@@ -29,16 +29,14 @@ std::bitset<number_blocks> blocks_held(const State& state) {
         if (is_large_number(value))
             held.set(rank_of_number(value) / numbers_in_a_block);
     };
-    for (const Array& array : state.layout().arrays) {
+    for (const Array& array : state.layout().arrays)
         for (const float value : state.values(array))
             note(value);
-    }
     for (const Pool& pool : state.layout().pools) {
         for (const Field& field : pool.fields) {
-            for (Slot slot = first_slot; slot < state.header(pool).end; ++slot) {
+            for (Slot slot = first_slot; slot < state.header(pool).end; ++slot)
                 if (state.alive(pool, slot))
                     note(state.column(field)[slot]);
-            }
         }
     }
     return held;

@@ -27,13 +27,14 @@ void add_setting(vm::Host& host, vm::HostId id, std::string name,
                               .name = std::move(name),
                               .parameters = std::move(parameters),
                               .help = {world_topic, help, example},
-                              .run = [change](const vm::Call& call) {
-                                  geometry::Settings settings =
-                                      shapes_of(call).settings(call.state);
-                                  change(settings, call);
-                                  shapes_of(call).change_settings(call.state, settings);
-                                  return 0.0F;
-                              }});
+                              .run =
+                                  [change](const vm::Call& call) {
+                                      geometry::Settings settings =
+                                          shapes_of(call).settings(call.state);
+                                      change(settings, call);
+                                      shapes_of(call).change_settings(call.state, settings);
+                                      return 0.0F;
+                                  }});
 }
 
 void add_settings(vm::Host& host) {
@@ -98,14 +99,14 @@ void add_ground_question(vm::Host& host, vm::HostId id, const std::string& name,
          .help = {world_topic, help,
                   "array heights[64, 64];\nterrain { heights = heights }\nprint(" + name +
                       "(2.5, 7));"},
-         .run = [](const vm::Call& call) {
-             const geometry::Terrain* terrain = shapes_of(call).terrain(call.state);
-             if (terrain == nullptr) {
-                 throw Error("this game has no terrain",
-                             "declare one like `terrain { heights = heights }`");
-             }
-             return static_cast<float>(terrain->surface(call[0], call[1]).*Member);
-         }});
+         .run =
+             [](const vm::Call& call) {
+                 const geometry::Terrain* terrain = shapes_of(call).terrain(call.state);
+                 if (terrain == nullptr)
+                     throw Error("this game has no terrain",
+                                 "declare one like `terrain { heights = heights }`");
+                 return static_cast<float>(terrain->surface(call[0], call[1]).*Member);
+             }});
 }
 
 void add_ground(vm::Host& host) {
@@ -147,18 +148,19 @@ void add_projections(vm::Host& host) {
                                   .parameters = {{"x"}, {"y"}, {"z"}},
                                   .help = {world_topic, kinds[axis].second,
                                            fmt::format("print({}(1, 0, -2));", kinds[axis].first)},
-                                  .run = [axis](const vm::Call& call) {
-                                      call.spend(50);
-                                      const geometry::World& world = shapes_of(call);
-                                      const geometry::Camera camera(world.settings(call.state));
-                                      const glm::vec3 view = camera.view(
-                                          world.wrap().step(three_from(call, 0) - camera.eye));
-                                      // Behind the camera it still gives the side on which the
-                                      // point lies.
-                                      const float depth =
-                                          std::max(std::abs(view.z), geometry::near_depth);
-                                      return axis == 2 ? view.z : view[axis] / depth;
-                                  }});
+                                  .run =
+                                      [axis](const vm::Call& call) {
+                                          call.spend(50);
+                                          const geometry::World& world = shapes_of(call);
+                                          const geometry::Camera camera(world.settings(call.state));
+                                          const glm::vec3 view = camera.view(
+                                              world.wrap().step(three_from(call, 0) - camera.eye));
+                                          // Behind the camera it still gives the side on which the
+                                          // point lies.
+                                          const float depth =
+                                              std::max(std::abs(view.z), geometry::near_depth);
+                                          return axis == 2 ? view.z : view[axis] / depth;
+                                      }});
     }
 }
 

@@ -166,10 +166,9 @@ Cartridge read_cartridge(std::string_view bytes) {
     const std::string all_names = sections[1].unpack();
     std::string_view names = all_names;
     Cartridge cartridge{sections[0].unpack(), take_name(names), take_name(names)};
-    for (const Section& section : std::span(sections).subspan(2)) {
+    for (const Section& section : std::span(sections).subspan(2))
         if (!cartridge.files.emplace(take_file_name(names), section.unpack()).second)
             throw damaged();
-    }
     const bool needs_shader = !cartridge.shader.empty() || cartridge.program.empty();
     if (!names.empty() || (needs_shader && !cartridge.files.contains(cartridge.shader)))
         throw damaged();

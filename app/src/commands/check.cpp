@@ -29,10 +29,9 @@ std::shared_ptr<const Game> check_game(const GameSource& source) {
     if (game && load_shader(source, *game, {.stage = render::Stage::fragment}, diagnostics)) {
         Diagnostics as_compute;
         if (!load_shader(source, *game, {.stage = render::Stage::compute, .quad_operations = true},
-                         as_compute)) {
+                         as_compute))
             for (const Diagnostic& diagnostic : as_compute.all())
                 diagnostics.add(diagnostic);
-        }
     }
     report(diagnostics);
     if (const std::size_t errors = diagnostics.error_count(); errors > 0) {
@@ -56,10 +55,9 @@ int check_path(const std::filesystem::path& path, const CheckOptions& options) {
     if (!game)
         return 1;
 
-    if (options.loops) {
+    if (options.loops)
         for (const Diagnostic& note : vm::explain_loops(*game->program, engine_host()))
             fmt::print("{}", describe(note));
-    }
     if (options.bytecode)
         fmt::print("{}", vm::list_bytecode(*game->program, engine_host()));
     else

@@ -53,10 +53,12 @@ void add_value(CLI::App& command, const std::string& name, const std::string& ki
 
 void add_file(CLI::App& command, const std::string& name, const std::string& kind,
               const std::string& help, std::filesystem::path& path) {
-    add_value(command, name, kind, help, "a file name", [&path](const std::string& text) {
-        path = text;
-        return !text.empty();
-    });
+    add_value(
+        command, name, kind, help, "a file name",
+        [&path](const std::string& text) {
+            path = text;
+            return !text.empty();
+        });
 }
 
 void add_run_flags(CLI::App& run, RunOptions& options) {
@@ -64,12 +66,13 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
     add_value(run, "--renderer", "gl|vk|NAME",
               "Default: the first that works, hardware before software", "a name",
               [&](const std::string& text) { return !(options.renderer = text).empty(); });
-    add_value(run, "--vm", "native|interp", "Default: native where the CPU allows",
-              "`native` or `interp`", [&](const std::string& text) {
-                  options.backend =
-                      text == "native" ? vm::Backend::native : vm::Backend::interpreter;
-                  return text == "native" || text == "interp";
-              });
+    add_value(
+        run, "--vm", "native|interp", "Default: native where the CPU allows",
+        "`native` or `interp`",
+        [&](const std::string& text) {
+            options.backend = text == "native" ? vm::Backend::native : vm::Backend::interpreter;
+            return text == "native" || text == "interp";
+        });
     run.add_flag_callback(
         "--no-wide", [&] { options.wide = false; },
         "Run no loop eight wide, as on a CPU without AVX2");
@@ -86,10 +89,11 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
               });
     run.add_flag("--headless", options.headless,
                  "No display, sound device, pacing or saved values");
-    add_value(run, "--ticks", "N", "Stop after N ticks", "a whole number",
-              [&](const std::string& text) {
-                  return (options.ticks = parse_number<std::uint64_t>(text)).has_value();
-              });
+    add_value(
+        run, "--ticks", "N", "Stop after N ticks", "a whole number",
+        [&](const std::string& text) {
+            return (options.ticks = parse_number<std::uint64_t>(text)).has_value();
+        });
     add_value(run, "--seed", "N", "Of the random numbers; headless, the default is 0",
               "a whole number", [&](const std::string& text) {
                   return (options.seed = parse_number<std::uint64_t>(text)).has_value();

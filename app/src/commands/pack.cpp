@@ -28,10 +28,9 @@ std::map<std::string, std::string> asset_files(GameSource source, const Game& ga
     Diagnostics reported_before;
     load_game(source, reported_before);
     std::map<std::string, std::string> files;
-    for (const std::string& name : source.files->requested()) {
+    for (const std::string& name : source.files->requested())
         if (source.files->exists(name))
             files[name] = source.files->read(name, max_cartridge_bytes);
-    }
     return files;
 }
 

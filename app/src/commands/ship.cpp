@@ -11,10 +11,9 @@ namespace {
 /// The folder, among the program's own, that holds the player and the two plugins.
 std::filesystem::path engine_folder(std::string_view player) {
     const std::vector<std::filesystem::path> folders = render::default_plugin_folders();
-    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
+    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder)
         if (std::filesystem::exists(*folder / player))
             return *folder;
-    }
     throw Error(fmt::format("cannot find `{}`, which is installed with the renderers", player));
 }
 

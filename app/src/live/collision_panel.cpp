@@ -11,10 +11,9 @@ void choose_pool(const char* label, const Layout& layout, std::string& chosen) {
         return;
     if (ImGui::Selectable("any pool"))
         chosen.clear();
-    for (const Pool& pool : layout.pools) {
+    for (const Pool& pool : layout.pools)
         if (ImGui::Selectable(pool.name.c_str()))
             chosen = pool.name;
-    }
     if (ImGui::Selectable("the ground"))
         chosen = ground_name;
     ImGui::EndCombo();

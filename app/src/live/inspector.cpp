@@ -114,8 +114,10 @@ InspectorRequests Inspector::update(Session& session, const TimeMachine& time_ma
             ImGui::EndChild();
             ImGui::EndTabItem();
         };
-        tab("State", [&] { requests.edited = show_state(simulation.state()); });
-        tab("Constants", [&] { parts_->constants.show(simulation.program(), requests); });
+        tab(
+            "State", [&] { requests.edited = show_state(simulation.state()); });
+        tab(
+            "Constants", [&] { parts_->constants.show(simulation.program(), requests); });
         tab("Collisions",
             [&] { parts_->collisions.show(simulation.state().layout(), session.collision_log()); });
         ImGui::EndTabBar();

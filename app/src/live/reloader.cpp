@@ -26,10 +26,9 @@ void Reloader::load_script() {
     script_watcher_.watch_new_files(began);
     if (!game)
         return;
-    for (const vm::NamedConstant& constant : game->program->constants) {
+    for (const vm::NamedConstant& constant : game->program->constants)
         if (std::exchange(written_constants_[constant.name], constant.value) != constant.value)
             overrides_.erase(constant.name);
-    }
     if (!overrides_.empty()) {
         script_diagnostics_ = {};
         game = load_game(script_source_, script_diagnostics_, game.get(), overrides_);

@@ -91,10 +91,9 @@ bool show_array(State& state, const Array& array) {
 
 bool show_pool(State& state, const Pool& pool) {
     std::vector<const Field*> fields;
-    for (const Field& field : pool.fields) {
+    for (const Field& field : pool.fields)
         if (!field.hidden && fields.size() < most_columns)
             fields.push_back(&field);
-    }
     bool edited = false;
     show_table(
         static_cast<std::uint32_t>(fields.size()), state.header(pool).end - first_slot,

@@ -57,10 +57,9 @@ std::map<std::string, std::string> packages_of(const std::vector<fs::path>& libr
         return packages;
     }
     std::istringstream lines(read_file(scratch.path() / "found", max_license_bytes));
-    for (std::string line; std::getline(lines, line);) {
+    for (std::string line; std::getline(lines, line);)
         if (const std::size_t path = line.find(": /"); path != std::string::npos)
             packages[fs::path(line.substr(path + 2)).filename()] = line.substr(0, line.find(':'));
-    }
     return packages;
 }
 

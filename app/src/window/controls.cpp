@@ -124,10 +124,9 @@ void Controls::set_gamepads(std::span<const GamepadReading> pads) {
         strongest(all.triggers, pad.triggers);
     }
     auto axis = static_cast<std::uint8_t>(Axis::stick_x);
-    for (const auto& pair : {all.stick, all.aim, all.triggers}) {
+    for (const auto& pair : {all.stick, all.aim, all.triggers})
         for (const float value : pair)
             queue_.set(static_cast<Axis>(axis++), value);
-    }
 
     // Letting go takes less than pressing, so that a stick at the threshold does not chatter.
     const auto lean = [&](Button button, float value) {

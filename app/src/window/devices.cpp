@@ -17,10 +17,9 @@ std::optional<Button> button_of_key(int key) {
                             {GLFW_KEY_0, GLFW_KEY_9, '0'},
                             {GLFW_KEY_KP_0, GLFW_KEY_KP_9, key_numpad_0},
                             {GLFW_KEY_F1, GLFW_KEY_F12, key_f1}};
-    for (const Run& run : runs) {
+    for (const Run& run : runs)
         if (key >= run.first && key <= run.last)
             return static_cast<Button>(run.button + key - run.first);
-    }
     constexpr std::pair<int, std::string_view> others[] = {
         {GLFW_KEY_BACKSPACE, "KEY_BACKSPACE"},
         {GLFW_KEY_TAB, "KEY_TAB"},
@@ -55,10 +54,9 @@ std::optional<Button> button_of_key(int key) {
         {GLFW_KEY_BACKSLASH, "KEY_BACKSLASH"},
         {GLFW_KEY_RIGHT_BRACKET, "KEY_RIGHT_BRACKET"},
         {GLFW_KEY_APOSTROPHE, "KEY_APOSTROPHE"}};
-    for (const auto& [other, name] : others) {
+    for (const auto& [other, name] : others)
         if (key == other)
             return find_button(name);
-    }
     return std::nullopt;
 }
 
@@ -91,21 +89,25 @@ void Window::listen() {
         if (const auto button = button_of_key(key))
             add_button_event(window, *button, action, modifiers);
     });
-    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action,
-                                           int modifiers) {
-        constexpr std::array buttons = {mouse_left, mouse_right, mouse_middle};
-        if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
-            add_button_event(window, buttons[static_cast<std::size_t>(button)], action, modifiers);
-    });
+    glfwSetMouseButtonCallback(
+        window_,
+        [](GLFWwindow* window, int button, int action, int modifiers) {
+            constexpr std::array buttons = {mouse_left, mouse_right, mouse_middle};
+            if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
+                add_button_event(window, buttons[static_cast<std::size_t>(button)], action,
+                                 modifiers);
+        });
     glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
         add_event(window, CharacterEvent{character});
     });
     glfwSetCursorPosCallback(window_, add_pointer_event);
-    glfwSetScrollCallback(window_, [](GLFWwindow* window, double, double notches) {
-        add_event(window, WheelEvent{static_cast<float>(notches)});
-    });
-    glfwSetWindowRefreshCallback(window_,
-                                 [](GLFWwindow* window) { add_event(window, DamageEvent{}); });
+    glfwSetScrollCallback(
+        window_,
+        [](GLFWwindow* window, double, double notches) {
+            add_event(window, WheelEvent{static_cast<float>(notches)});
+        });
+    glfwSetWindowRefreshCallback(
+        window_, [](GLFWwindow* window) { add_event(window, DamageEvent{}); });
     glfwSetFramebufferSizeCallback(
         window_, [](GLFWwindow* window, int, int) { add_event(window, DamageEvent{}); });
 }

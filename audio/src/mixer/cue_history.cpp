@@ -22,18 +22,22 @@ Cue CueHistory::Moment::at(double other_time) const {
 
 void CueHistory::start(double time, const Cue& cue) {
     if (lives_.size() == max_lives) {
-        lives_.erase(std::ranges::min_element(lives_, {}, [](const Life& life) {
-            const Cue& last = life.moments.back().cue;
-            return std::tuple(life.end, last.music, !last.released);
-        }));
+        lives_.erase(std::ranges::min_element(
+            lives_, {},
+            [](const Life& life) {
+                const Cue& last = life.moments.back().cue;
+                return std::tuple(life.end, last.music, !last.released);
+            }));
     }
     lives_.push_back({time, {{time, cue}}});
 }
 
 std::vector<CueHistory::Life>::iterator CueHistory::find_living(VoiceId voice) {
-    return std::ranges::find_if(lives_, [&](const Life& life) {
-        return std::isinf(life.end) && life.moments.back().cue.voice == voice;
-    });
+    return std::ranges::find_if(
+        lives_,
+        [&](const Life& life) {
+            return std::isinf(life.end) && life.moments.back().cue.voice == voice;
+        });
 }
 
 bool CueHistory::rename(VoiceId voice, VoiceId name) {

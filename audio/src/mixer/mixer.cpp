@@ -95,10 +95,9 @@ void Mixer::apply(const Command& command) {
 }
 
 void Mixer::rename(VoiceId voice, VoiceId name) {
-    for (const auto& playing : voices_) {
+    for (const auto& playing : voices_)
         if (playing->cue().voice == voice)
             playing->rename(name);
-    }
 }
 
 void Mixer::stop_all() {

@@ -71,10 +71,9 @@ struct Player::Parts {
         if (!history.rename(voice, spare_id))
             return;
         mixer.rename(voice, spare_id);
-        for (Cue& cue : inherited_music) {
+        for (Cue& cue : inherited_music)
             if (cue.voice == voice)
                 cue.voice = spare_id;
-        }
         ++spare_id;
     }
 
@@ -110,12 +109,11 @@ struct Player::Parts {
         mixer.surroundings().listener = tick.listener;
         if (tick.new_scene)
             enter_scene(time);
-        for (const Command& command : tick.commands) {
+        for (const Command& command : tick.commands)
             if (command.action == Action::play || command.action == Action::music)
                 start(time, command);
             else
                 apply(time, command);
-        }
     }
 
     void read_inbox() {
@@ -123,12 +121,11 @@ struct Player::Parts {
             const std::scoped_lock lock(mutex);
             messages.swap(inbox);
         }
-        for (Message& message : messages) {
+        for (Message& message : messages)
             if (auto* sounds = std::get_if<Sounds>(&message))
                 mixer.use(std::move(*sounds));
             else
                 run(std::get<TickSound>(message));
-        }
         messages.clear();
     }
 };

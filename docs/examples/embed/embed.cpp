@@ -17,9 +17,8 @@ constexpr const char* script = R"(
 )";
 
 float bar(const vm::Call& call) {
-    if (!(call[0] >= 0 && call[0] <= 80)) {
+    if (!(call[0] >= 0 && call[0] <= 80))
         throw Error("a bar is from 0 to 80 long"); // A fault, at the script's line.
-    }
     call.host<std::ostream>() << std::string(static_cast<std::size_t>(call[0]), '#') << '\n';
     return 0;
 }
@@ -44,9 +43,8 @@ int main() {
         {.backend = vm::native_available() ? vm::Backend::native : vm::Backend::interpreter,
          .context = &std::cout});
     vm::TickResult result;
-    while (!result.quit && !result.fault) {
+    while (!result.quit && !result.fault)
         result = machine.tick(state);
-    }
     if (result.fault) {
         std::cerr << describe(*result.fault);
         return 1;

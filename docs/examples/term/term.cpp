@@ -12,12 +12,10 @@ template <typename Function, typename... Arguments>
 void call(Function function, Arguments... arguments) {
     Message message;
     const Status status = function(arguments..., &message);
-    if (status == Status::lost) {
+    if (status == Status::lost)
         throw DeviceLost(message.text);
-    }
-    if (status != Status::ok) {
+    if (status != Status::ok)
         throw std::runtime_error(message.text);
-    }
 }
 
 /// The first of the engine's own plugins that can start.
@@ -25,9 +23,8 @@ const Plugin& plugin_to_wrap(const Host& host, Device& device) {
     for (const char* name : {"gl", "vk"}) {
         const Plugin* plugin = host.find_plugin(host.user, name);
         Message message;
-        if (plugin != nullptr && plugin->probe(&host, &device, &message) == Status::ok) {
+        if (plugin != nullptr && plugin->probe(&host, &device, &message) == Status::ok)
             return *plugin;
-        }
     }
     throw std::runtime_error("it needs `gl` or `vk`, and neither can start");
 }
@@ -67,9 +64,8 @@ public:
         pixels_.resize(frame.output.area() * 4);
         call(plugin_.draw, wrapped_, program != nullptr ? program->wrapped : nullptr, &frame,
              for_terminal ? pixels_.data() : picture);
-        if (for_terminal) {
+        if (for_terminal)
             terminal_.show(pixels_, frame.output);
-        }
     }
 
     void wait() { call(plugin_.wait, wrapped_); }

@@ -91,15 +91,12 @@ Display Terminal::poll() {
     const bool closed = typed.find(control_c) != std::string_view::npos;
     // A terminal never says that a key went up, so it counts as held until it stops repeating.
     const Clock::time_point now = Clock::now();
-    while (!typed.empty()) {
+    while (!typed.empty())
         held_until_[take_key(typed)] = now + std::chrono::milliseconds(150);
-    }
     keys_.clear();
-    for (const auto& [name, until] : held_until_) {
-        if (now < until && !name.empty()) {
+    for (const auto& [name, until] : held_until_)
+        if (now < until && !name.empty())
             keys_ += name + ' ';
-        }
-    }
     return {size(), keys_.c_str(), closed};
 }
 

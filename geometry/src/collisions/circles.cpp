@@ -39,9 +39,11 @@ template <typename Read>
 
 [[gnu::always_inline]] inline Circles gather_circles(const Items& items,
                                                      const std::array<Slot, 4>& slots) {
-    return read_circles(items, [&](const Column& column) {
-        return Lanes{column[slots[0]], column[slots[1]], column[slots[2]], column[slots[3]]};
-    });
+    return read_circles(
+        items,
+        [&](const Column& column) {
+            return Lanes{column[slots[0]], column[slots[1]], column[slots[2]], column[slots[3]]};
+        });
 }
 
 /// Four pairs, with b as seen from a.

@@ -89,11 +89,12 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
     slots.count = 0;
     index.expect(1);
     const Box<Axes> world{Point<Axes>(0), Point<Axes>(glm::vec3(wrap_.width, 0, wrap_.depth))};
-    each_image(wrap_, Box<Axes>{from - distance, from + distance}, world,
-               [&](const Point<Axes>& shift) {
-                   // A little more, for an item whose distance only rounds to the limit.
-                   index.collect(from + shift, distance * distance * 1.000001F, slots);
-               });
+    each_image(
+        wrap_, Box<Axes>{from - distance, from + distance}, world,
+        [&](const Point<Axes>& shift) {
+            // A little more, for an item whose distance only rounds to the limit.
+            index.collect(from + shift, distance * distance * 1.000001F, slots);
+        });
     slots.keep_if([&](Slot slot) { return alive_or_dropped<Axes>(state, all, slot); });
     slots.sort(Axes == 3 && wrap_);
     spend(250 + static_cast<std::int64_t>(slots.count) * 12 +

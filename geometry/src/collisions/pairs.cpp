@@ -157,10 +157,11 @@ void World::find_pairs(const State& state, const Pool& a, const Pool& b, const S
                         });
         }
     } else {
-        search_between(asking, askers, index, wrap, caches_->footprint,
-                       [&](Slot asker, Slot other) {
-                           sieve.add(a_asks ? asker : other, a_asks ? other : asker);
-                       });
+        search_between(
+            asking, askers, index, wrap, caches_->footprint,
+            [&](Slot asker, Slot other) {
+                sieve.add(a_asks ? asker : other, a_asks ? other : asker);
+            });
     }
     sieve.test_waiting();
 

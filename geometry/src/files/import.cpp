@@ -19,11 +19,13 @@ std::size_t hash_of(std::string_view bytes) {
 } // namespace
 
 bool unchanged(const GameFiles& files, const FileHashes& hashes) {
-    return std::ranges::all_of(hashes, [&](const auto& entry) {
-        const auto& [name, hash] = entry;
-        return hash ==
-               (files.exists(name) ? hash_of(files.read(name, max_mesh_file_bytes)) : missing_file);
-    });
+    return std::ranges::all_of(
+        hashes,
+        [&](const auto& entry) {
+            const auto& [name, hash] = entry;
+            return hash == (files.exists(name) ? hash_of(files.read(name, max_mesh_file_bytes))
+                                               : missing_file);
+        });
 }
 
 Error cut_short(const std::string& sign) {

@@ -97,13 +97,12 @@ private:
     };
 
     void read_definition(std::string_view kind, std::string_view line) {
-        if (kind == "v") {
+        if (kind == "v")
             read_vertex(before_comment(line));
-        } else if (kind == "vt") {
+        else if (kind == "vt")
             image_places_.push_back({take_number(line).value_or(0), take_number(line).value_or(0)});
-        } else if (kind == "mtllib") {
+        else if (kind == "mtllib")
             read_obj_materials(line, import_, materials_);
-        }
     }
 
     /// After x, y and z may come a weight, or a colour.

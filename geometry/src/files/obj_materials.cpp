@@ -87,10 +87,9 @@ void read_obj_materials(std::string_view names, Import& import, ObjMaterials& ma
     if (unquoted(names).empty() || read_material_file(whole, import, materials))
         return;
     bool found = false;
-    for (std::string_view word = take_word(names); !word.empty(); word = take_word(names)) {
+    for (std::string_view word = take_word(names); !word.empty(); word = take_word(names))
         if (lower_extension(word) == ".mtl")
             found |= read_material_file(name_beside(import.name(), word), import, materials);
-    }
     const std::filesystem::path twin =
         std::filesystem::path(import.name()).replace_extension(".mtl");
     if (!found && !read_material_file(twin.generic_string(), import, materials))

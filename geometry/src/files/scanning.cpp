@@ -31,10 +31,9 @@ struct Digits {
 
 Digits take_digits(std::string_view& text) {
     Digits digits;
-    for (; !text.empty() && text[0] >= '0' && text[0] <= '9'; text.remove_prefix(1)) {
+    for (; !text.empty() && text[0] >= '0' && text[0] <= '9'; text.remove_prefix(1))
         if (digits.scale < 1e100)
             digits = {digits.value * 10 + (text[0] - '0'), digits.scale * 10};
-    }
     return digits;
 }
 

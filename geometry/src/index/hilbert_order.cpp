@@ -31,10 +31,9 @@ std::uint16_t curve_distance(std::array<unsigned, Axes> cell) {
         }
     }
     unsigned distance = 0;
-    for (unsigned bit = top; bit > 0; bit /= 2) {
+    for (unsigned bit = top; bit > 0; bit /= 2)
         for (const unsigned coordinate : cell)
             distance = distance << 1 | ((distance & 1) ^ ((coordinate & bit) != 0 ? 1 : 0));
-    }
     return static_cast<std::uint16_t>(distance);
 }
 

@@ -25,10 +25,9 @@ std::size_t next_touched(std::span<const std::uint8_t> touched, std::size_t bloc
         if (lane_bits(((part(0) | part(16) | part(32) | part(48)) & 0x01010101 * bit) != 0) != 0)
             break;
     }
-    while (block < touched.size() && (touched[block] & bit) == 0) {
+    while (block < touched.size() && (touched[block] & bit) == 0)
         if (++block % 64 == 0)
             return next_touched(touched, block, bit);
-    }
     return block;
 }
 
@@ -168,10 +167,9 @@ void PoolIndex<Axes>::sort_all() {
 template <int Axes>
 void PoolIndex<Axes>::sort_recent() {
     unsettled_.resize(0);
-    for (const Tier tier : {recent, waiting}) {
+    for (const Tier tier : {recent, waiting})
         for (std::uint32_t position = 0; position < tiers_[tier].size(); ++position)
             unsettled_.append(tiers_[tier].box(position), tiers_[tier].slot(position));
-    }
     fill(recent, unsettled_);
     find_places(recent);
 }
@@ -185,8 +183,9 @@ void PoolIndex<Axes>::fill(Tier tier, const BoxTree<Axes>& source) {
     if (&source == &by_slot_) {
         std::ranges::copy(order, tree.slots().begin());
     } else {
-        std::ranges::transform(order, tree.slots().begin(),
-                               [&](std::uint32_t position) { return source.slot(position); });
+        std::ranges::transform(
+            order, tree.slots().begin(),
+            [&](std::uint32_t position) { return source.slot(position); });
     }
     tree.grow();
     tiers_[waiting].resize(0);
@@ -214,10 +213,9 @@ template <int Axes>
 void PoolIndex<Axes>::search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const {
     if (!sorted_)
         return by_slot_.search(queries, sink);
-    for (const BoxTree<Axes>& tier : tiers_) {
+    for (const BoxTree<Axes>& tier : tiers_)
         if (tier.size() > 0)
             tier.search(queries, sink);
-    }
 }
 
 template <int Axes>
@@ -233,10 +231,9 @@ void PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
                               SlotList& found) const {
     if (!sorted_)
         return by_slot_.collect(point, squared_distance, found, visits_);
-    for (const BoxTree<Axes>& tier : tiers_) {
+    for (const BoxTree<Axes>& tier : tiers_)
         if (tier.size() > 0)
             tier.collect(point, squared_distance, found, visits_);
-    }
 }
 
 template <int Axes>

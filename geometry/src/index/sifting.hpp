@@ -17,10 +17,9 @@ struct SetBits {
 
     constexpr SetBits() {
         for (unsigned bits = 0; bits < 256; ++bits) {
-            for (int lane = 0; lane < 8; ++lane) {
+            for (int lane = 0; lane < 8; ++lane)
                 if ((bits >> lane & 1) != 0)
                     lanes[bits][counts[bits]++] = lane;
-            }
         }
     }
 };

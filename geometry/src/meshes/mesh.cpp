@@ -66,9 +66,12 @@ void cut_into_triangles(std::span<const glm::vec3> outline,
 }
 
 void MeshParts::add_polygon(std::span<const glm::vec3> outline, const Paint& paint) {
-    cut_into_triangles(outline, [&](const Triangle& corners) {
-        faces.push_back({{outline[corners[0]], outline[corners[1]], outline[corners[2]]}, paint});
-    });
+    cut_into_triangles(
+        outline,
+        [&](const Triangle& corners) {
+            faces.push_back(
+                {{outline[corners[0]], outline[corners[1]], outline[corners[2]]}, paint});
+        });
 }
 
 void MeshParts::transform(const glm::vec3& factors, const glm::vec3& offset) {

@@ -41,10 +41,9 @@ void each_image(const Wrap& wrap, const Box<Axes>& box, const Box<Axes>& bounds,
             for (const float x : {0.0F, -wrap.width, wrap.width}) {
                 if (box.low.x + x > bounds.high.x || box.high.x + x < bounds.low.x)
                     continue;
-                for (const float z : {0.0F, -wrap.depth, wrap.depth}) {
+                for (const float z : {0.0F, -wrap.depth, wrap.depth})
                     if (box.low.z + z <= bounds.high.z && box.high.z + z >= bounds.low.z)
                         visit(glm::vec3(x, 0, z));
-                }
             }
             return;
         }

@@ -29,9 +29,8 @@ const Buffer& Stream::fill(const Gpu& gpu, VkBufferUsageFlags usage, const void*
         buffer_.emplace(gpu, std::max(least_capacity, roomy_capacity(bytes)), usage);
         std::memset(buffer_->bytes, 0, buffer_->capacity);
     }
-    if (bytes > 0) {
+    if (bytes > 0)
         std::memcpy(buffer_->bytes, data, bytes);
-    }
     return *buffer_;
 }
 

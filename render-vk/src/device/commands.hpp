@@ -21,9 +21,8 @@ public:
     /// Keeps something that the device may still be using until the next `begin`.
     template <typename Thing>
     void retire(std::unique_ptr<Thing>& thing) {
-        if (thing) {
+        if (thing)
             retired_.emplace_back(std::move(thing));
-        }
     }
 
     operator VkCommandBuffer() const { return buffer_; }

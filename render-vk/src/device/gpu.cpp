@@ -51,9 +51,8 @@ Owned<VkDeviceMemory> Gpu::allocate(const VkMemoryRequirements& requirements,
             if ((requirements.memoryTypeBits >> type & 1) != 0 && (flags & wanted) == wanted &&
                 (flags & ~ordinary) == 0 &&
                 requirements.size <= memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size &&
-                vkAllocateMemory(device, &info, nullptr, &handle) == VK_SUCCESS) {
+                vkAllocateMemory(device, &info, nullptr, &handle) == VK_SUCCESS)
                 return {device, handle, vkFreeMemory};
-            }
         }
     }
     check(VK_ERROR_OUT_OF_DEVICE_MEMORY, "hold an image or buffer");

@@ -17,9 +17,8 @@ public:
     Owned(VkDevice device, Handle handle, Destroy destroy)
         : device_(device), handle_(handle), destroy_(destroy) {}
     ~Owned() {
-        if (handle_ != VK_NULL_HANDLE) {
+        if (handle_ != VK_NULL_HANDLE)
             destroy_(device_, handle_, nullptr);
-        }
     }
     Owned(Owned&& other) noexcept { *this = std::move(other); }
     Owned& operator=(Owned&& other) noexcept {

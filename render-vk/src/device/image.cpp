@@ -61,9 +61,8 @@ Image::Image(const Commands& commands, ImageShape image_shape)
     check(gpu.vkBindImageMemory(gpu.device, handle_, memory_, 0), "hold an image");
     sampled_ =
         make_view(gpu, handle_, shape.format, whole().levelCount, VK_IMAGE_USAGE_SAMPLED_BIT);
-    if (shape.usage != 0) {
+    if (shape.usage != 0)
         written_ = make_view(gpu, handle_, recast ? shape.written_format : shape.format);
-    }
     const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                           .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
@@ -121,9 +120,8 @@ void Image::resample(const Commands& commands, const Image& source) const {
 }
 
 void Image::update_mipmaps(const Commands& commands, std::uint32_t first_level) const {
-    for (std::uint32_t level = first_level; level < whole().levelCount; ++level) {
+    for (std::uint32_t level = first_level; level < whole().levelCount; ++level)
         blit(commands, level, *this, level - 1);
-    }
 }
 
 void Image::upload(const Commands& commands, const Buffer& source, std::uint32_t levels) const {
@@ -144,9 +142,8 @@ void Image::download(const Commands& commands, const Buffer& destination) const 
 }
 
 bool ensure_shape(Commands& commands, std::unique_ptr<Image>& image, ImageShape shape) {
-    if (image && image->shape == shape) {
+    if (image && image->shape == shape)
         return false;
-    }
     commands.retire(image);
     image = std::make_unique<Image>(commands, shape);
     return true;

@@ -67,25 +67,21 @@ Device describe(const Adapter& adapter) {
 } // namespace
 
 void check(VkResult result, const char* action) {
-    if (result >= VK_SUCCESS) {
+    if (result >= VK_SUCCESS)
         return;
-    }
     const std::string text = std::string("Vulkan cannot ") + action + ": " + explain(result);
-    if (result == VK_ERROR_DEVICE_LOST || result == VK_ERROR_SURFACE_LOST_KHR) {
+    if (result == VK_ERROR_DEVICE_LOST || result == VK_ERROR_SURFACE_LOST_KHR)
         throw DeviceLost(text);
-    }
     throw std::runtime_error(text);
 }
 
 // Delegating makes the destructor run if the body throws.
 Instance::Instance(const WindowCallbacks* window) : Instance() {
     static const VkResult loaded = volkInitialize();
-    if (loaded != VK_SUCCESS) {
+    if (loaded != VK_SUCCESS)
         throw std::runtime_error("the Vulkan library, libvulkan.so.1, is not installed");
-    }
-    if (volkGetInstanceVersion() < VK_API_VERSION_1_1) {
+    if (volkGetInstanceVersion() < VK_API_VERSION_1_1)
         throw std::runtime_error("the Vulkan library is older than version 1.1");
-    }
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .pEngineName = "Afterglow",
                                         .apiVersion = VK_API_VERSION_1_1};
@@ -95,9 +91,8 @@ Instance::Instance(const WindowCallbacks* window) : Instance() {
                                     .enabledExtensionCount =
                                         static_cast<std::uint32_t>(extensions.size),
                                     .ppEnabledExtensionNames = extensions.data};
-    if (window != nullptr && extensions.empty()) {
+    if (window != nullptr && extensions.empty())
         throw std::runtime_error("no Vulkan driver can draw in a window here");
-    }
     VkInstance created = VK_NULL_HANDLE;
     check(vkCreateInstance(&info, nullptr, &created), "start");
     handle_ = created;
@@ -117,9 +112,8 @@ Instance::~Instance() {
         surface_function<PFN_vkDestroySurfaceKHR>("vkDestroySurfaceKHR")(handle_, surface_,
                                                                          nullptr);
     }
-    if (handle_ != VK_NULL_HANDLE) {
+    if (handle_ != VK_NULL_HANDLE)
         vkDestroyInstance(handle_, nullptr);
-    }
 }
 
 bool Instance::can_present(VkPhysicalDevice device, std::uint32_t family) const {
@@ -136,17 +130,15 @@ Adapter Instance::choose_adapter() const {
          enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, handle_)) {
         Adapter adapter{.handle = device};
         vkGetPhysicalDeviceProperties(device, &adapter.properties);
-        if (adapter.properties.apiVersion < VK_API_VERSION_1_1) {
+        if (adapter.properties.apiVersion < VK_API_VERSION_1_1)
             continue;
-        }
         for (const VkQueueFamilyProperties& family :
              enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device)) {
             adapter.timestamp_bits = family.timestampValidBits;
             if ((family.queueFlags & needed) == needed &&
                 (surface_ == VK_NULL_HANDLE || can_present(device, adapter.family)) &&
-                (!best || preference(adapter) > preference(*best))) {
+                (!best || preference(adapter) > preference(*best)))
                 best = adapter;
-            }
             ++adapter.family;
         }
     }

@@ -44,9 +44,8 @@ DescriptorSets::DescriptorSets(const Gpu& gpu, const PipelineLayout& layout,
                                List<VkDescriptorSetLayoutBinding> bindings, std::uint32_t count)
     : sets(count) {
     std::vector<VkDescriptorPoolSize> sizes;
-    for (const VkDescriptorSetLayoutBinding& binding : bindings) {
+    for (const VkDescriptorSetLayoutBinding& binding : bindings)
         sizes.push_back({binding.descriptorType, count});
-    }
     pool = gpu.make(gpu.vkCreateDescriptorPool, gpu.vkDestroyDescriptorPool,
                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                      .maxSets = count,

@@ -15,9 +15,8 @@ void draw_game(Trial& trial, const std::string& source, const State* state) {
     const Device& device = trial.renderer.device();
     Diagnostics diagnostics;
     const Shader shader = compile_shader(files, "scene.glsl", script, device, diagnostics);
-    if (!shader) {
+    if (!shader)
         throw Error(describe(diagnostics));
-    }
     FrameBuilder builder(device);
     builder.use(shader, script);
     trial.renderer.draw(trial.renderer.prepare(passes_of(shader)),

@@ -13,9 +13,8 @@ struct OverlayRectangles {
 
     void add(Rectangle place, std::uint32_t color, std::uint32_t texture, Rectangle scissor) {
         batches.push_back({static_cast<std::uint32_t>(indices.size()), 6, texture, scissor});
-        for (const std::uint32_t corner : {0, 1, 2, 1, 2, 3}) {
+        for (const std::uint32_t corner : {0, 1, 2, 1, 2, 3})
             indices.push_back(vertices.size() + corner);
-        }
         for (const float v : {0.F, 1.F}) {
             for (const float u : {0.F, 1.F}) {
                 vertices.push_back(

@@ -197,9 +197,8 @@ void check_reload(Trial& trial) {
     changed.body += "seen = seen.gbra;";
     changed.precision = Precision::full;
     auto coming = std::async(std::launch::async, [&] { return trial.prepare({changed}); });
-    while (coming.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+    while (coming.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready)
         trial.draw(program, 0);
-    }
     program = coming.get();
     trial.draw(program, 4);
     trial.expect_all({0, 0, 191}, "a program prepared on another thread takes over the targets");

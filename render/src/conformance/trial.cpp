@@ -46,9 +46,8 @@ std::string trial_source(const TrialPass& pass, Stage stage) {
         add_output("target", "color", target_binding,
                    pass.precision == Precision::half ? "rgba16f" : "rgba32f");
     }
-    if (pass.shows) {
+    if (pass.shows)
         add_output("shown", "seen", shown_binding, "rgba8");
-    }
     for (std::size_t index = 0; index < pass.inputs.size(); ++index) {
         head += fmt::format("layout(binding = {}) uniform sampler2D input{};\n",
                             first_input_binding + index, index);
@@ -110,11 +109,9 @@ void Trial::expect(std::uint32_t x, std::uint32_t y, Shade shade, std::string_vi
 
 void Trial::expect_all(const std::function<Shade(int x, int y)>& shade_at, std::string_view what) {
     const Size size = look().size;
-    for (std::uint32_t y = 0; y < size.height; ++y) {
-        for (std::uint32_t x = 0; x < size.width; ++x) {
+    for (std::uint32_t y = 0; y < size.height; ++y)
+        for (std::uint32_t x = 0; x < size.width; ++x)
             expect(x, y, shade_at(x, y), what);
-        }
-    }
 }
 
 void Trial::expect_all(Shade shade, std::string_view what) {

@@ -83,11 +83,10 @@ void TileBins::make_lists(const TileGrid& grid, std::uint32_t texels) {
 
     in_halves(total >= texels_worth_two_threads, [&](int half) {
         std::uint32_t before = 0;
-        for (int row = 0; row < grid.rows; before += texels_in_row(row++)) {
+        for (int row = 0; row < grid.rows; before += texels_in_row(row++))
             if ((before < total / 2 ? 0 : 1) == half)
                 fill_row(runs_.in_row(row), texels, first_texel + before,
                          std::span(tiles + row * grid.columns, grid.columns));
-        }
     });
 }
 

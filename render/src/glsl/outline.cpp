@@ -151,10 +151,9 @@ void Outline::find_declarators(std::size_t begin, std::size_t end, Role role,
 Names Outline::names(Role role) const {
     Names names;
     for (const Definition& definition : definitions_) {
-        for (const Declarator& declarator : definition.declarators) {
+        for (const Declarator& declarator : definition.declarators)
             if (declarator.role == role)
                 names.insert(tokens_[declarator.name].text);
-        }
     }
     return names;
 }
@@ -189,10 +188,9 @@ std::vector<bool> Outline::reach(Names& names) const {
             if (reached[definer->second])
                 continue;
             reached[definer->second] = true;
-            for (const Token& token : definitions_[definer->second].of(tokens_)) {
+            for (const Token& token : definitions_[definer->second].of(tokens_))
                 if (token.is_name() && names.insert(token.text).second)
                     pending.push_back(token.text);
-            }
         }
     }
     return reached;

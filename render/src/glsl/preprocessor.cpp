@@ -30,9 +30,10 @@ std::string_view unquoted(const Token& token) {
 }
 
 bool declares_main_image(TokenSpan tokens) {
-    return std::ranges::adjacent_find(tokens, [](const Token& type, const Token& name) {
-               return type == "void" && name == "mainImage";
-           }) != tokens.end();
+    return std::ranges::adjacent_find(
+               tokens, [](const Token& type,
+                          const Token& name) { return type == "void" && name == "mainImage"; }) !=
+           tokens.end();
 }
 
 class Preprocessor {
@@ -186,10 +187,9 @@ private:
     void make_main_image_from_macro() {
         Tokens head = sources_.write("void mainImage(out vec4 color_, in vec2 fragCoord_) {");
         Tokens call = sources_.write("mainImage(color_, fragCoord_); }");
-        for (Tokens* tokens : {&head, &call}) {
+        for (Tokens* tokens : {&head, &call})
             for (Token& token : *tokens)
                 token.ours = false;
-        }
         append(unit_.tokens, head);
         append(unit_.tokens, macros_.expand(call));
     }

@@ -44,10 +44,9 @@ std::size_t symbol_length(std::string_view text) {
         "||",  "^^",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"};
     if (std::string_view("()[]{},;.?:~").find(text[0]) != std::string_view::npos)
         return 1;
-    for (const std::string_view symbol : long_symbols) {
+    for (const std::string_view symbol : long_symbols)
         if (text.starts_with(symbol))
             return symbol.size();
-    }
     return std::string_view("+-*/%<>=!&|^#").find(text[0]) != std::string_view::npos ? 1 : 0;
 }
 

@@ -19,9 +19,8 @@ public:
 
     ChosenPlugin run() {
         for (const std::string& name : catalog_.names()) {
-            if (chosen_.plugin && !chosen_.plugin->device().software) {
+            if (chosen_.plugin && !chosen_.plugin->device().software)
                 break;
-            }
             try {
                 consider(name);
             } catch (const Error& error) {
@@ -34,30 +33,25 @@ public:
                                            "`afterglow renderers` lists the plugins found",
                                    .notes = problems_});
         }
-        for (const std::string& problem : problems_) {
-            if (options_.notify) {
+        for (const std::string& problem : problems_)
+            if (options_.notify)
                 options_.notify(fmt::format("using `{}`, as {}", chosen_.name, problem));
-            }
-        }
         return std::move(chosen_);
     }
 
 private:
     void consider(const std::string& name) {
-        if (catalog_.load(name).window == WindowKind::own) {
+        if (catalog_.load(name).window == WindowKind::own)
             return;
-        }
         if (!chosen_.plugin) {
             chosen_ = {name, open_named(catalog_, name, options_)};
             return;
         }
         const PluginReport report = catalog_.probe(name);
-        if (!report.device) {
+        if (!report.device)
             throw Error(report.problem);
-        }
-        if (!report.device->software) {
+        if (!report.device->software)
             replace_software(name);
-        }
     }
 
     /// There is one window, so the software renderer has to close before the other can be tried.
@@ -83,25 +77,21 @@ std::unique_ptr<OpenPlugin> open_named(PluginCatalog& catalog, const std::string
                                        const RendererOptions& options) {
     const Plugin& table = catalog.load(name);
     std::optional<WindowCallbacks> window;
-    if (options.make_window) {
+    if (options.make_window)
         window = options.make_window(table.window);
-    }
-    if (table.window == WindowKind::own) {
+    if (table.window == WindowKind::own)
         window.reset();
-    }
     return std::make_unique<OpenPlugin>(table, catalog.host(), window);
 }
 
 ChosenPlugin choose_plugin(PluginCatalog& catalog, const RendererOptions& options) {
-    if (options.name.empty()) {
+    if (options.name.empty())
         return PluginSearch(catalog, options).run();
-    }
     try {
         return {options.name, open_named(catalog, options.name, options)};
     } catch (const Error& error) {
-        if (std::ranges::count(catalog.names(), options.name) == 0) {
+        if (std::ranges::count(catalog.names(), options.name) == 0)
             throw;
-        }
         throw Error(cannot_start(options.name, error.diagnostic().message),
                     error.diagnostic().hint);
     }

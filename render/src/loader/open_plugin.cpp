@@ -10,12 +10,10 @@ template <typename Function, typename... Arguments>
 void call_plugin(Function function, Arguments... arguments) {
     Message message;
     const Status status = function(arguments..., &message);
-    if (status == Status::lost) {
+    if (status == Status::lost)
         throw LostError(message.text);
-    }
-    if (status != Status::ok) {
+    if (status != Status::ok)
         throw Error(message.text);
-    }
 }
 
 } // namespace
@@ -27,9 +25,8 @@ OpenPlugin::OpenPlugin(const Plugin& table, Host host, std::optional<WindowCallb
 }
 
 OpenPlugin::~OpenPlugin() {
-    for (const Compiled& program : programs_) {
+    for (const Compiled& program : programs_)
         table_.release(renderer_, program.handle);
-    }
     table_.close(renderer_);
 }
 
@@ -53,9 +50,8 @@ void* OpenPlugin::prepare(const Program& program) {
 void OpenPlugin::release_unused() {
     const std::scoped_lock lock(listing_);
     std::erase_if(programs_, [&](const Compiled& program) {
-        if (program.source.use_count() > 1) {
+        if (program.source.use_count() > 1)
             return false;
-        }
         table_.release(renderer_, program.handle);
         return true;
     });
@@ -72,9 +68,8 @@ void OpenPlugin::wait() {
 
 Display OpenPlugin::poll() {
     Display display;
-    if (table_.poll != nullptr) {
+    if (table_.poll != nullptr)
         table_.poll(renderer_, &display);
-    }
     return display;
 }
 

@@ -26,27 +26,23 @@ const char* missing_function(const Plugin& table) {
         {"draw", table.draw != nullptr},
         {"wait", table.wait != nullptr},
         {"device_milliseconds", table.device_milliseconds != nullptr}};
-    for (const auto& [name, present] : functions) {
-        if (!present) {
+    for (const auto& [name, present] : functions)
+        if (!present)
             return name;
-        }
-    }
     return nullptr;
 }
 
 const Plugin& load_table(const std::filesystem::path& file) {
     const Plugin* table = reinterpret_cast<PluginEntry>(load_symbol(file, plugin_entry_name))();
-    if (table == nullptr) {
+    if (table == nullptr)
         throw Error("its entry point gives no table");
-    }
     if (table->version != plugin_version) {
         throw Error(fmt::format("it was built for version {} of the renderer interface, not {}",
                                 table->version, plugin_version),
                     "build it again against this release of Afterglow");
     }
-    if (const char* name = missing_function(*table)) {
+    if (const char* name = missing_function(*table))
         throw Error(fmt::format("its table lacks the function `{}`", name));
-    }
     return *table;
 }
 
@@ -56,11 +52,9 @@ std::vector<std::filesystem::path> default_plugin_folders() {
     std::vector<std::filesystem::path> folders;
     const char* variable = std::getenv("AFTERGLOW_RENDERER_PATH");
     std::istringstream list(variable != nullptr ? variable : "");
-    for (std::string folder; std::getline(list, folder, ':');) {
-        if (!folder.empty()) {
+    for (std::string folder; std::getline(list, folder, ':');)
+        if (!folder.empty())
             folders.emplace_back(folder);
-        }
-    }
     const std::filesystem::path own = program_folder();
     folders.push_back(own);
     folders.push_back((own / AFTERGLOW_INSTALLED_PLUGINS).lexically_normal());
@@ -72,13 +66,11 @@ PluginCatalog::PluginCatalog(const std::vector<std::filesystem::path>& folders) 
         std::error_code unreadable;
         for (const auto& item : std::filesystem::directory_iterator(folder, unreadable)) {
             const std::string stem = item.path().stem().string();
-            if (item.path().extension() != ".so" || !stem.starts_with(plugin_prefix)) {
+            if (item.path().extension() != ".so" || !stem.starts_with(plugin_prefix))
                 continue;
-            }
             std::string name = stem.substr(plugin_prefix.size());
-            if (std::ranges::find(entries_, name, &Entry::name) == entries_.end()) {
+            if (std::ranges::find(entries_, name, &Entry::name) == entries_.end())
                 entries_.push_back({std::move(name), std::filesystem::absolute(item.path())});
-            }
         }
     }
     // Ours come first, so that adding a plugin does not change what an unnamed run uses.
@@ -106,9 +98,8 @@ PluginCatalog::Entry& PluginCatalog::find(std::string_view name) {
 
 const Plugin& PluginCatalog::load(std::string_view name) {
     Entry& entry = find(name);
-    if (entry.table == nullptr) {
+    if (entry.table == nullptr)
         entry.table = &load_table(entry.file);
-    }
     return *entry.table;
 }
 
@@ -120,11 +111,10 @@ PluginReport PluginCatalog::probe(std::string_view name) {
         const Host lent = host();
         Device device;
         Message message;
-        if (plugin.probe(&lent, &device, &message) == Status::ok) {
+        if (plugin.probe(&lent, &device, &message) == Status::ok)
             report.device = device;
-        } else {
+        else
             report.problem = message.text;
-        }
     } catch (const Error& error) {
         report.problem = error.diagnostic().message;
     }
@@ -132,7 +122,8 @@ PluginReport PluginCatalog::probe(std::string_view name) {
 }
 
 Host PluginCatalog::host(const WindowCallbacks* window) {
-    return {window, this, [](void* catalog, const char* name) -> const Plugin* {
+    return {window, this,
+            [](void* catalog, const char* name) -> const Plugin* {
                 try {
                     return &static_cast<PluginCatalog*>(catalog)->load(name);
                 } catch (const Error&) {

@@ -19,22 +19,19 @@ void Rehearsal::observe(const Frame& frame) {
     const std::scoped_lock lock(mutex_);
     shape_.scene = miniature(frame.scene);
     shape_.buffers.clear();
-    for (const TexelBuffer& buffer : frame.buffers) {
+    for (const TexelBuffer& buffer : frame.buffers)
         shape_.buffers.push_back({buffer.format});
-    }
     shape_.textures.clear();
-    for (const Texture& texture : frame.textures) {
+    for (const Texture& texture : frame.textures)
         shape_.textures.push_back({1, miniature(texture.size), texture.format, miniature_pixels});
-    }
 }
 
 void Rehearsal::perform(const Plugin& table, const Host& host, const Program& program) {
     std::unique_lock lock(mutex_);
     const Shape shape = shape_;
     lock.unlock();
-    if (shape.scene.empty()) {
+    if (shape.scene.empty())
         return;
-    }
     const Frame frame{.present = false,
                       .scene = shape.scene,
                       .buffers = shape.buffers,

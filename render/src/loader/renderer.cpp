@@ -20,9 +20,8 @@ public:
           device(chosen.plugin->device()) {}
 
     OpenPlugin& plugin() const {
-        if (!chosen.plugin) {
+        if (!chosen.plugin)
             throw Error("the graphics device is gone");
-        }
         return *chosen.plugin;
     }
 
@@ -43,15 +42,13 @@ public:
         frame.run_passes = frame.run_passes && program && !frame.scene.empty();
         frame.present = frame.present && !frame.output.empty();
         validate_frame(frame, frame.run_passes ? &program->plan : nullptr, device);
-        if (frame.run_passes && rehearses()) {
+        if (frame.run_passes && rehearses())
             rehearsal.observe(frame);
-        }
         surviving_loss([&](OpenPlugin& open) {
             open.draw(frame.run_passes ? program : nullptr, frame, picture);
         });
-        if (++frames_since_loss > frames_to_forgive) {
+        if (++frames_since_loss > frames_to_forgive)
             recent_losses = 0;
-        }
     }
 
     bool rehearses() const { return device.software && table.window != WindowKind::own; }
@@ -77,9 +74,8 @@ private:
             throw Error(fmt::format("the graphics device keeps being lost: {}", reason),
                         "a shader that runs too long can cause this; try a lower --scale");
         }
-        if (options.notify) {
+        if (options.notify)
             options.notify(fmt::format("the graphics device was lost ({}); restarting", reason));
-        }
         chosen.plugin = open_named(catalog, chosen.name, options);
     }
 
@@ -107,9 +103,8 @@ WindowKind Renderer::window_kind() const {
 Program Renderer::prepare(List<Pass> passes) {
     validate_passes(passes);
     Program program = std::make_shared<PreparedPasses>(passes);
-    if (std::this_thread::get_id() != session_->drawing_thread && session_->rehearses()) {
+    if (std::this_thread::get_id() != session_->drawing_thread && session_->rehearses())
         session_->rehearsal.perform(session_->table, session_->catalog.host(), program);
-    }
     try {
         const std::shared_lock lock(session_->reopening);
         session_->plugin().prepare(program);
@@ -132,9 +127,8 @@ void Renderer::read(const Frame& frame, Picture& picture) {
     picture.size = frame.output;
     picture.pixels.resize(frame.output.area() * 4);
     session_->draw(nullptr, still, picture.pixels.empty() ? nullptr : picture.pixels.data());
-    for (std::size_t alpha = 3; alpha < picture.pixels.size(); alpha += 4) {
+    for (std::size_t alpha = 3; alpha < picture.pixels.size(); alpha += 4)
         picture.pixels[alpha] = 255;
-    }
 }
 
 void Renderer::wait() {

@@ -14,20 +14,17 @@ constexpr std::size_t spirv_header_words = 5;
 constexpr int spirv_length_shift = 16;
 
 void require_drawable(bool holds, const char* what) {
-    if (!holds) {
+    if (!holds)
         throw Error(fmt::format("the renderer was given {}", what));
-    }
 }
 
 /// Whether a walk from instruction to instruction moves on at each, and ends at the last word.
 bool is_spirv(List<std::uint32_t> words) {
-    if (words.size <= spirv_header_words || words[0] != spirv_magic) {
+    if (words.size <= spirv_header_words || words[0] != spirv_magic)
         return false;
-    }
     std::size_t next = spirv_header_words;
-    while (next < words.size && words[next] >> spirv_length_shift != 0) {
+    while (next < words.size && words[next] >> spirv_length_shift != 0)
         next += words[next] >> spirv_length_shift;
-    }
     return next == words.size;
 }
 
@@ -60,9 +57,8 @@ void validate_scene(const Frame& frame, const ProgramPlan& plan, const Device& d
 
 void validate_overlay(const Overlay& overlay, std::size_t texture_count) {
     std::size_t vertices_used = 0;
-    for (const std::size_t index : overlay.indices) {
+    for (const std::size_t index : overlay.indices)
         vertices_used = std::max(vertices_used, index + 1);
-    }
     require_drawable(vertices_used <= overlay.vertices.size, "an overlay that lacks a vertex");
     for (const OverlayBatch& batch : overlay.batches) {
         require_drawable(batch.texture < texture_count, "an overlay that lacks a texture");
@@ -102,9 +98,8 @@ void validate_frame(const Frame& frame, const ProgramPlan* plan, const Device& d
                          "a texture with no pixels or no revision");
         validate_size("an image", texture.size, device);
     }
-    if (plan != nullptr) {
+    if (plan != nullptr)
         validate_scene(frame, *plan, device);
-    }
     if (frame.present) {
         validate_size("the picture", frame.output, device);
         validate_overlay(frame.overlay, frame.textures.size);

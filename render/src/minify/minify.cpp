@@ -19,17 +19,15 @@ Tokens drop_unused(const Unit& unit, Sources& sources) {
     const Outline outline(unit.tokens, sources);
     Names used = {"mainImage", unit.includes_library ? "finish" : "mainImage"};
     for (const Definition& definition : outline.definitions()) {
-        for (const Declarator& declarator : definition.declarators) {
+        for (const Declarator& declarator : definition.declarators)
             if (declarator.role == Role::global && unit.tokens[definition.begin] != "const")
                 used.insert(unit.tokens[declarator.name].text);
-        }
     }
     const std::vector<bool> reached = outline.reach(used);
     Tokens kept;
-    for (std::size_t index = 0; index < reached.size(); ++index) {
+    for (std::size_t index = 0; index < reached.size(); ++index)
         if (reached[index])
             append(kept, outline.definitions()[index].of(unit.tokens));
-    }
     return kept;
 }
 
@@ -50,10 +48,9 @@ Tokens drop_needless_tokens(TokenSpan tokens, Sources& sources) {
     const Outline outline(tokens, sources);
     Edits edits(tokens, sources);
     for (const Definition& definition : outline.definitions()) {
-        for (const Declarator& declarator : definition.declarators) {
+        for (const Declarator& declarator : definition.declarators)
             if (declarator.role == Role::parameter && at(tokens, declarator.type - 1) == "in")
                 edits.remove(declarator.type - 1, declarator.type);
-        }
         for (std::size_t index = definition.body + 1;
              definition.body != 0 && index < definition.end; ++index) {
             if (tokens[index] == "{" && has_needless_braces(tokens, outline, index)) {

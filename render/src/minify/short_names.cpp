@@ -26,12 +26,11 @@ public:
 
     Tokens run() {
         for (const Definition& definition : outline_.definitions()) {
-            for (const Declarator& declarator : definition.declarators) {
+            for (const Declarator& declarator : definition.declarators)
                 if (declarator.role == Role::field)
                     tokens_[declarator.name].kind = TokenKind::member;
                 else if (declarator.role != Role::local && declarator.role != Role::parameter)
                     give(tokens_[declarator.name].text, globals_, global_letters, next_global_);
-            }
         }
         for (const Definition& definition : outline_.definitions())
             rename(definition, name_locals(definition));

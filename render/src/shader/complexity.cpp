@@ -47,10 +47,9 @@ class InlinedSizes {
 public:
     InlinedSizes(TokenSpan tokens, const Outline& outline, const Sources& sources)
         : tokens_(tokens), sources_(sources) {
-        for (const Definition& definition : outline.definitions()) {
+        for (const Definition& definition : outline.definitions())
             if (definition.is_function() && definition.body != 0)
                 functions_[tokens[definition.declarators[0].name].text].push_back(&definition);
-        }
     }
 
     void check_all() {

@@ -39,22 +39,20 @@ private:
         std::map<Id, Id> constants;
         std::set<Id> used_otherwise;
         for (const auto& [op, operands] : module_.instructions) {
-            if (op == spv::OpAccessChain) {
+            if (op == spv::OpAccessChain)
                 chains_[operands[1]] = operands[2];
-            } else if (op == spv::OpStore && is_whole_variable(operands[0]) &&
-                       !constants.contains(operands[0])) {
+            else if (op == spv::OpStore && is_whole_variable(operands[0]) &&
+                     !constants.contains(operands[0]))
                 constants[operands[0]] = operands[1];
-            } else if (op == spv::OpLoad && !chains_.contains(operands[2])) {
+            else if (op == spv::OpLoad && !chains_.contains(operands[2]))
                 used_otherwise.insert(operands[2]);
-            } else if (op == spv::OpStore || op == spv::OpFunctionCall || op == spv::OpExtInst) {
+            else if (op == spv::OpStore || op == spv::OpFunctionCall || op == spv::OpExtInst)
                 for (const Id operand : operands)
                     used_otherwise.insert(chains_.contains(operand) ? chains_[operand] : operand);
-            }
         }
-        for (const auto& [chain, base] : chains_) {
+        for (const auto& [chain, base] : chains_)
             if (chains_.contains(base))
                 used_otherwise.insert(chains_[base]);
-        }
         std::map<Id, std::size_t> placed;
         for (const auto& [variable, constant] : constants) {
             if (used_otherwise.contains(variable))

@@ -104,10 +104,9 @@ DataFlow::Step DataFlow::read_call(const Instruction& call) {
 Ids DataFlow::leading_to(Ids ends, const Ids& stops) const {
     std::unordered_map<Id, std::vector<Id>> sources;
     for (const Step& step : steps_) {
-        for (const std::vector<Flow>* flows : {&step.before, &step.after}) {
+        for (const std::vector<Flow>* flows : {&step.before, &step.after})
             for (const Flow& flow : *flows)
                 sources[flow.to].insert(sources[flow.to].end(), flow.from.begin(), flow.from.end());
-        }
     }
     std::vector<Id> pending(ends.begin(), ends.end());
     while (!pending.empty()) {
@@ -115,10 +114,9 @@ Ids DataFlow::leading_to(Ids ends, const Ids& stops) const {
         pending.pop_back();
         if (stops.contains(id))
             continue;
-        for (const Id source : sources[id]) {
+        for (const Id source : sources[id])
             if (ends.insert(source).second)
                 pending.push_back(source);
-        }
     }
     return ends;
 }

@@ -10,12 +10,11 @@ public:
     explicit SumWriter(SpirvModule& module) : module_(module), code_(module) {}
 
     void run() {
-        for (const Instruction& instruction : module_.instructions) {
+        for (const Instruction& instruction : module_.instructions)
             if (const Id value = write_out(instruction))
                 code_.define(instruction, value);
             else
                 code_.keep(instruction);
-        }
         code_.finish();
     }
 
@@ -101,10 +100,9 @@ bool is_arithmetic(spv::Op op) {
 void fix_order_of_arithmetic(SpirvModule& module) {
     SumWriter(module).run();
     std::vector<Instruction> decorations;
-    for (const auto& [op, operands] : module.instructions) {
+    for (const auto& [op, operands] : module.instructions)
         if (is_arithmetic(op))
             decorations.push_back({spv::OpDecorate, {operands[1], spv::DecorationNoContraction}});
-    }
     module.decorate(decorations);
 }
 

@@ -26,15 +26,13 @@ public:
         for (const Definition& definition : outline_.definitions()) {
             // A local or a parameter called `game` hides ours in the rest of its function.
             std::size_t end = definition.end;
-            for (const Declarator& declarator : definition.declarators) {
+            for (const Declarator& declarator : definition.declarators)
                 if (tokens_[declarator.name] == "game" && declarator.role != Role::field)
                     end = std::min(end, declarator.name);
-            }
-            for (std::size_t index = definition.begin; index < end; ++index) {
+            for (std::size_t index = definition.begin; index < end; ++index)
                 if (tokens_[index] == "game" && at(tokens_, index + 2).kind == TokenKind::member &&
                     tokens_[index + 1] == ".")
                     rewrite(index);
-            }
         }
         return edits_.result();
     }

@@ -28,7 +28,8 @@ using namespace glsl;
 constexpr Size software_group = {32, 4};
 
 bool mentions(TokenSpan tokens, std::string_view name) {
-    return std::ranges::any_of(tokens, [&](const Token& token) { return token == name; });
+    return std::ranges::any_of(
+        tokens, [&](const Token& token) { return token == name; });
 }
 
 /// Whether the pass may sample `target` at any place.
@@ -77,10 +78,9 @@ public:
         append(program, renamed);
 
         Names used = {"main"};
-        for (const Token& token : program) {
+        for (const Token& token : program)
             if (token.is_name())
                 used.insert(token.text);
-        }
         const std::vector<bool> reached = library_outline.reach(used);
         TokenSpan entry_point;
         for (std::size_t index = 0; index < reached.size(); ++index) {
@@ -94,10 +94,9 @@ public:
         }
         append(linked_.tokens, program);
         append(linked_.tokens, entry_point);
-        for (const Role role : {Role::global, Role::local, Role::parameter, Role::function}) {
+        for (const Role role : {Role::global, Role::local, Role::parameter, Role::function})
             for (const std::string_view name : outline_.names(role))
                 note_known(name);
-        }
         return std::move(linked_);
     }
 
@@ -167,14 +166,12 @@ private:
     /// The script's images, and samplers that the shader declares and nothing is bound to.
     std::string sampler_definitions() const {
         Names names = samplers_;
-        for (const NamedImage& image : compilation_.script.images) {
+        for (const NamedImage& image : compilation_.script.images)
             if (is_identifier(image.name))
                 names.insert(image.name);
-        }
-        for (const Role role : {Role::global, Role::function, Role::structure}) {
+        for (const Role role : {Role::global, Role::function, Role::structure})
             for (const std::string_view own : outline_.names(role))
                 names.erase(own);
-        }
         std::string text;
         const auto define = [&](std::string_view prefix, const Names& all) {
             for (const std::string_view name : all)

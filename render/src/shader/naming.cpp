@@ -25,10 +25,9 @@ std::set<Arity> find_redefinitions(TokenSpan tokens, const Outline& outline) {
     std::set<Arity> found;
     for (const Definition& function : outline.definitions()) {
         Names types;
-        for (const Declarator& declarator : function.declarators) {
+        for (const Declarator& declarator : function.declarators)
             if (declarator.role == Role::parameter)
                 types.insert(tokens[declarator.type].text);
-        }
         const std::string_view type = types.size() == 1 ? *types.begin() : "";
         if (function.is_function() &&
             (type == "float" || type.starts_with("vec") || type.starts_with("mat"))) {
@@ -111,10 +110,9 @@ glsl::Tokens rename_user_names(glsl::TokenSpan tokens, const glsl::Outline& outl
                                const glsl::Outline& library, glsl::Sources& sources) {
     Tokens renamed(tokens.begin(), tokens.end());
     for (const Definition& definition : outline.definitions()) {
-        for (const Declarator& declarator : definition.declarators) {
+        for (const Declarator& declarator : definition.declarators)
             if (declarator.role == Role::field)
                 renamed[declarator.name].kind = TokenKind::member;
-        }
     }
     Renamer renamer(tokens, outline, library, sources);
     std::size_t constant_end = 0;

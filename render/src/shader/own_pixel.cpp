@@ -53,16 +53,14 @@ OwnPixelFinder::OwnPixelFinder(glsl::TokenSpan tokens, const glsl::Outline& outl
     const Names functions = outline.names(Role::function);
     redefines_game_point_ =
         functions.contains("game_point") || outline.names(Role::structure).contains("game_point");
-    for (std::size_t index = 0; index < tokens.size(); ++index) {
+    for (std::size_t index = 0; index < tokens.size(); ++index)
         if (tokens[index].is_name() && functions.contains(tokens[index].text))
             mentions_[tokens[index].text].push_back(index);
-    }
     // Callers stand below what they call. One that does not is taken to pass anything.
     const std::vector<Definition>& definitions = outline.definitions();
-    for (auto function = definitions.rbegin(); function != definitions.rend(); ++function) {
+    for (auto function = definitions.rbegin(); function != definitions.rend(); ++function)
         if (function->is_function() && function->body != 0)
             read_function(*function);
-    }
 }
 
 OwnPixel OwnPixelFinder::meaning(std::size_t begin, std::size_t end) const {
@@ -164,11 +162,10 @@ glsl::Tokens fetch_own_pixel(glsl::TokenSpan tokens, glsl::Sources& sources) {
     if (outline.names(Role::function).contains("previous"))
         return edits.result();
     const OwnPixelFinder finder(tokens, outline);
-    for (std::size_t index = 0; index + 3 < tokens.size(); ++index) {
+    for (std::size_t index = 0; index + 3 < tokens.size(); ++index)
         if (tokens[index] == "previous" && tokens[index + 1] == "(" && tokens[index + 3] == ")" &&
             finder.meaning(index + 2, index + 3) == OwnPixel::coordinate)
             edits.replace(index, index + 4, "ag_previous_here()");
-    }
     return edits.result();
 }
 

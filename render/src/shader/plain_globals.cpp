@@ -24,10 +24,9 @@ public:
         : tokens_(tokens), samplers_(samplers), outline_(tokens, sources), edits_(tokens, sources),
           constants_(outline_.names(Role::structure)) {
         const Names globals = outline_.names(Role::global);
-        for (const std::string_view name : {"PI", "TAU"}) {
+        for (const std::string_view name : {"PI", "TAU"})
             if (!globals.contains(name))
                 constants_.insert(name);
-        }
     }
 
     Tokens run() {
@@ -40,14 +39,13 @@ public:
             if (tokens_[index] == "switch" && at(tokens_, index + 1) == "(")
                 end_with_break(outline_.partner(index + 1) + 1);
         }
-        for (const Definition& definition : outline_.definitions()) {
+        for (const Definition& definition : outline_.definitions())
             if (tokens_[definition.begin] == ";")
                 edits_.remove(definition.begin, definition.end);
             else if (tokens_[definition.begin] == "const")
                 rewrite_constant(definition);
             else
                 rewrite_interface(definition);
-        }
         return edits_.result();
     }
 
@@ -89,12 +87,11 @@ private:
             return;
         const bool samples = tokens_[type].text.starts_with("sampler");
         edits_.remove(definition.begin, samples ? definition.end : type);
-        for (const Declarator& declarator : definition.declarators) {
+        for (const Declarator& declarator : definition.declarators)
             if (samples)
                 samplers_.insert(tokens_[declarator.name].text);
             else if (at(tokens_, declarator.after) != "=")
                 copy_shadertoy_uniform(declarator);
-        }
     }
 
     /// Through a constructor, since `uniform vec2 iResolution;` is common too.

@@ -168,10 +168,9 @@ private:
 
     void report_field(const Token& member, const Pool& pool) {
         std::vector<std::string> fields;
-        for (const Field& field : pool.fields) {
+        for (const Field& field : pool.fields)
             if (!field.hidden)
                 fields.push_back(field.name);
-        }
         compilation_.error(member,
                            fmt::format("the pool `{}` has no field `{}`", pool.name, member.text),
                            did_you_mean(member.text, fields));

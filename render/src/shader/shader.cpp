@@ -89,23 +89,28 @@ Shader try_compiling(const std::string& file, Compilation& compilation) {
 }
 
 bool reads_constants(const Compilation& compilation) {
-    return std::ranges::any_of(compilation.needs.values, [&](const ValueNeed& need) {
-        const std::optional<ValueSource> source = find_value(need, compilation.script);
-        return source && source->kind == ValueSource::Kind::constant;
-    });
+    return std::ranges::any_of(
+        compilation.needs.values,
+        [&](const ValueNeed& need) {
+            const std::optional<ValueSource> source = find_value(need, compilation.script);
+            return source && source->kind == ValueSource::Kind::constant;
+        });
 }
 
 template <typename Test>
 bool has_input(const Shader& shader, const Test& test) {
-    return shader && std::ranges::any_of(shader->code, [&](const PassCode& code) {
-               return std::ranges::any_of(code.inputs, test);
-           });
+    return shader &&
+           std::ranges::any_of(
+               shader->code,
+               [&](const PassCode& code) { return std::ranges::any_of(code.inputs, test); });
 }
 
 bool reads_texture(const Shader& shader, std::uint32_t texture) {
-    return has_input(shader, [&](const Input& input) {
-        return input.kind == InputKind::texture && input.index == texture;
-    });
+    return has_input(
+        shader,
+        [&](const Input& input) {
+            return input.kind == InputKind::texture && input.index == texture;
+        });
 }
 
 } // namespace
@@ -134,8 +139,8 @@ List<Pass> passes_of(const Shader& shader) {
 }
 
 bool reads_world(const Shader& shader) {
-    return has_input(shader,
-                     [](const Input& input) { return input.kind == InputKind::world_color; });
+    return has_input(
+        shader, [](const Input& input) { return input.kind == InputKind::world_color; });
 }
 
 bool reads_minimap(const Shader& shader) {

@@ -67,10 +67,9 @@ private:
 
     const Json& find_tabs(const Json& root) const {
         const Json* shader = &first_of(root);
-        for (const char* wrapper : {"shaders", "Shader"}) {
+        for (const char* wrapper : {"shaders", "Shader"})
             if (shader->contains(wrapper))
                 shader = &first_of(member_of(*shader, wrapper));
-        }
         const Json& tabs = member_of(*shader, "renderpass");
         if (!tabs.is_array())
             throw failure("this is not a Shadertoy export: it has no list `renderpass`");
@@ -166,10 +165,9 @@ private:
 
     /// Shadertoy lets a channel name a buffer that has no tab.
     Input find_buffer(const std::string& id) const {
-        for (std::uint32_t index = 0; index < buffers_.size(); ++index) {
+        for (std::uint32_t index = 0; index < buffers_.size(); ++index)
             if (text_of(first_of(member_of(*buffers_[index], "outputs")), "id") == id)
                 return {InputKind::target, index + 1};
-        }
         return {};
     }
 

@@ -29,10 +29,9 @@ constexpr std::string_view question_name = "ag_is_on_screen(f1;";
 class SpaceTracker {
 public:
     explicit SpaceTracker(SpirvModule& module) : module_(module), code_(module) {
-        for (const Instruction& instruction : module.instructions) {
+        for (const Instruction& instruction : module.instructions)
             if (instruction.op == spv::OpName)
                 note_name(instruction);
-        }
     }
 
     void run() {
@@ -65,10 +64,9 @@ private:
         const std::string_view name = reinterpret_cast<const char*>(&naming.operands[1]);
         if (name == question_name)
             question_ = naming.operands[0];
-        for (const Origin& origin : origins) {
+        for (const Origin& origin : origins)
             if (name == origin.name)
                 origins_[naming.operands[0]] = origin.marks;
-        }
     }
 
     bool is_question(const Instruction& instruction) const {
@@ -78,10 +76,9 @@ private:
     /// Returns whether any question may be answered with yes.
     bool choose_tracked(const DataFlow& flow) {
         Ids asked;
-        for (const Instruction& instruction : module_.instructions) {
+        for (const Instruction& instruction : module_.instructions)
             if (is_question(instruction))
                 asked.insert(instruction.operands[3]);
-        }
         Ids all_origins;
         for (const auto& [id, marks] : origins_)
             all_origins.insert(id);

@@ -65,11 +65,10 @@ void CodeWriter::define(const Instruction& replaced, Id value) {
 
 Id CodeWriter::declare_type(spv::Op op, std::vector<std::uint32_t> operands) {
     for (const std::vector<Instruction>* list : {&declared_, &module_.instructions}) {
-        for (const Instruction& known : *list) {
+        for (const Instruction& known : *list)
             if (known.op == op &&
                 std::ranges::equal(std::span(known.operands).subspan(1), operands))
                 return known.operands[0];
-        }
     }
     operands.insert(operands.begin(), module_.new_id());
     return declared_.emplace_back(Instruction{op, std::move(operands)}).operands[0];

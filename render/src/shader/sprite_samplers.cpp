@@ -44,14 +44,12 @@ public:
             read(definition);
         while (spread_uses()) {
         }
-        for (const auto& [position, type] : sampler_types_) {
+        for (const auto& [position, type] : sampler_types_)
             if (drawn_.contains(position))
                 widen_parameter(type);
-        }
-        for (const Argument& argument : arguments_) {
+        for (const Argument& argument : arguments_)
             if (drawn_.contains(argument.position))
                 widen_argument(argument);
-        }
         return edits_.result();
     }
 
@@ -69,14 +67,17 @@ private:
 
     /// Whether the name at `index` is that of a local or a parameter.
     bool is_local(const Definition& definition, std::size_t index) const {
-        return std::ranges::any_of(definition.declarators, [&](const Declarator& declarator) {
-            if ((declarator.role != Role::local && declarator.role != Role::parameter) ||
-                declarator.name > index || tokens_[declarator.name].text != tokens_[index].text)
-                return false;
-            // What is declared in round brackets holds in the statement after them.
-            const std::size_t close = outline_.find(declarator.name, "}");
-            return index < (at(tokens_, close) == ")" ? outline_.statement_end(close + 1) : close);
-        });
+        return std::ranges::any_of(
+            definition.declarators,
+            [&](const Declarator& declarator) {
+                if ((declarator.role != Role::local && declarator.role != Role::parameter) ||
+                    declarator.name > index || tokens_[declarator.name].text != tokens_[index].text)
+                    return false;
+                // What is declared in round brackets holds in the statement after them.
+                const std::size_t close = outline_.find(declarator.name, "}");
+                return index <
+                       (at(tokens_, close) == ")" ? outline_.statement_end(close + 1) : close);
+            });
     }
 
     std::map<std::string_view, Position> read_sampler_parameters(const Definition& function) {
@@ -129,10 +130,9 @@ private:
     bool spread_uses() {
         const std::size_t known = drawn_.size() + sampled_.size();
         for (const Argument& argument : arguments_) {
-            for (std::set<Position>* uses : {&drawn_, &sampled_}) {
+            for (std::set<Position>* uses : {&drawn_, &sampled_})
                 if (argument.parameter && uses->contains(argument.position))
                     uses->insert(*argument.parameter);
-            }
         }
         return drawn_.size() + sampled_.size() > known;
     }
@@ -179,10 +179,9 @@ private:
 
 glsl::Names smooth_images(const PassSource& pass, const ScriptNames& script) {
     glsl::Names names;
-    for (const NamedImage& image : script.images) {
+    for (const NamedImage& image : script.images)
         if (image.smooth && glsl::is_identifier(image.name))
             names.insert(image.name);
-    }
     for (std::size_t channel = 0; channel < glsl::channel_count; ++channel) {
         const Input& input = pass.channels[channel];
         if (input.kind == InputKind::texture && input.index >= first_image_texture &&

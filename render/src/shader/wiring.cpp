@@ -91,10 +91,9 @@ const Image* find_image(const NamedImage& need, const ScriptNames& script) {
 
 std::vector<std::string> circle_fields(const Pool& pool) {
     std::vector<std::string> fields = {"x", "y"};
-    for (const char* name : {"radius", "reach"}) {
+    for (const char* name : {"radius", "reach"})
         if (pool.find_field(name) != nullptr)
             fields.emplace_back(name);
-    }
     return fields;
 }
 
@@ -133,10 +132,9 @@ std::vector<std::string> game_names(const ScriptNames& script) {
         names.push_back(constant.name);
     if (!script.layout)
         return names;
-    for (const Array& array : script.layout->arrays) {
+    for (const Array& array : script.layout->arrays)
         if (!array.hidden)
             names.push_back(array.name);
-    }
     for (const HeaderCell& cell : header_cells)
         names.emplace_back(cell.name);
     names.insert(names.end(), script.layout->scenes.begin(), script.layout->scenes.end());

@@ -11,12 +11,11 @@ public:
     explicit QuotientWriter(SpirvModule& module) : module_(module), code_(module) {}
 
     void run() {
-        for (const Instruction& instruction : module_.instructions) {
+        for (const Instruction& instruction : module_.instructions)
             if (instruction.op == spv::OpFDiv && is_single_precision(instruction.operands[0]))
                 code_.define(instruction, divide(instruction.operands[2], instruction.operands[3]));
             else
                 code_.keep(instruction);
-        }
         code_.finish();
     }
 

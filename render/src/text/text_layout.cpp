@@ -143,10 +143,9 @@ void TextLayout::lay_out(std::span<const TextLine> lines, Rectangle viewport,
     for (bool emptied = false; !TextPainter(atlas_, viewport, overlay).paint(lines) && !emptied;)
         emptied = !atlas_.start_over(true) && atlas_.start_over(false);
     overlay.indices.clear();
-    for (std::uint32_t first = 0; first < overlay.vertices.size(); first += 4) {
+    for (std::uint32_t first = 0; first < overlay.vertices.size(); first += 4)
         for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3})
             overlay.indices.push_back(first + corner);
-    }
 }
 
 } // namespace afterglow::render

@@ -55,10 +55,9 @@ public:
         const glm::vec3 home = wrap_.place(position);
         const auto [first_x, last_x] = copies(0, home.x, reach);
         const auto [first_z, last_z] = copies(2, home.z, reach);
-        for (int z = first_z; z <= last_z; ++z) {
+        for (int z = first_z; z <= last_z; ++z)
             for (int x = first_x; x <= last_x; ++x)
                 visit_in_patch(home + glm::vec3(x, 0, z) * glm::vec3(wrap_.width, 0, wrap_.depth));
-        }
     }
 
     /// The share of its colour that a face with this normal shows.

@@ -40,10 +40,9 @@ WorldLayer WorldPainter::paint(geometry::World& world, const State& state, float
     std::optional<Landscape> landscape;
     if (terrain != nullptr)
         landscape.emplace(*terrain, sight, canvas).draw();
-    for (const Pool& pool : state.layout().pools) {
+    for (const Pool& pool : state.layout().pools)
         if (pool.find_field("mesh") != nullptr)
             draw_bodies(world, state, pool, sight, canvas, landscape ? &*landscape : nullptr);
-    }
     layer.triangles = canvas.triangles();
     return layer;
 }

@@ -38,12 +38,10 @@ public:
     void release(std::unique_ptr<Program> program) { gl_.release(wrapped_, program->wrapped); }
 
     void draw(Program* program, Frame frame, std::uint8_t* picture) {
-        if (has_fault("always lost") || (has_fault("lost at times") && ++frames_ == 4)) {
+        if (has_fault("always lost") || (has_fault("lost at times") && ++frames_ == 4))
             throw DeviceLost("unplugged");
-        }
-        if (has_fault("no overlay")) {
+        if (has_fault("no overlay"))
             frame.overlay = {};
-        }
         gl_.draw(wrapped_, program != nullptr ? program->wrapped : nullptr, &frame, picture,
                  &message_);
     }

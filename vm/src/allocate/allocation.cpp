@@ -19,8 +19,8 @@ public:
             lifetime, [](std::uint64_t word, std::uint64_t bits) { return (word & bits) == 0; });
     }
     void take(const Lifetime& lifetime) {
-        for_each_word(lifetime,
-                      [](std::uint64_t& word, std::uint64_t bits) { return (word |= bits) != 0; });
+        for_each_word(
+            lifetime, [](std::uint64_t& word, std::uint64_t bits) { return (word |= bits) != 0; });
     }
 
 private:
@@ -33,9 +33,8 @@ private:
             for (std::uint32_t word = from / 64; word <= last / 64; ++word) {
                 const std::uint64_t bits = (word == from / 64 ? all << from % 64 : all) &
                                            (word == last / 64 ? all >> (63 - last % 64) : all);
-                if (!visit(words_[word], bits)) {
+                if (!visit(words_[word], bits))
                     return false;
-                }
             }
         }
         return true;
@@ -75,31 +74,27 @@ public:
         const std::vector<float> frequencies = estimate_frequencies(function_, flow);
         join_phis(frequencies);
         weigh(frequencies);
-        if (!registers.vectors.empty()) {
+        if (!registers.vectors.empty())
             give_registers(registers);
-        }
         for (const Value value : groups_) {
             Home& home = result_.homes[value];
             if (!home.is_register()) {
                 home.index =
                     workspace.add_cells(ir::is_wide(function_[value].type) ? ir::lanes : 1);
             }
-            if (!home.is_register() && function_[value].opcode == Opcode::hold) {
+            if (!home.is_register() && function_[value].opcode == Opcode::hold)
                 continue;
-            }
             note_dangers(value, home.is_register() ? calls_ : recursions_);
         }
-        for (Value value = 0; value < function_.values.size(); ++value) {
+        for (Value value = 0; value < function_.values.size(); ++value)
             result_.homes[value] = result_.homes[leader(value)];
-        }
         return std::move(result_);
     }
 
 private:
     Value leader(Value value) {
-        while (leaders_[value] != value) {
+        while (leaders_[value] != value)
             value = leaders_[value] = leaders_[leaders_[value]];
-        }
         return value;
     }
 
@@ -138,9 +133,8 @@ private:
         for (const ir::BlockId block : function_.order) {
             for (const Value value : function_.blocks[block].code) {
                 const ir::Instruction& instruction = function_[value];
-                if (!lifetimes_.of[value].empty()) {
+                if (!lifetimes_.of[value].empty())
                     groups_.push_back(value);
-                }
                 const Opcode opcode = instruction.opcode;
                 if (opcode == Opcode::phi) {
                     // In memory, each turn would wait for the one before to store it.
@@ -150,17 +144,14 @@ private:
                     continue;
                 }
                 weights_[leader(value)] += frequencies[block];
-                for (const Value input : instruction.inputs()) {
+                for (const Value input : instruction.inputs())
                     weights_[leader(input)] += frequencies[block];
-                }
                 if (opcode == Opcode::call || opcode == Opcode::serve || opcode == Opcode::ask ||
-                    opcode == Opcode::maths) {
+                    opcode == Opcode::maths)
                     calls_.add(value, lifetimes_.positions[value], frequencies[block]);
-                }
                 if (opcode == Opcode::call &&
-                    module_.functions[instruction.immediate].component == function_.component) {
+                    module_.functions[instruction.immediate].component == function_.component)
                     recursions_.add(value, lifetimes_.positions[value], frequencies[block]);
-                }
             }
         }
     }
@@ -181,9 +172,8 @@ private:
         for (const Value group : groups_) {
             constexpr std::uint32_t shortest = 16;
             std::uint32_t length = shortest;
-            for (const auto [from, to] : lifetimes_.of[group]) {
+            for (const auto [from, to] : lifetimes_.of[group])
                 length += to - from;
-            }
             queue.emplace_back(-weights_[group] / static_cast<float>(length), group);
         }
         std::ranges::sort(queue);
@@ -212,12 +202,9 @@ private:
     }
 
     void note_dangers(Value group, const Calls& calls) {
-        for (const auto [from, to] : lifetimes_.of[group]) {
-            for (std::size_t call = calls.from(from), end = calls.from(to - 1); call < end;
-                 ++call) {
+        for (const auto [from, to] : lifetimes_.of[group])
+            for (std::size_t call = calls.from(from), end = calls.from(to - 1); call < end; ++call)
                 result_.endangered[calls.values[call]].push_back(group);
-            }
-        }
     }
 
     const ir::Module& module_;

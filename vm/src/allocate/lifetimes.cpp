@@ -43,9 +43,8 @@ void for_each_use(const ir::Function& function, const std::vector<Stretch>& bloc
 
 bool overlap(const Lifetime& a, const Lifetime& b) {
     for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
-        if (x->from < y->to && y->from < x->to) {
+        if (x->from < y->to && y->from < x->to)
             return true;
-        }
         ++(x->to <= y->from ? x : y);
     }
     return false;
@@ -54,13 +53,11 @@ bool overlap(const Lifetime& a, const Lifetime& b) {
 void tidy(Lifetime& lifetime) {
     std::ranges::sort(lifetime, {}, &Stretch::from);
     std::size_t kept = 0;
-    for (const Stretch next : lifetime) {
-        if (kept > 0 && next.from <= lifetime[kept - 1].to) {
+    for (const Stretch next : lifetime)
+        if (kept > 0 && next.from <= lifetime[kept - 1].to)
             lifetime[kept - 1].to = std::max(lifetime[kept - 1].to, next.to);
-        } else {
+        else
             lifetime[kept++] = next;
-        }
-    }
     lifetime.resize(kept);
 }
 
@@ -71,9 +68,8 @@ Lifetimes find_lifetimes(const ir::Function& function) {
     std::uint32_t end = 0;
     for (const BlockId block : function.order) {
         blocks[block].from = end;
-        for (const Value value : function.blocks[block].code) {
+        for (const Value value : function.blocks[block].code)
             result.positions[value] = end += 2;
-        }
         blocks[block].to = end += 2;
     }
 
@@ -91,9 +87,8 @@ Lifetimes find_lifetimes(const ir::Function& function) {
     for (const BlockId home : function.order) {
         for (const Value value : function.blocks[home].code) {
             const ir::Instruction& definition = function[value];
-            if (definition.type == ir::Type::nothing) {
+            if (definition.type == ir::Type::nothing)
                 continue;
-            }
             const bool is_given =
                 definition.opcode == ir::Opcode::phi || definition.opcode == ir::Opcode::parameter;
             const std::uint32_t born = is_given ? blocks[home].from : result.positions[value] + 1;
@@ -107,16 +102,14 @@ Lifetimes find_lifetimes(const ir::Function& function) {
                     continue;
                 }
                 stretches.push_back({blocks[use.block].from, use.until});
-                if (std::exchange(live_in[use.block], value) == value) {
+                if (std::exchange(live_in[use.block], value) == value)
                     continue;
-                }
                 if (++traced > max_traced_blocks) {
                     stretches.assign(1, {born, end});
                     break;
                 }
-                for (const BlockId predecessor : function.blocks[use.block].predecessors) {
+                for (const BlockId predecessor : function.blocks[use.block].predecessors)
                     waiting.push_back({predecessor, blocks[predecessor].to});
-                }
             }
             tidy(stretches);
             result.of[value] = stretches;
@@ -135,17 +128,15 @@ std::vector<float> estimate_frequencies(const ir::Function& function, const ir::
         BlockId above = flow.dominator(id);
         for (std::uint32_t loop = flow.loop_of(above);
              loop != ir::none && !flow.contains(flow.loops()[loop], id);
-             loop = flow.loops()[loop].parent) {
+             loop = flow.loops()[loop].parent)
             above = flow.loops()[loop].preheader;
-        }
         float frequency = frequencies[above];
         if (flow.is_header(id)) {
             frequency *= turns;
         } else if (block.predecessors.size() > 1) {
             float sum = 0;
-            for (const BlockId predecessor : block.predecessors) {
+            for (const BlockId predecessor : block.predecessors)
                 sum += frequencies[predecessor];
-            }
             frequency = std::min(frequency, sum);
         } else if (const auto& ways = function.blocks[above].successors; ways.size() == 2) {
             const bool other_is_rare = function.blocks[ways[ways[0] == id ? 1 : 0]].rare;

@@ -7,9 +7,8 @@ namespace afterglow::vm::allocate {
 
 std::vector<Move> in_sequence(std::vector<Move> moves, Home spare) {
     std::erase_if(moves, [](const Move& move) { return move.to == move.from; });
-    if (moves.size() < 2) {
+    if (moves.size() < 2)
         return moves;
-    }
     const auto key = [](Home home) {
         return std::uint64_t{static_cast<std::uint8_t>(home.kind)} << 32 | home.index;
     };
@@ -33,9 +32,8 @@ std::vector<Move> in_sequence(std::vector<Move> moves, Home spare) {
             --at->readers;
         }
     };
-    for (const Move& move : moves) {
+    for (const Move& move : moves)
         drain(move.to, {});
-    }
     for (const Move& move : moves) {
         if (traffic[key(move.to)].writer != nullptr) {
             sequence.push_back({spare, move.from, move.type});
@@ -58,9 +56,8 @@ Placement::Placement(const ir::Module& module, const ir::Function& function,
             std::vector<Move> moves;
             for (const ir::Value phi : phis) {
                 const Move move{home(phi), home(function[phi].operands[index]), function[phi].type};
-                if (move.to != move.from) {
+                if (move.to != move.from)
                     moves.push_back(move);
-                }
             }
             moves_[predecessors[index]] =
                 in_sequence(std::move(moves), {.index = runtime::spare_cell});
@@ -79,21 +76,18 @@ Placement::Placement(const ir::Module& module, const ir::Function& function,
             passes_on = !is_empty(block.successors[0]);
             destinations_[id] = passes_on ? block.successors[0] : id;
         }
-        if (!passes_on) {
+        if (!passes_on)
             order_.push_back(id);
-        }
     }
     std::ranges::reverse(order_);
 }
 
 Home Placement::home(ir::Value value) const {
     const ir::Instruction& definition = function_[value];
-    if (definition.opcode == ir::Opcode::lane_numbers) {
+    if (definition.opcode == ir::Opcode::lane_numbers)
         return {.index = runtime::lane_numbers_cell};
-    }
-    if (definition.is_constant()) {
+    if (definition.is_constant())
         return {.index = workspace_.constant(definition.immediate, ir::is_wide(definition.type))};
-    }
     const bool is_unheld =
         definition.opcode == ir::Opcode::hold && !allocation_.homes[value].is_register();
     return is_unheld ? home(definition.operands[0]) : allocation_.homes[value];

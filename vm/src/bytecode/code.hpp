@@ -60,9 +60,9 @@ struct Expression {
 /// Whether `test` holds for `expression` or for anything within it.
 template <typename Test>
 bool any_node(const Expression& expression, const Test& test) {
-    return test(expression) || std::ranges::any_of(expression.operands, [&](const auto& operand) {
-               return any_node(operand, test);
-           });
+    return test(expression) ||
+           std::ranges::any_of(
+               expression.operands, [&](const auto& operand) { return any_node(operand, test); });
 }
 
 enum class StatementKind : std::uint8_t {

@@ -9,21 +9,17 @@ namespace afterglow::vm::bytecode::emit {
 
 Expression fold(Expression expression) {
     std::vector<Expression>& operands = expression.operands;
-    if (operation(expression.op).kind != OpKind::maths || !operands[0].is_constant()) {
+    if (operation(expression.op).kind != OpKind::maths || !operands[0].is_constant())
         return expression;
-    }
     const bool first_true = operands[0].value != 0;
-    if (expression.op == Op::select) {
+    if (expression.op == Op::select)
         return std::move(operands[first_true ? 1 : 2]);
-    }
-    if (expression.op == (first_true ? Op::logical_or : Op::logical_and)) {
+    if (expression.op == (first_true ? Op::logical_or : Op::logical_and))
         return constant(first_true ? 1 : 0);
-    }
     std::array<float, 3> values{};
     for (std::size_t index = 0; index < operands.size(); ++index) {
-        if (!operands[index].is_constant()) {
+        if (!operands[index].is_constant())
             return expression;
-        }
         values[index] = operands[index].value;
     }
     return constant(evaluate(expression.op, values[0], values[1], values[2]));
@@ -98,9 +94,9 @@ bool has_effects(const Expression& expression) {
 
 bool reads_local(const Expression& expression, std::uint32_t index) {
     return (expression.op == Op::local && expression.index == index) ||
-           std::ranges::any_of(expression.operands, [index](const Expression& operand) {
-               return reads_local(operand, index);
-           });
+           std::ranges::any_of(
+               expression.operands,
+               [index](const Expression& operand) { return reads_local(operand, index); });
 }
 
 } // namespace afterglow::vm::bytecode::emit

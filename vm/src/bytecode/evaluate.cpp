@@ -56,21 +56,17 @@ float modulo(float a, float b) {
     const double divisor = b;
     const double quotient = dividend / divisor;
     double rest = dividend;
-    if (!(std::abs(quotient) < 0x1p28)) {
+    if (!(std::abs(quotient) < 0x1p28))
         rest = std::fmod(dividend, divisor);
-    } else if (const auto whole = static_cast<std::int32_t>(quotient); whole != 0) {
+    else if (const auto whole = static_cast<std::int32_t>(quotient); whole != 0)
         rest -= whole * divisor;
-    }
-    if (rest == 0) {
+    if (rest == 0)
         return std::copysign(0.0F, b);
-    }
-    if ((rest < 0) == (divisor < 0)) {
+    if ((rest < 0) == (divisor < 0))
         return round_to_number(rest);
-    }
     const float sum = round_to_number(rest + divisor);
-    if (sum != b || std::isinf(b)) {
+    if (sum != b || std::isinf(b))
         return sum;
-    }
     const float under = std::nextafter(b, 0.0F);
     return std::isnormal(under) ? under : std::copysign(0.0F, b);
 }
@@ -80,9 +76,8 @@ MathsFunction maths_function(Op op) {
 #define AFTERGLOW_OF_ANGLE(name, accuracy)                                                         \
     case Op::name:                                                                                 \
         return [](float a, float, float) {                                                         \
-            if (Op::name == Op::cos && is_slight(a)) {                                             \
+            if (Op::name == Op::cos && is_slight(a))                                               \
                 return 1.0F;                                                                       \
-            }                                                                                      \
             return of_angle([](float x) { return AFTERGLOW_SLEEF_FLOAT(name, accuracy, x); }, a);  \
         };
 #define AFTERGLOW_EXPONENTIAL(name, accuracy)                                                      \
@@ -164,9 +159,8 @@ float evaluate(Op op, float a, float b, float c) {
     default:
         break;
     }
-    if (const MathsFunction function = maths_function(op)) {
+    if (const MathsFunction function = maths_function(op))
         return function(a, b, c);
-    }
     const auto result = apply_formula(op, a, b, c, evaluate, [](float value) { return value; });
     assert(result && "not a maths operation");
     return result.value_or(0);

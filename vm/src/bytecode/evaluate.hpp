@@ -23,9 +23,8 @@ inline std::int32_t truncate_to_integer(float value) {
 
 /// Likewise, but downwards.
 inline std::int32_t floor_to_integer(float value) {
-    if (value >= 0 && value < 0x1p31F) [[likely]] {
+    if (value >= 0 && value < 0x1p31F) [[likely]]
         return static_cast<std::int32_t>(value);
-    }
     const std::int32_t whole = truncate_to_integer(value);
     return whole != INT32_MIN && static_cast<float>(whole) > value ? whole - 1 : whole;
 }

@@ -11,15 +11,12 @@ void find_traced_pools(const Block& block, const Host& host, std::vector<bool>& 
     for (const Statement& statement : block) {
         if (statement.kind == StatementKind::host_loop && host.iterators[statement.index].traces) {
             const std::vector<Parameter>& parameters = host.iterators[statement.index].parameters;
-            for (std::size_t index = 0; index < parameters.size(); ++index) {
-                if (parameters[index].kind == ParameterKind::pool) {
+            for (std::size_t index = 0; index < parameters.size(); ++index)
+                if (parameters[index].kind == ParameterKind::pool)
                     traced[static_cast<std::size_t>(statement.operands[index].value)] = true;
-                }
-            }
         }
-        for (const Block& inner : statement.blocks) {
+        for (const Block& inner : statement.blocks)
             find_traced_pools(inner, host, traced);
-        }
     }
 }
 
@@ -60,9 +57,8 @@ std::vector<Array> host_arrays(const Host& host) {
 std::vector<std::vector<bool>> find_traced_fields(const Layout& layout, const Code& code,
                                                   const Host& host) {
     std::vector<bool> pools(layout.pools.size());
-    for (const Function& function : code.functions) {
+    for (const Function& function : code.functions)
         find_traced_pools(function.body, host, pools);
-    }
     std::vector<std::vector<bool>> traced(pools.size());
     for (std::size_t pool = 0; pool < pools.size(); ++pool) {
         for (const Field& field : layout.pools[pool].fields) {
@@ -74,9 +70,8 @@ std::vector<std::vector<bool>> find_traced_fields(const Layout& layout, const Co
 }
 
 void complete_layout(Layout& layout, const Code& code, const Host& host) {
-    for (const Text& text : code.strings) {
+    for (const Text& text : code.strings)
         layout.literals.push_back(plain_text(text));
-    }
     add_traces(layout, code, host);
     layout.place();
 }

@@ -20,23 +20,19 @@ constexpr std::size_t room_for_a_number = 320;
 /// Most pieces are a few letters, which a call of memcpy would take longer over.
 char* write_bytes(std::string_view bytes, char* out) {
     constexpr std::size_t few = 8;
-    if (bytes.size() > few) {
+    if (bytes.size() > few)
         return std::ranges::copy(bytes, out).out;
-    }
-    for (std::size_t index = 0; index < few && index < bytes.size(); ++index) {
+    for (std::size_t index = 0; index < few && index < bytes.size(); ++index)
         *out++ = bytes[index];
-    }
     return out;
 }
 
 char* write_shortest(float value, char* out) {
     const float size = std::abs(value);
-    if (size < 0x1p24F && value == static_cast<float>(static_cast<std::int32_t>(value))) {
+    if (size < 0x1p24F && value == static_cast<float>(static_cast<std::int32_t>(value)))
         return std::to_chars(out, out + room_for_a_number, static_cast<std::int32_t>(value)).ptr;
-    }
-    if (std::isnan(value)) {
+    if (std::isnan(value))
         return write_bytes("nan", out);
-    }
     const auto format =
         size >= 1e-5F && size < 1e11F ? std::chars_format::fixed : std::chars_format::scientific;
     return std::to_chars(out, out + room_for_a_number, value, format).ptr;
@@ -56,13 +52,11 @@ char* write_rounded(float value, std::size_t decimals, char* out) {
         return is_zero && digits != out ? std::copy(digits, end, out) : end;
     }
     auto rest = static_cast<std::uint64_t>(std::llrint(size * scales[decimals]));
-    if (value < 0 && rest != 0) {
+    if (value < 0 && rest != 0)
         *out++ = '-';
-    }
     std::array<char, scales.size()> fraction{};
-    for (std::size_t place = decimals; place-- > 0; rest /= 10) {
+    for (std::size_t place = decimals; place-- > 0; rest /= 10)
         fraction[place] = static_cast<char>('0' + rest % 10);
-    }
     out = std::to_chars(out, out + room_for_a_number, static_cast<std::uint32_t>(rest)).ptr;
     *out = '.';
     return decimals == 0 ? out : write_bytes({fraction.data(), decimals}, out + 1);
@@ -76,9 +70,8 @@ char* write_character(float code, char* out) {
 
 /// Pads what lies from `first` to `end`, which is so many characters.
 char* pad(const Piece& piece, bool zeros, char* first, char* end, std::size_t characters) {
-    if (characters >= piece.width) {
+    if (characters >= piece.width)
         return end;
-    }
     first += zeros && first != end && *first == '-' ? 1 : 0;
     const std::size_t more = piece.width - characters;
     std::copy_backward(first, end, end + more);
@@ -89,9 +82,8 @@ char* pad(const Piece& piece, bool zeros, char* first, char* end, std::size_t ch
 char* write_value(const Piece& piece, float value, const std::optional<Strings::Entry>& string,
                   char* out) {
     const bool zeros = piece.zeros && std::isfinite(value);
-    if (piece.insertion == Insertion::character) {
+    if (piece.insertion == Insertion::character)
         return pad(piece, zeros, out, write_character(value, out), value != 0 ? 1 : 0);
-    }
     if (string || (value == 0 && piece.insertion == Insertion::string)) {
         const Strings::Entry shown = string.value_or(Strings::Entry{});
         return pad(piece, zeros, out, write_bytes(shown.text, out), shown.characters);
@@ -130,15 +122,13 @@ std::string_view write_text(const Text& text, std::span<const float> values, con
         const auto string = in_string_range(value) ? strings.find(value) : std::nullopt;
         const std::size_t room =
             size + piece.text.size() + room_for_a_number + (string ? string->text.size() : 0);
-        if (buffer.size() < room) {
+        if (buffer.size() < room)
             buffer.resize(2 * room);
-        }
         char* end = write_bytes(piece.text, buffer.data() + size);
         end = inserts ? write_value(piece, value, string, end) : end;
         size = static_cast<std::size_t>(end - buffer.data());
-        if (size > max_text_bytes && text.values > 0) {
+        if (size > max_text_bytes && text.values > 0)
             throw Error(fmt::format("this text is over the limit of {} bytes", max_text_bytes));
-        }
     }
     return {buffer.data(), size};
 }

@@ -28,16 +28,13 @@ inline constexpr float slight_angle = -0x1.2d97c8p-22F;
 /// pow(a, b), given exp2(b * log2(|a|)) in doubles. That is closer than SLEEF's pow for floats, and
 /// several times as fast.
 [[gnu::always_inline]] inline float signed_power(float a, float b, float size) {
-    if (b == 2 || b == 0) {
+    if (b == 2 || b == 0)
         return b == 2 ? ruled_product(a, a) : 1;
-    }
     size = std::abs(a) == 1 ? 1 : size;
-    if (!(a < 0)) {
+    if (!(a < 0))
         return size;
-    }
-    if (std::floor(b) != b) {
+    if (std::floor(b) != b)
         return std::numeric_limits<float>::quiet_NaN();
-    }
     return std::floor(b / 2) == b / 2 ? size : -size;
 }
 

@@ -10,9 +10,8 @@ namespace afterglow::vm::bytecode {
 namespace {
 
 void require(bool holds, std::string_view what) {
-    if (!holds) {
+    if (!holds)
         throw Error(fmt::format("the bytecode is not sound: {}", what));
-    }
 }
 
 template <typename Entry>
@@ -74,9 +73,8 @@ Type item_of_argument(const Expression& operand, const Parameter& parameter) {
 Type check_call(const Expression& node, const Surroundings& around) {
     const Function& callee = entry_at(around.code.functions, node.index);
     require(node.operands.size() == callee.parameters, "a call has the wrong number of arguments");
-    for (std::size_t index = 0; index < node.operands.size(); ++index) {
+    for (std::size_t index = 0; index < node.operands.size(); ++index)
         require_fit(node.operands[index].type, entry_at(callee.locals, index).type);
-    }
     return callee.result;
 }
 
@@ -99,18 +97,16 @@ void check_tables(const Code& code, const Layout& layout) {
                 "an array has the wrong size");
         require(!array.refers_to || array.lifetime != Lifetime::save, "an item is saved");
         check_reference(array.refers_to, 0);
-        for (const float initial : array.initial) {
+        for (const float initial : array.initial)
             check_reference(array.refers_to, initial);
-        }
     }
     require(layout.pools.size() <= max_pools, "it has too many pools");
     for (const Pool& pool : layout.pools) {
         require(pool.capacity > 0 && pool.fields.size() <= max_fields &&
                     pool.lifetime != Lifetime::save,
                 "a pool has the wrong shape");
-        for (const Field& field : pool.fields) {
+        for (const Field& field : pool.fields)
             check_reference(field.refers_to, field.initial);
-        }
     }
     require(!code.strings.empty() && !code.messages.empty(), "it has no strings");
     require(code.strings.size() <= max_strings, "it has too many strings");
@@ -118,10 +114,9 @@ void check_tables(const Code& code, const Layout& layout) {
     std::ranges::for_each(code.strings, check_text);
     require(code.scenes.size() == layout.scenes.size(), "a scene has no code");
     const auto check_entry = [&](const Entry& entry) {
-        for (const std::optional<std::uint32_t>& function : {entry.start, entry.tick}) {
+        for (const std::optional<std::uint32_t>& function : {entry.start, entry.tick})
             require(!function || entry_at(code.functions, *function).parameters == 0,
                     "a tick begins in a function with parameters");
-        }
     };
     check_entry(code.top);
     std::ranges::for_each(code.scenes, check_entry);
@@ -139,9 +134,8 @@ public:
             require(type.code <= around.layout.pools.size(), "an item has no pool");
         };
         check_type(function.result);
-        for (const Local& local : function.locals) {
+        for (const Local& local : function.locals)
             check_type(local.type);
-        }
     }
 
     void block(Block& statements, std::uint32_t depth) {
@@ -167,9 +161,8 @@ private:
 
     void expression(Expression& node, std::uint32_t depth) {
         count(node.place, depth, max_expression_depth);
-        for (Expression& operand : node.operands) {
+        for (Expression& operand : node.operands)
             expression(operand, depth + 1);
-        }
         node.type = check_node(node, around_);
         if (node.op == Op::local) {
             Use& use = uses_[node.index];
@@ -179,9 +172,8 @@ private:
     }
 
     void statement(Statement& node, std::uint32_t depth) {
-        for (Expression& operand : node.operands) {
+        for (Expression& operand : node.operands)
             expression(operand, 0);
-        }
         const std::size_t operands = node.operands.size();
         const auto require_shape = [&](bool right_operands, std::size_t blocks) {
             require(right_operands && node.blocks.size() == blocks,
@@ -195,9 +187,8 @@ private:
             return require_shape(operands == 1, 0);
         case StatementKind::branch:
             require_shape(operands > 0, node.blocks.size() > operands ? operands + 1 : operands);
-            for (Block& arm : node.blocks) {
+            for (Block& arm : node.blocks)
                 block(arm, depth + 1);
-            }
             return;
         case StatementKind::block:
             require_shape(operands == 0, 1);
@@ -226,9 +217,8 @@ private:
                            "a jump leads nowhere");
         case StatementKind::leave:
             require_shape(operands <= 1 && !in_step_, 0);
-            for (const Expression& result : node.operands) {
+            for (const Expression& result : node.operands)
                 require_fit(result.type, around_.function.result);
-            }
         }
     }
 

@@ -11,12 +11,10 @@ namespace {
 constexpr std::size_t max_table_cells = 1'000'000;
 
 std::uint32_t likeness(const Step& before, const Step& after) {
-    if (before.role != after.role || before.subject != after.subject) {
+    if (before.role != after.role || before.subject != after.subject)
         return 0;
-    }
-    if (before.text != after.text) {
+    if (before.text != after.text)
         return 1;
-    }
     return before.role == Step::Role::wait ? 4 : before.role == Step::Role::closing ? 2 : 8;
 }
 
@@ -68,18 +66,15 @@ private:
             std::size_t place = 0;
         };
         std::unordered_map<std::uint64_t, Uses> uses;
-        for (const Step& step : before) {
+        for (const Step& step : before)
             ++uses[step.text].before;
-        }
         for (std::size_t index = 0; index < after.size(); ++index) {
             ++uses[after[index].text].after;
             uses[after[index].text].place = index;
         }
-        for (std::size_t index = before.size() / 4 + 1; index < before.size() * 3 / 4; ++index) {
-            if (const Uses& own = uses[before[index].text]; own.before == 1 && own.after == 1) {
+        for (std::size_t index = before.size() / 4 + 1; index < before.size() * 3 / 4; ++index)
+            if (const Uses& own = uses[before[index].text]; own.before == 1 && own.after == 1)
                 return std::pair(index, own.place);
-            }
-        }
         return std::nullopt;
     }
 
@@ -101,13 +96,12 @@ private:
         // run.
         for (std::size_t row = 0, column = 0; row < before.size() && column < after.size();) {
             const std::uint32_t gain = likeness(before[row], after[column]);
-            if (gain > 0 && best(row, column) == best(row + 1, column + 1) + gain) {
+            if (gain > 0 && best(row, column) == best(row + 1, column + 1) + gain)
                 pair(before[row++], after[column++]);
-            } else if (best(row, column) == best(row + 1, column)) {
+            else if (best(row, column) == best(row + 1, column))
                 ++row;
-            } else {
+            else
                 ++column;
-            }
         }
     }
 

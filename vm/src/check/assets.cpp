@@ -22,11 +22,9 @@ std::string_view kind_name(PropertyKind kind) {
 template <typename Named>
 std::string hint_among(std::string_view given, const std::vector<Named>& choices) {
     std::vector<std::string> names;
-    for (const Named& choice : choices) {
-        if (!choice.name.empty()) {
+    for (const Named& choice : choices)
+        if (!choice.name.empty())
             names.push_back(choice.name);
-        }
-    }
     const std::string hint = syntax::choices_hint(given, names);
     return hint.empty() ? longer_or_shorter(given, names) : hint;
 }
@@ -115,11 +113,9 @@ void Compilation::number_assets() {
     for (const AssetKind& kind : host.asset_kinds) {
         NameList& list = layout.name_lists.emplace_back(NameList{kind.keyword});
         list.names.resize(highest[kind.keyword] + 1);
-        for (const Asset& asset : program.assets) {
-            if (asset.keyword == kind.keyword) {
+        for (const Asset& asset : program.assets)
+            if (asset.keyword == kind.keyword)
                 list.names[asset.number] = asset.name;
-            }
-        }
     }
 }
 
@@ -160,9 +156,8 @@ std::vector<Property> Compilation::properties(const std::vector<syntax::Definiti
                            hint_among(name.text, rules));
             continue;
         }
-        if (!seen.insert(name.text).second && !rule->repeats) {
+        if (!seen.insert(name.text).second && !rule->repeats)
             reporter.error(name.span(), fmt::format("`{}` is given twice", name.text));
-        }
         std::optional<PropertyValue> value = property_value(source);
         if (value && rule->kind == PropertyKind::list && value->kind != PropertyKind::list) {
             value = PropertyValue{
@@ -183,16 +178,14 @@ std::optional<PropertyValue> Compilation::property_value(const syntax::Expressio
     PropertyValue result{.location = sources.locate(value.span.place, value.span.length)};
     // Each number of a long list would otherwise keep a copy of its whole line.
     property_line_bytes_ += result.location.source_line.size();
-    if (property_line_bytes_ > syntax::max_source_bytes) {
+    if (property_line_bytes_ > syntax::max_source_bytes)
         std::string().swap(result.location.source_line);
-    }
     const Global* global =
         value.kind == syntax::ExpressionKind::name ? find_own(value.name.text) : nullptr;
     if (value.kind == syntax::ExpressionKind::list) {
         result.kind = PropertyKind::list;
-        for (const syntax::Expression& entry : value.operands) {
+        for (const syntax::Expression& entry : value.operands)
             result.list.push_back(property_value(entry).value_or(PropertyValue{}));
-        }
     } else if (value.kind == syntax::ExpressionKind::string && value.operands.empty()) {
         result.kind = PropertyKind::string;
         const std::vector<bytecode::Piece>& pieces = tree.texts[value.text];
@@ -208,9 +201,8 @@ std::optional<PropertyValue> Compilation::property_value(const syntax::Expressio
         result.kind = known.kind.is(Sort::array) ? PropertyKind::array : PropertyKind::number;
         result.number = known.code.value;
     } else {
-        if (known.kind.is(Sort::pool)) {
+        if (known.kind.is(Sort::pool))
             reporter.error(value.span, "a property cannot be a pool");
-        }
         return std::nullopt;
     }
     property_text_bytes_ += result.text.size();

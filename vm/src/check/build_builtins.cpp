@@ -16,9 +16,8 @@ Value Builder::call_builtin(const Source& source, const Builtin& builtin) {
     case Rule::width:
     case Rule::height: {
         Value value = expression(given[0]);
-        if (builtin.rule == Rule::length && may_be_string(value)) {
+        if (builtin.rule == Rule::length && may_be_string(value))
             return string_length(source, std::move(value));
-        }
         const Kind kind = value.kind;
         if (!kind.is(Sort::array)) {
             return mismatch(
@@ -33,12 +32,10 @@ Value Builder::call_builtin(const Source& source, const Builtin& builtin) {
     case Rule::capacity:
     case Rule::of_pool: {
         const Value pool = of_sort(given[0], Sort::pool);
-        if (!pool.kind.is(Sort::pool)) {
+        if (!pool.kind.is(Sort::pool))
             return {};
-        }
-        if (builtin.rule == Rule::capacity) {
+        if (builtin.rule == Rule::capacity)
             return whole(compilation_.capacity(pool.kind.index));
-        }
         return {builtin.op == Op::spawn ? item_of(pool) : Kind{},
                 emit::node(builtin.op, pool.kind.index, place)};
     }
@@ -57,9 +54,8 @@ Value Builder::call_builtin(const Source& source, const Builtin& builtin) {
 
 Expression Builder::item_operation(Op op, const Source& call) {
     const Source& item = call.operands[0];
-    if (item.kind == syntax::ExpressionKind::number && item.number == 0) {
+    if (item.kind == syntax::ExpressionKind::number && item.number == 0)
         return emit::constant(0);
-    }
     return emit::node(op, 0, call.name.place, of_sort(item, Sort::item).code);
 }
 
@@ -73,13 +69,11 @@ Value Builder::builtin_maths(const Source& source, const Builtin& builtin) {
     // `min` and `max` give one of their arguments, as in `farthest = max(farthest, scene)`.
     const Holder holder = builtin.rule == Rule::chain ? own_holder(source.name.place) : Holder{};
     for (const Source& argument : source.operands) {
-        if (builtin.rule == Rule::chain && operands.size() == 2) {
+        if (builtin.rule == Rule::chain && operands.size() == 2)
             code = emit::node(builtin.op, 0, source.name.place, emit::fold(std::move(code)));
-        }
         Value value = scalar(argument);
-        if (holder.place != 0 && value.kind.is_plain()) {
+        if (holder.place != 0 && value.kind.is_plain())
             compilation_.inference.note_store(holder, value);
-        }
         operands.push_back(as_number(std::move(value), argument));
     }
     if (builtin.rule == Rule::line_noise || builtin.rule == Rule::scale) {
@@ -140,9 +134,8 @@ void Builder::builtin_statement(const Source& source, const Builtin& builtin, Bl
 void Builder::fill(const Source& source, Block& into) {
     const Kind array = of_sort(source.operands[0], Sort::array).kind;
     Value value = scalar(source.operands[1]);
-    if (!array.is(Sort::array)) {
+    if (!array.is(Sort::array))
         return;
-    }
     const std::uint32_t index = add_local("", {});
     Value cell = element(
         array.index, emit::node(Op::element, array.index, source.name.place, emit::local(index)));
@@ -158,9 +151,8 @@ void Builder::fill(const Source& source, Block& into) {
 void Builder::copy(const Source& source, Block& into) {
     const Kind to = of_sort(source.operands[0], Sort::array).kind;
     const Kind from = of_sort(source.operands[1], Sort::array).kind;
-    if (!to.is(Sort::array) || !from.is(Sort::array)) {
+    if (!to.is(Sort::array) || !from.is(Sort::array))
         return;
-    }
     const Array& target = compilation_.array(to.index);
     const Array& origin = compilation_.array(from.index);
     const bool by_rows = target.rank == 2 && origin.rank == 2 && target.width != origin.width;
@@ -192,9 +184,8 @@ void Builder::copy(const Source& source, Block& into) {
 
 void Builder::teleport(const Source& source, Block& into) {
     Value item = of_sort(source.operands[0], Sort::item);
-    if (!item.kind.is(Sort::item)) {
+    if (!item.kind.is(Sort::item))
         return;
-    }
     if (emit::has_effects(item.code)) {
         const Expression held = emit::local(add_local("", item.kind));
         into.push_back(emit::store(held, std::exchange(item.code, held)));

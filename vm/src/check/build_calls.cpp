@@ -12,23 +12,19 @@ Value Builder::call(const Source& source, Block* into) {
     const syntax::Name& name = source.name;
     // Only a function can be called, so a variable named `count` leaves `count(pool)` usable.
     const Global* own = compilation_.find_own(name.text);
-    if (own != nullptr && own->what == Global::What::function) {
+    if (own != nullptr && own->what == Global::What::function)
         return call_function(source, tree_.functions[own->index]);
-    }
     const Global* global = compilation_.find_in_host(name.text);
     const std::span<const Builtin> overloads = find_builtins(name.text);
     const auto builtin = std::ranges::find_if(overloads, [&](const Builtin& each) {
         return !each.is_value() && each.takes(source.operands.size());
     });
-    if (tree_.doubtful.contains(name.text) && own == nullptr) {
+    if (tree_.doubtful.contains(name.text) && own == nullptr)
         return {};
-    }
-    if (global != nullptr && global->what == Global::What::host_function) {
+    if (global != nullptr && global->what == Global::What::host_function)
         return call_host(name, source.operands, global->index);
-    }
-    if (builtin != overloads.end() && !builtin->is_statement()) {
+    if (builtin != overloads.end() && !builtin->is_statement())
         return call_builtin(source, *builtin);
-    }
     if (builtin != overloads.end() && into != nullptr) {
         builtin_statement(source, *builtin, *into);
         return {};
@@ -39,9 +35,8 @@ Value Builder::call(const Source& source, Block* into) {
                         "make it a statement of its own");
     } else if (!overloads.empty() && !overloads[0].is_value()) {
         std::string forms;
-        for (const Builtin& overload : overloads) {
+        for (const Builtin& overload : overloads)
             forms += fmt::format("{}`{}`", forms.empty() ? "" : " or ", usage(overload));
-        }
         return wrong_count(name, source.operands, forms);
     } else if (global != nullptr && global->what == Global::What::host_iterator) {
         reporter_.error(
@@ -53,9 +48,8 @@ Value Builder::call(const Source& source, Block* into) {
     } else {
         unknown_name(name, "function");
     }
-    for (const Source& argument : source.operands) {
+    for (const Source& argument : source.operands)
         expression(argument);
-    }
     return {};
 }
 
@@ -65,9 +59,8 @@ Value Builder::wrong_count(const syntax::Name& name, std::span<const Source> giv
                     fmt::format("`{}` does not take {} argument{}", name.text, given.size(),
                                 given.size() == 1 ? "" : "s"),
                     "it is " + forms);
-    for (const Source& argument : given) {
+    for (const Source& argument : given)
         expression(argument);
-    }
     return {};
 }
 
@@ -108,9 +101,8 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
         } else if (argument.kind.is(Sort::details)) {
             argument = mismatch(given, "a value", argument.kind, "pass its fields one by one");
         }
-        if (argument.kind.is(Sort::pool) || argument.kind.is(Sort::unknown)) {
+        if (argument.kind.is(Sort::pool) || argument.kind.is(Sort::unknown))
             callee.scope_.add({parameter.name, {argument.kind}});
-        }
         kinds.push_back(argument.kind);
         if (argument.kind.is_plain()) {
             Value& held =
@@ -119,18 +111,15 @@ Value Builder::call_function(const Source& source, const syntax::Function& funct
             held.holder = argument.holder;
             held.known = argument.known;
         }
-        if (!argument.kind.is_static()) {
+        if (!argument.kind.is_static())
             code.operands.push_back(std::move(argument.code));
-        }
     }
-    if (probing_) {
+    if (probing_)
         return {};
-    }
     const Instance& instance = compilation_.instance(function, std::move(kinds), code.place);
     code.index = instance.index;
-    for (const auto& [place, argument] : plain_arguments) {
+    for (const auto& [place, argument] : plain_arguments)
         compilation_.inference.note_store({place, instance.copy}, argument);
-    }
     check_items_given(instance, code);
     return {instance.result, std::move(code), {function.name.place, instance.copy}};
 }
@@ -141,9 +130,8 @@ void Builder::check_plain_argument(std::string_view name, const Source& given,
     const Parameter& parameter = parameters[index];
     const auto form = [&] { return fmt::format("it is `{}`", usage(name, parameters)); };
     if (parameter.kind == ParameterKind::string) {
-        if (given.kind == ExpressionKind::number && given.number != 0) {
+        if (given.kind == ExpressionKind::number && given.number != 0)
             mismatch(given, "a string", {}, form() + "; a string is in double quotes");
-        }
     } else if (given.kind == ExpressionKind::string) {
         const std::string hint = host_hint(compilation_.host, fmt::format("({})", parameter.name));
         mismatch(given, "a number", {Sort::string}, hint.empty() ? form() : hint);
@@ -162,15 +150,12 @@ void Builder::check_plain_argument(std::string_view name, const Source& given,
 std::optional<std::vector<Value>>
 Builder::host_arguments(std::string_view name, std::span<const Source> given,
                         const std::vector<Parameter>& parameters) {
-    if (given.size() > parameters.size()) {
+    if (given.size() > parameters.size())
         return std::nullopt;
-    }
     std::vector<Value> arguments;
-    for (const Parameter& parameter : std::span(parameters).subspan(given.size())) {
-        if (!parameter.fallback) {
+    for (const Parameter& parameter : std::span(parameters).subspan(given.size()))
+        if (!parameter.fallback)
             return std::nullopt;
-        }
-    }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         const ParameterKind kind = parameters[index].kind;
         if (index >= given.size()) {
@@ -200,16 +185,13 @@ Value Builder::call_host(const syntax::Name& name, std::span<const Source> given
     const Function& function = compilation_.host.functions[index];
     std::optional<std::vector<Value>> arguments =
         host_arguments(name.text, given, function.parameters);
-    if (!arguments) {
+    if (!arguments)
         return wrong_count(name, given, fmt::format("`{}`", usage(function)));
-    }
     Value result = number_value(emit::node(Op::host_call, index, name.place));
-    if (function.item_of) {
+    if (function.item_of)
         result.kind = item_of((*arguments)[*function.item_of]);
-    }
-    for (Value& argument : *arguments) {
+    for (Value& argument : *arguments)
         result.code.operands.push_back(std::move(argument.code));
-    }
     if (!function.answers.empty()) {
         const std::uint32_t answers = probing_ ? 0 : compilation_.answers_of(function);
         result = {{Sort::string},

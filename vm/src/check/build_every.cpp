@@ -85,11 +85,9 @@ void write_timer(bytecode::Function& timer, const TimerCells& cells, float rate,
 
 std::optional<std::uint32_t> Builder::timer_owner(const Expression& period) const {
     std::vector<std::uint32_t> parameters;
-    for (std::uint32_t local = 0; local < function_.parameters; ++local) {
-        if (function_.locals[local].type.is_item()) {
+    for (std::uint32_t local = 0; local < function_.parameters; ++local)
+        if (function_.locals[local].type.is_item())
             parameters.push_back(local);
-        }
-    }
     std::vector<std::uint32_t> items = parameters; // From the outermost to the innermost.
     std::optional<std::uint32_t> innermost;
     auto sequence = sequences_.begin();
@@ -97,16 +95,14 @@ std::optional<std::uint32_t> Builder::timer_owner(const Expression& period) cons
         const std::size_t first = items.size();
         if (construct.what == Construct::What::sequence) {
             if (const std::optional<Value>& item = (sequence++)->item;
-                item && item->kind.is(Sort::item)) {
+                item && item->kind.is(Sort::item))
                 items.push_back(item->code.index);
-            }
         } else if (construct.what == Construct::What::each) {
             for (const Binding& binding : scope_.all()) {
                 const Expression& code = binding.value.code;
                 if (binding.fixed && binding.value.kind.is(Sort::item) &&
-                    code.index >= construct.first_local) {
+                    code.index >= construct.first_local)
                     items.push_back(code.index);
-                }
             }
         }
         innermost = items.size() > first ? std::optional(items[first]) : innermost;
@@ -115,9 +111,8 @@ std::optional<std::uint32_t> Builder::timer_owner(const Expression& period) cons
     const auto read = std::find_if(items.rbegin(), items.rend(), [&](std::uint32_t item) {
         return emit::reads_local(period, item);
     });
-    if (read != items.rend()) {
+    if (read != items.rend())
         return *read;
-    }
     const bool may_differ = any_node(period, [](const Expression& node) {
         return node.op == Op::local || node.op == Op::call || node.op == Op::random ||
                node.op == Op::random_range;
@@ -127,10 +122,12 @@ std::optional<std::uint32_t> Builder::timer_owner(const Expression& period) cons
 
 void Builder::refuse_shared_timer(const Source& call, const Expression& period,
                                   std::optional<std::uint32_t> owner) {
-    const auto counting = std::ranges::find_if(constructs_, [&](const Construct& each) {
-        return each.what == Construct::What::loop && !each.waits &&
-               (!owner || each.first_local > *owner);
-    });
+    const auto counting = std::ranges::find_if(
+        constructs_,
+        [&](const Construct& each) {
+            return each.what == Construct::What::loop && !each.waits &&
+                   (!owner || each.first_local > *owner);
+        });
     if (counting != constructs_.end() && any_node(period, [&](const Expression& node) {
             return node.op == Op::random || node.op == Op::random_range ||
                    (node.op == Op::local && node.index >= counting->first_local);
@@ -145,9 +142,8 @@ void Builder::refuse_shared_timer(const Source& call, const Expression& period,
 Value Builder::every(const Source& call) {
     const Place place = call.name.place;
     Expression period = number(call.operands[0]);
-    if (period.is_constant() || probing_) {
+    if (period.is_constant() || probing_)
         return number_value(emit::node(Op::every, 0, place, std::move(period)));
-    }
     const std::optional<std::uint32_t> owner = timer_owner(period);
     refuse_shared_timer(call, period, owner);
 

@@ -87,13 +87,11 @@ Value Builder::mismatch(const Source& source, std::string_view wanted, Kind foun
 }
 
 Expression Builder::convert(Value value, Kind wanted, const Source& source, std::string hint) {
-    if (wanted.is(Sort::item) && value.is_zero()) {
+    if (wanted.is(Sort::item) && value.is_zero())
         return emit::constant(0, wanted.type());
-    }
     if (wanted.is(Sort::unknown) || wanted == value.kind ||
-        (wanted.is_plain() && value.kind.is_plain())) {
+        (wanted.is_plain() && value.kind.is_plain()))
         return std::move(value.code);
-    }
     const Kind expected = wanted.is_plain() ? Kind{} : wanted;
     return mismatch(source, compilation_.describe(expected), value.kind, std::move(hint)).code;
 }
@@ -119,12 +117,10 @@ Expression Builder::condition(const Source& source) {
 
 Value Builder::of_sort(const Source& source, Sort sort) {
     Value value = expression(source);
-    if (value.kind.is(sort)) {
+    if (value.kind.is(sort))
         return value;
-    }
-    if (sort != Sort::item) {
+    if (sort != Sort::item)
         return mismatch(source, sort == Sort::array ? "an array" : "a pool", value.kind);
-    }
     return mismatch(source, "an item", value.kind,
                     value.kind.is(Sort::pool)
                         ? "`for (item in pool)` and `spawn(pool)` give items"
@@ -132,15 +128,12 @@ Value Builder::of_sort(const Source& source, Sort sort) {
 }
 
 Value Builder::operation(const Source& source) {
-    if (is_comparison(source.op)) {
+    if (is_comparison(source.op))
         return comparison(source);
-    }
-    if (source.op == Op::select) {
+    if (source.op == Op::select)
         return selection(source);
-    }
-    if (source.op == Op::add) {
+    if (source.op == Op::add)
         return number_value(sum(source));
-    }
     const bool logical = source.op >= Op::logical_not && source.op <= Op::logical_or;
     Expression code{.op = source.op, .place = source.span.place};
     code.operands.reserve(source.operands.size());
@@ -162,9 +155,8 @@ Expression Builder::sum(const Source& source) {
     bool joins = false;
     for (const Source& operand : source.operands) {
         Value value = scalar(operand);
-        if (value.kind.is(Sort::string) && !std::exchange(joins, true)) {
+        if (value.kind.is(Sort::string) && !std::exchange(joins, true))
             refuse_join(operand);
-        }
         code.operands.push_back(as_number(std::move(value), operand));
     }
     return emit::fold(std::move(code));
@@ -196,11 +188,10 @@ Value Builder::comparison(const Source& source) {
         reporter_.error(source.span, "strings have no order",
                         "compare them with `==` or `!=`, or their characters, as in `a[0] < b[0]`");
     }
-    if (left.kind.is(Sort::item) && !right.is_zero()) {
+    if (left.kind.is(Sort::item) && !right.is_zero())
         right.code = convert(right, left.kind, source.operands[1]);
-    } else if (right.kind.is(Sort::item) && !left.is_zero()) {
+    else if (right.kind.is(Sort::item) && !left.is_zero())
         left.code = convert(left, right.kind, source.operands[0]);
-    }
     if (tree_.classic && (source.op == Op::equal || source.op == Op::not_equal)) {
         Expression near = emit::nearly_equal(std::move(left.code), std::move(right.code));
         return number_value(source.op == Op::equal ? std::move(near)
@@ -216,9 +207,8 @@ Value Builder::selection(const Source& source) {
     Value other = scalar(source.operands[2]);
     Kind kind = chosen.is_zero() ? other.kind : chosen.kind;
     if (other.kind.is(Sort::unknown) ||
-        (kind.is(Sort::string) && !other.is_zero() && other.kind.is_plain())) {
+        (kind.is(Sort::string) && !other.is_zero() && other.kind.is_plain()))
         kind = other.kind;
-    }
     Value result{kind};
     if (test.is_constant()) {
         const Value& taken = test.value != 0 ? chosen : other;
@@ -258,15 +248,13 @@ Value Builder::subscript(const Source& source) {
     const Source& base = source.operands[0];
     Value array = expression(base);
     const std::size_t indexes = source.operands.size() - 1;
-    if (indexes == 1 && may_be_string(array)) {
+    if (indexes == 1 && may_be_string(array))
         return character_of(source, std::move(array));
-    }
     Expression code{.op = indexes == 1 ? Op::element : Op::grid_element,
                     .index = array.kind.index,
                     .place = source.span.place};
-    for (const Source& index : std::span(source.operands).subspan(1)) {
+    for (const Source& index : std::span(source.operands).subspan(1))
         code.operands.push_back(number(index));
-    }
     if (!array.kind.is(Sort::array)) {
         return mismatch(base, "an array", array.kind,
                         base.kind == ExpressionKind::subscript ? "a grid's cell is `name[x, y]`"
@@ -306,9 +294,8 @@ Value Builder::field(const Source& source) {
                         holder};
             }
         }
-        for (const syntax::Storage& field : fields) {
+        for (const syntax::Storage& field : fields)
             names.emplace_back(field.name.text);
-        }
     } else {
         return mismatch(
             base, "an item", owner.kind,
@@ -317,9 +304,8 @@ Value Builder::field(const Source& source) {
                 ? "there are `count(pool)` and `for (item in pool)`"
                 : "what holds an item is marked with its pool, as in `var target: rocks;`");
     }
-    if (reporter_.would_drop(name.place)) {
+    if (reporter_.would_drop(name.place))
         return {};
-    }
     const std::string& holder = owner.kind.is(Sort::item)
                                     ? compilation_.layout.pools[owner.kind.index].name
                                     : compilation_.host.iterators[owner.kind.index].name;

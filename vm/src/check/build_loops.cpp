@@ -10,17 +10,15 @@ namespace {
 bool make_range(Statement& first, Statement& loop) {
     Expression& test = loop.operands[0];
     if (first.kind != StatementKind::store || first.operands[0].op != Op::local ||
-        loop.blocks[1].size() != 1 || test.op < Op::less || test.op > Op::greater_equal) {
+        loop.blocks[1].size() != 1 || test.op < Op::less || test.op > Op::greater_equal)
         return false;
-    }
     const Expression& counter = first.operands[0];
     const Statement& step = loop.blocks[1][0];
     if (step.kind != StatementKind::store || (step.op != Op::add && step.op != Op::subtract) ||
         !emit::same(step.operands[0], counter) || !step.operands[1].is_constant() ||
         !emit::same(test.operands[0], counter) ||
-        emit::reads_local(test.operands[1], counter.index)) {
+        emit::reads_local(test.operands[1], counter.index))
         return false;
-    }
     const float stride = step.op == Op::add ? step.operands[1].value : -step.operands[1].value;
     Statement range{.kind = StatementKind::range_loop,
                     .op = test.op,
@@ -40,9 +38,8 @@ void Builder::loop(const syntax::Statement& source, Block& into) {
     const std::uint32_t outer = scope_.size();
     const auto first_local = static_cast<std::uint32_t>(function_.locals.size());
     Block first;
-    for (const syntax::Statement& part : source.blocks[0]) {
+    for (const syntax::Statement& part : source.blocks[0])
         statement(part, first, resumes(source));
-    }
     const bool declares_last = scope_.size() > outer && !first.empty() &&
                                emit::same(first.back().operands[0], scope_.all().back().value.code);
 
@@ -57,15 +54,13 @@ void Builder::loop(const syntax::Statement& source, Block& into) {
 
     if (resumes(source)) {
         loop.operands[0] = unless_resuming(std::move(loop.operands[0]));
-        if (!first.empty()) {
+        if (!first.empty())
             into.push_back(when_not_resuming(std::move(first)));
-        }
         into.push_back(std::move(loop));
     } else {
         const bool counts = declares_last && scope_.all().back().stores == 1;
-        if (!counts || !make_range(first.back(), loop)) {
+        if (!counts || !make_range(first.back(), loop))
             first.push_back(std::move(loop));
-        }
         std::ranges::move(first, std::back_inserter(into));
     }
     scope_.shrink(outer);
@@ -103,12 +98,10 @@ std::optional<std::vector<Kind>> Builder::begin_each(const syntax::Statement& so
     }
     std::vector<Kind> kinds;
     kinds.reserve(iterator.items.size() + 1);
-    for (const std::uint8_t argument : iterator.items) {
+    for (const std::uint8_t argument : iterator.items)
         kinds.push_back(item_of((*arguments)[argument]));
-    }
-    if (!iterator.details.empty()) {
+    if (!iterator.details.empty())
         kinds.push_back({Sort::details, global->index});
-    }
     if (variables < iterator.items.size() || variables > kinds.size()) {
         reporter_.error(source.expressions[1].span,
                         fmt::format("`{}` does not give {} variable{}", iterator.name, variables,
@@ -118,9 +111,8 @@ std::optional<std::vector<Kind>> Builder::begin_each(const syntax::Statement& so
     }
     loop.kind = StatementKind::host_loop;
     loop.index = global->index;
-    for (Value& argument : *arguments) {
+    for (Value& argument : *arguments)
         loop.operands.push_back(std::move(argument.code));
-    }
     return kinds;
 }
 
@@ -134,17 +126,14 @@ void Builder::each(const syntax::Statement& source, Block& into) {
     for (std::size_t index = 0; index < kinds.size(); ++index) {
         const syntax::Name name = index < variables.size() ? variables[index].name : syntax::Name{};
         const Expression first = emit::local(static_cast<std::uint32_t>(function_.locals.size()));
-        if (kinds[index].is(Sort::details)) {
-            for (const std::string& detail : compilation_.host.iterators[loop.index].details) {
+        if (kinds[index].is(Sort::details))
+            for (const std::string& detail : compilation_.host.iterators[loop.index].details)
                 add_local(name.text.empty() ? "" : fmt::format("{}.{}", name.text, detail), {});
-            }
-        } else {
+        else
             add_local(name.text, kinds[index]);
-        }
         if (const auto earlier = scope_.find(name.text, scope_.size());
-            earlier && *earlier >= outer) {
+            earlier && *earlier >= outer)
             reporter_.error(name.span(), fmt::format("`{}` is declared twice", name.text));
-        }
         scope_.add({.name = name, .value = {kinds[index], first}, .fixed = true});
     }
     constructs_.push_back(

@@ -26,9 +26,8 @@ Expression is_past_zero(Expression value) {
 Expression Builder::sequence_cell(const Sequence& sequence, std::string_view name, Place place,
                                   Kind kind) {
     const std::string full = fmt::format("sequence.{}.{}", sequence.identity, name);
-    if (!sequence.item) {
+    if (!sequence.item)
         return emit::node(Op::variable, compilation_.hidden_cell(full, {}, kind, place), place);
-    }
     const Kind owner = sequence.item->kind;
     return emit::node(
         Op::field,
@@ -41,17 +40,15 @@ Expression Builder::lasting_local(const syntax::Statement& let, Kind kind) {
     const std::string pool = kind.is(Sort::item) ? compilation_.layout.pools[kind.index].name : "";
     Expression cell = sequence_cell(
         sequence, fmt::format("{}.{}{}", let.name.text, let.identity, pool), let.name.place, kind);
-    if (const std::optional<StateCell> own = state_cell(sequence, cell)) {
+    if (const std::optional<StateCell> own = state_cell(sequence, cell))
         compilation_.holders.emplace_back(*own, own_holder(let.name.place));
-    }
     return cell;
 }
 
 std::optional<StateCell> Builder::state_cell(const Sequence& sequence,
                                              const Expression& cell) const {
-    if (compilation_.discarding() || (sequence.item && !sequence.item->kind.is(Sort::item))) {
+    if (compilation_.discarding() || (sequence.item && !sequence.item->kind.is(Sort::item)))
         return std::nullopt;
-    }
     return StateCell{sequence.item ? std::optional(sequence.item->kind.index) : std::nullopt,
                      cell.index};
 }
@@ -77,13 +74,11 @@ bytecode::Statement Builder::when_not_resuming(Block block) const {
 
 std::optional<std::uint32_t> Builder::item_of_several() const {
     for (auto construct = constructs_.rbegin(); construct != constructs_.rend(); ++construct) {
-        if (construct->what != Construct::What::each) {
+        if (construct->what != Construct::What::each)
             continue;
-        }
         const bytecode::Type type = function_.locals[construct->first_local].type;
-        if (type.is_item() && compilation_.capacity(type.pool()) > 1) {
+        if (type.is_item() && compilation_.capacity(type.pool()) > 1)
             return construct->first_local;
-        }
     }
     return std::nullopt;
 }
@@ -100,9 +95,8 @@ void Builder::refuse_shared_sequence(Place place, std::string_view item, std::st
 void Builder::check_items_given(const Instance& callee, const Expression& call) {
     for (const Expression& argument : call.operands) {
         if (callee.shared_sequence == 0 || argument.op != Op::local ||
-            !function_.locals[argument.index].type.is_item()) {
+            !function_.locals[argument.index].type.is_item())
             continue;
-        }
         if (argument.index == item_of_several()) {
             refuse_shared_sequence(callee.shared_sequence, callee.shared_item,
                                    "the loop calls it at " + reporter_.line_of(call.place));
@@ -114,9 +108,8 @@ void Builder::check_items_given(const Instance& callee, const Expression& call) 
 }
 
 void Builder::check_shared_sequence(Place place) {
-    if (const std::optional<std::uint32_t> item = item_of_several()) {
+    if (const std::optional<std::uint32_t> item = item_of_several())
         refuse_shared_sequence(place, function_.locals[*item].name);
-    }
     for (std::uint32_t local = 0; local < function_.parameters; ++local) {
         if (function_.locals[local].type.is_item() && instance_->shared_sequence == 0) {
             instance_->shared_sequence = place;
@@ -148,9 +141,8 @@ bytecode::Statement Builder::count_lap(const Sequence& sequence, Place place) {
 
 void Builder::name_waits(const Sequence& sequence, const Expression& position) {
     const std::optional<StateCell> cell = state_cell(sequence, position);
-    if (!cell) {
+    if (!cell)
         return;
-    }
     Layout& layout = compilation_.layout;
     Meaning& meaning = cell->pool ? layout.pools[*cell->pool].fields[cell->index].meaning
                                   : layout.arrays[cell->index].meaning;
@@ -206,18 +198,16 @@ void Builder::sequence(const syntax::Statement& source, Block& into) {
 
 std::size_t Builder::resumable(const syntax::Block& source, Block& into) {
     std::size_t count = sequences_.empty() ? 0 : source.size();
-    while (count > 0 && !source[count - 1].waits) {
+    while (count > 0 && !source[count - 1].waits)
         --count;
-    }
     Block skipped;
     for (std::size_t index = 0; index < count; ++index) {
         if (!source[index].waits) {
             statement(source[index], skipped, true);
             continue;
         }
-        if (!skipped.empty()) {
+        if (!skipped.empty())
             into.push_back(when_not_resuming(std::exchange(skipped, {})));
-        }
         if (index + 1 == count) {
             statement(source[index], into, true);
         } else {
@@ -260,9 +250,8 @@ void Builder::wait(const syntax::Statement& source, Block& into) {
         return;
     }
     Block pause;
-    if (!ticks.is_constant() || ticks.value > lap_ticks) {
+    if (!ticks.is_constant() || ticks.value > lap_ticks)
         set_laps(sequence, ticks, place, pause);
-    }
     pause.push_back(emit::store(sequence_cell(sequence, "timer", place), std::move(ticks)));
     pause.push_back(emit::store(sequence_cell(sequence, "place", place),
                                 emit::constant(static_cast<float>(sequence.waits.size() - 1))));
@@ -277,9 +266,8 @@ void Builder::wait(const syntax::Statement& source, Block& into) {
 
 void Builder::set_laps(Sequence& sequence, Expression& ticks, Place place, Block& into) {
     sequence.has_long_waits = true;
-    if (sequence.item || ticks.is_constant()) {
+    if (sequence.item || ticks.is_constant())
         compilation_.program.oldest_hashes = 2; // Only an unused variable is left out of a hash.
-    }
     const Expression all = emit::local(add_local("", {}));
     const Expression laps = sequence_cell(sequence, "laps", place);
     const Expression lap = emit::constant(lap_ticks);
@@ -312,26 +300,23 @@ std::optional<Builder::Sequence> Builder::named_sequence(const Source& call) {
         return std::nullopt;
     }
     Sequence sequence{tree_.sequences[global->index].identity};
-    if (per_item) {
+    if (per_item)
         sequence.item = of_sort(call.operands[1], Sort::item);
-    }
     return probing_ ? std::nullopt : std::optional(std::move(sequence));
 }
 
 Value Builder::sequence_done(const Source& call) {
     const std::optional<Sequence> sequence = named_sequence(call);
-    if (!sequence) {
+    if (!sequence)
         return {};
-    }
     return number_value(emit::maths(Op::equal, sequence_cell(*sequence, "place", call.name.place),
                                     emit::constant(finished_place)));
 }
 
 void Builder::restart(const Source& call, Block& into) {
     std::optional<Sequence> sequence = named_sequence(call);
-    if (!sequence) {
+    if (!sequence)
         return;
-    }
     if (sequence->item) {
         const Expression held = emit::local(add_local("", sequence->item->kind));
         into.push_back(emit::store(held, std::exchange(sequence->item->code, held)));
@@ -341,9 +326,8 @@ void Builder::restart(const Source& call, Block& into) {
             emit::store(sequence_cell(*sequence, cell, call.name.place), emit::constant(0)));
     }
     const auto running = std::ranges::find(sequences_, sequence->identity, &Sequence::identity);
-    if (running == sequences_.end()) {
+    if (running == sequences_.end())
         return;
-    }
     if (in_step_) {
         reporter_.error(call.span, "a sequence cannot restart itself in the step of a `for`");
     } else if (!running->item || !sequence->item) {

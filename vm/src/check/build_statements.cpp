@@ -10,9 +10,8 @@ namespace {
 /// A store, with `x = x + y` written as `x += y` where that means the same.
 bytecode::Statement plain_store(Expression target, Expression value) {
     if (value.op >= Op::add && value.op <= Op::modulo && emit::same(value.operands[0], target) &&
-        !emit::has_effects(value)) {
+        !emit::has_effects(value))
         return emit::store(std::move(target), std::move(value.operands[1]), value.op);
-    }
     return emit::store(std::move(target), std::move(value));
 }
 
@@ -27,9 +26,8 @@ Block Builder::block(const syntax::Block& source) {
 
 void Builder::statements(const syntax::Block& source, Block& into) {
     const std::uint32_t outer = scope_.size();
-    for (std::size_t index = resumable(source, into); index < source.size(); ++index) {
+    for (std::size_t index = resumable(source, into); index < source.size(); ++index)
         statement(source[index], into, false);
-    }
     scope_.shrink(outer);
 }
 
@@ -86,9 +84,8 @@ void Builder::call_statement(const Source& source, Block& into) {
     const bool is_call = source.kind == syntax::ExpressionKind::call;
     const std::size_t before = into.size();
     Value value = is_call ? call(source, &into) : expression(source);
-    if (into.size() != before || value.kind.is(Sort::unknown)) {
+    if (into.size() != before || value.kind.is(Sort::unknown))
         return;
-    }
     if (!is_call && !emit::has_effects(value.code)) {
         reporter_.error(source.span, "this statement does nothing",
                         source.op == Op::equal ? "`==` compares, and `=` assigns" : "");
@@ -126,20 +123,17 @@ void Builder::learn(Place name, Kind kind, bool late) {
     // What is unknown after an error may be known to the next pass, and must not be carried there.
     if (kind.is(Sort::item) || compilation_.discarding()) {
         (*learned_)[name] = kind;
-        if (late) {
+        if (late)
             compilation_.inference.note_late_item(name);
-        }
     }
 }
 
 Expression Builder::stored_value(const Value& target, Value value, const Source& source) {
-    if (!target.kind.is_plain()) {
+    if (!target.kind.is_plain())
         return convert(std::move(value), target.kind, source);
-    }
     if (value.kind.is_plain()) {
-        if (target.holder.place != 0) {
+        if (target.holder.place != 0)
             compilation_.inference.note_store(target.holder, value);
-        }
         return std::move(value.code);
     }
     if (target.binding && scope_[*target.binding].open) {
@@ -147,9 +141,8 @@ Expression Builder::stored_value(const Value& target, Value value, const Source&
         learn(target.holder.place, value.kind, true);
         return std::move(value.code);
     }
-    if (value.kind.is(Sort::unknown)) {
+    if (value.kind.is(Sort::unknown))
         return std::move(value.code);
-    }
     const std::string& pool = compilation_.layout.pools[value.kind.index].name;
     return mismatch(source, "a number", value.kind,
                     target.binding
@@ -159,14 +152,12 @@ Expression Builder::stored_value(const Value& target, Value value, const Source&
 }
 
 bool Builder::check_target(const Value& target, const Source& source) {
-    if (target.kind.is(Sort::unknown)) {
+    if (target.kind.is(Sort::unknown))
         return false;
-    }
     const bool fixed = target.binding && scope_[*target.binding].fixed;
     if (!fixed && bytecode::operation(target.code.op).kind == bytecode::OpKind::cell) {
-        if (target.binding) {
+        if (target.binding)
             ++scope_[*target.binding].stores;
-        }
         return true;
     }
     const std::string_view name =
@@ -205,9 +196,8 @@ void Builder::assign(const syntax::Statement& source, Block& into) {
                         "make another, as in `s = \"{slice(s, 0, i)}{code:c}{slice(s, i + 1)}\";`");
         return;
     }
-    if (!check_target(target, left)) {
+    if (!check_target(target, left))
         return;
-    }
     if (source.op && target.kind.is(Sort::item)) {
         mismatch(left, "a number", target.kind);
         return;
@@ -244,9 +234,8 @@ void Builder::branch(const syntax::Statement& source, Block& into) {
 
 void Builder::leave(const syntax::Statement& source, Block& into) {
     into.push_back({.kind = bytecode::StatementKind::leave, .place = source.place});
-    if (source.expressions.empty()) {
+    if (source.expressions.empty())
         return;
-    }
     const Source& given = source.expressions[0];
     Value value = scalar(given);
     if (instance_ == nullptr) {
@@ -264,9 +253,8 @@ void Builder::leave(const syntax::Statement& source, Block& into) {
         result = value.kind;
         learn(name, result, returned_number_ || instance_->result_assumed);
     }
-    if (!nothing) {
+    if (!nothing)
         into.back().operands.push_back(convert(std::move(value), result, given));
-    }
 }
 
 } // namespace afterglow::vm::check

@@ -30,9 +30,8 @@ void Builder::insert(Piece piece, const Source& source, std::vector<Piece>& piec
     }
     Value value = scalar(source);
     if (value.kind.is(Sort::string) && piece.insertion == Insertion::number && !piece.decimals &&
-        !piece.zeros) {
+        !piece.zeros)
         piece.insertion = Insertion::string;
-    }
     close_piece(pieces, std::move(piece));
     values.push_back(std::move(value.code));
 }
@@ -47,9 +46,8 @@ void Builder::append_text(const Source& source, std::vector<Piece>& pieces,
     for (const Piece& piece : tree_.texts[source.text]) {
         compilation_.count_nodes(source.span.place, piece.text.size() / 16);
         pieces.back().text += piece.text;
-        if (piece.insertion != Insertion::none) {
+        if (piece.insertion != Insertion::none)
             insert(piece, source.operands[next++], pieces, values);
-        }
     }
 }
 
@@ -76,9 +74,8 @@ Expression Builder::as_text(const Source& source) {
     Value value = scalar(source);
     const bool is_text = !value.kind.is(Sort::number);
     Expression code = as_number(std::move(value), source);
-    if (is_text) {
+    if (is_text)
         return code;
-    }
     compilation_.program.oldest_hashes = 2;
     return emit::node(Op::shown, 0, source.span.place, std::move(code));
 }
@@ -99,9 +96,8 @@ Value Builder::character_of(const Source& subscript, Value string) {
 
 Value Builder::slice(const Source& call) {
     Value string = scalar(call.operands[0]);
-    if (!may_be_string(string)) {
+    if (!may_be_string(string))
         mismatch(call.operands[0], "a string", string.kind);
-    }
     Expression from = number(call.operands[1]);
     Expression to = call.operands.size() > 2
                         ? number(call.operands[2])

@@ -21,14 +21,11 @@ bytecode::Function Builder::section(const syntax::Block& body) {
 
 Kind Builder::declared_result(const Instance& instance) {
     const syntax::Function& source = *instance.source;
-    for (std::size_t index = 0; index < source.parameters.size(); ++index) {
-        if (!source.mark.text.empty() && source.parameters[index].name.text == source.mark.text) {
+    for (std::size_t index = 0; index < source.parameters.size(); ++index)
+        if (!source.mark.text.empty() && source.parameters[index].name.text == source.mark.text)
             scope_.add({source.parameters[index].name, {instance.signature->arguments[index]}});
-        }
-    }
-    if (!source.mark.text.empty()) {
+    if (!source.mark.text.empty())
         return marked_kind(source.mark);
-    }
     const LearnedKinds& learned = compilation_.inference.kinds_in(*instance.signature);
     const auto found = learned.find(source.name.place);
     return found != learned.end()
@@ -50,17 +47,15 @@ bytecode::Function Builder::function(Instance& instance) {
         const syntax::Storage& parameter = source.parameters[index];
         const auto descent = compilation_.enter_statement(parameter.name.place);
         Kind kind = instance.signature->arguments[index];
-        if (kind.is(Sort::unknown) && !parameter.mark.text.empty() && !marked_sort(parameter)) {
+        if (kind.is(Sort::unknown) && !parameter.mark.text.empty() && !marked_sort(parameter))
             kind = marked_kind(parameter.mark);
-        }
         default_value(parameter); // Checked here in case no call leaves it out.
         if (scope_.find(parameter.name.text, scope_.size())) {
             reporter_.error(parameter.name.span(),
                             fmt::format("parameter `{}` is declared twice", parameter.name.text));
         }
-        if (kind.is(Sort::string)) {
+        if (kind.is(Sort::string))
             compilation_.inference.contents().add(own_holder(parameter.name.place), holds::string);
-        }
         scope_.add(
             {parameter.name, kind.is_static()
                                  ? static_value(kind)
@@ -74,13 +69,11 @@ bytecode::Function Builder::function(Instance& instance) {
 }
 
 std::optional<Sort> Builder::marked_sort(const syntax::Storage& parameter) const {
-    if (parameter.is_array) {
+    if (parameter.is_array)
         return Sort::array;
-    }
     const std::string_view mark = parameter.mark.text;
-    if ((mark != "array" && mark != "pool") || compilation_.find_own(mark) != nullptr) {
+    if ((mark != "array" && mark != "pool") || compilation_.find_own(mark) != nullptr)
         return std::nullopt;
-    }
     return mark == "array" ? Sort::array : Sort::pool;
 }
 

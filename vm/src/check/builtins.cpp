@@ -172,9 +172,8 @@ constexpr Builtin builtin_table[] = {
 
 bool Builtin::takes(std::size_t arguments) const {
     const auto commas = static_cast<std::size_t>(std::ranges::count(parameters, ','));
-    if (parameters.ends_with("…")) {
+    if (parameters.ends_with("…"))
         return arguments >= commas;
-    }
     return arguments == (parameters.empty() ? 0 : commas + 1);
 }
 

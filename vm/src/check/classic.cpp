@@ -22,9 +22,8 @@ public:
         for (std::size_t index = 0; index < uses_.size(); ++index) {
             for (const Use* from = &uses_[index]; from->stands_for;) {
                 Use& to = uses_[*from->stands_for];
-                if (to.subscripted >= from->subscripted && to.assigned >= from->assigned) {
+                if (to.subscripted >= from->subscripted && to.assigned >= from->assigned)
                     break;
-                }
                 to.subscripted = to.subscripted || from->subscripted;
                 to.assigned = to.assigned || from->assigned;
                 from = &to;
@@ -65,22 +64,19 @@ private:
     }
 
     void visit(const syntax::Expression& expression) {
-        if (is_name(expression)) {
+        if (is_name(expression))
             use(expression.name);
-        } else if (expression.kind == syntax::ExpressionKind::subscript &&
-                   is_name(expression.operands[0])) {
+        else if (expression.kind == syntax::ExpressionKind::subscript &&
+                 is_name(expression.operands[0]))
             use(expression.operands[0].name).subscripted = true;
-        }
-        for (const syntax::Expression& operand : expression.operands) {
+        for (const syntax::Expression& operand : expression.operands)
             visit(operand);
-        }
     }
 
     void visit(const syntax::Block& block) {
         for (const syntax::Statement& statement : block) {
-            for (const syntax::Expression& expression : statement.expressions) {
+            for (const syntax::Expression& expression : statement.expressions)
                 visit(expression);
-            }
             if (statement.kind == syntax::StatementKind::assign &&
                 is_name(statement.expressions[0])) {
                 use(statement.expressions[0].name).assigned = true;
@@ -88,13 +84,11 @@ private:
                 const syntax::Expression& value = statement.expressions[0];
                 tree_.inlines.push_back({statement.name, value});
                 use(statement.name).is_alias = true;
-                if (is_name(value)) {
+                if (is_name(value))
                     use(statement.name).stands_for = indexes_[value.name.text];
-                }
             }
-            for (const syntax::Block& inner : statement.blocks) {
+            for (const syntax::Block& inner : statement.blocks)
                 visit(inner);
-            }
         }
     }
 

@@ -17,20 +17,17 @@ using PoolSet = std::bitset<bytecode::max_pools>;
 template <typename Visit>
 void for_each_node(const Expression& expression, const Visit& visit) {
     visit(expression);
-    for (const Expression& operand : expression.operands) {
+    for (const Expression& operand : expression.operands)
         for_each_node(operand, visit);
-    }
 }
 
 template <typename Visit>
 void for_each_node(const Block& block, const Visit& visit) {
     for (const Statement& statement : block) {
-        for (const Expression& operand : statement.operands) {
+        for (const Expression& operand : statement.operands)
             for_each_node(operand, visit);
-        }
-        for (const Block& inner : statement.blocks) {
+        for (const Block& inner : statement.blocks)
             for_each_node(inner, visit);
-        }
     }
 }
 
@@ -40,14 +37,16 @@ std::vector<PoolSet> find_cleared_pools(const bytecode::Code& code) {
     std::vector<std::vector<std::uint32_t>> callers(code.functions.size());
     std::vector<std::uint32_t> grown;
     for (std::uint32_t function = 0; function < code.functions.size(); ++function) {
-        for_each_node(code.functions[function].body, [&](const Expression& node) {
-            if (node.op == Op::clear) {
-                cleared[function].set(node.index);
-                grown.push_back(function);
-            } else if (node.op == Op::call) {
-                callers[node.index].push_back(function);
-            }
-        });
+        for_each_node(
+            code.functions[function].body,
+            [&](const Expression& node) {
+                if (node.op == Op::clear) {
+                    cleared[function].set(node.index);
+                    grown.push_back(function);
+                } else if (node.op == Op::call) {
+                    callers[node.index].push_back(function);
+                }
+            });
     }
     while (!grown.empty()) {
         const std::uint32_t callee = grown.back();
@@ -71,16 +70,12 @@ public:
           cleared_(find_cleared_pools(code)) {}
 
     bool run() {
-        for (std::size_t index = 0; index < code_.functions.size(); ++index) {
-            if (cleared_[index].any()) {
+        for (std::size_t index = 0; index < code_.functions.size(); ++index)
+            if (cleared_[index].any())
                 guard_function(code_.functions[index], cleared_[index]);
-            }
-        }
-        for (std::size_t index = 0; index < code_.functions.size(); ++index) {
-            if (cleared_[index].any()) {
+        for (std::size_t index = 0; index < code_.functions.size(); ++index)
+            if (cleared_[index].any())
                 extend_clears(code_.functions[index].body);
-            }
-        }
         return !looping_.empty() || !clears_.empty();
     }
 
@@ -118,9 +113,8 @@ private:
 
     void stamp_if_cleared(std::uint32_t local, const PoolSet& cleared) {
         const bytecode::Type type = function_->locals[local].type;
-        if (type.is_item() && cleared[type.pool()] && !stamps_.contains(local)) {
+        if (type.is_item() && cleared[type.pool()] && !stamps_.contains(local))
             stamps_[local] = add_local();
-        }
     }
 
     void restamp(std::uint32_t local, Block& into) {
@@ -135,17 +129,15 @@ private:
     PoolSet survey(const std::vector<Expression>& operands, bool in_order) {
         PoolSet later;
         for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand) {
-            if (in_order && operand->type.is_item() && later[operand->type.pool()]) {
+            if (in_order && operand->type.is_item() && later[operand->type.pool()])
                 refuse(*operand);
-            }
             later |= survey(operand->operands, operand->op != Op::select &&
                                                    operand->op != Op::logical_and &&
                                                    operand->op != Op::logical_or);
-            if (operand->op == Op::call) {
+            if (operand->op == Op::call)
                 later |= cleared_[operand->index];
-            } else if (operand->op == Op::clear) {
+            else if (operand->op == Op::clear)
                 later.set(operand->index);
-            }
         }
         return later;
     }
@@ -164,22 +156,17 @@ private:
         PoolSet later;
         for (auto statement = block.rbegin(); statement != block.rend(); ++statement) {
             const bool stores = statement->kind == StatementKind::store;
-            if (stores && statement->operands[0].op == Op::local) {
+            if (stores && statement->operands[0].op == Op::local)
                 stamp_if_cleared(statement->operands[0].index, later);
-            }
             if (stores && statement->operands[1].type.is_item() &&
-                survey(statement->operands[0].operands, true)[statement->operands[1].type.pool()]) {
+                survey(statement->operands[0].operands, true)[statement->operands[1].type.pool()])
                 refuse(statement->operands[1]);
-            }
             PoolSet inside;
-            for (const Block& inner : statement->blocks) {
+            for (const Block& inner : statement->blocks)
                 inside |= survey(inner);
-            }
-            for (const std::uint32_t pool : pools_of(*statement)) {
-                if (inside[pool]) {
+            for (const std::uint32_t pool : pools_of(*statement))
+                if (inside[pool])
                     guarded_loops_[statement->local].push_back(pool);
-                }
-            }
             later |=
                 inside | survey(statement->operands, statement->kind == StatementKind::host_loop);
         }
@@ -188,20 +175,17 @@ private:
 
     std::vector<std::uint32_t> pools_of(const Statement& loop) const {
         std::vector<std::uint32_t> pools;
-        if (loop.kind == StatementKind::pool_loop) {
+        if (loop.kind == StatementKind::pool_loop)
             pools.push_back(loop.index);
-        } else if (loop.kind == StatementKind::host_loop) {
-            for (std::size_t item = 0; item < host_.iterators[loop.index].items.size(); ++item) {
+        else if (loop.kind == StatementKind::host_loop)
+            for (std::size_t item = 0; item < host_.iterators[loop.index].items.size(); ++item)
                 pools.push_back(function_->locals[loop.local + item].type.pool());
-            }
-        }
         return pools;
     }
 
     void rewrite(Expression& expression) {
-        for (Expression& operand : expression.operands) {
+        for (Expression& operand : expression.operands)
             rewrite(operand);
-        }
         const auto stamp =
             expression.op == Op::local ? stamps_.find(expression.index) : stamps_.end();
         if (stamp != stamps_.end()) {
@@ -221,16 +205,13 @@ private:
             const bool sets_local =
                 statement.kind == StatementKind::store && statement.operands[0].op == Op::local;
             const std::uint32_t local = sets_local ? statement.operands[0].index : 0;
-            for (Expression& operand : std::span(statement.operands).subspan(sets_local ? 1 : 0)) {
+            for (Expression& operand : std::span(statement.operands).subspan(sets_local ? 1 : 0))
                 rewrite(operand);
-            }
             const std::size_t outer = open_loops_.size();
-            if (!pools_of(statement).empty()) {
+            if (!pools_of(statement).empty())
                 open_loop(statement, block);
-            }
-            for (Block& inner : statement.blocks) {
+            for (Block& inner : statement.blocks)
                 rewrite(inner);
-            }
             if (statement.kind == StatementKind::leave && outer > 0) {
                 for (Expression& result : statement.operands) {
                     const Expression held = emit::local(add_local(result.type));
@@ -241,9 +222,8 @@ private:
             block.push_back(std::move(statement));
             close_loops(outer, block);
             open_loops_.resize(outer);
-            if (sets_local) {
+            if (sets_local)
                 restamp(local, block);
-            }
         }
     }
 
@@ -265,12 +245,10 @@ private:
 
     void extend_clears(Block& block) {
         for (Statement& statement : std::exchange(block, {})) {
-            for (Block& inner : statement.blocks) {
+            for (Block& inner : statement.blocks)
                 extend_clears(inner);
-            }
-            if (statement.kind == StatementKind::call && statement.operands[0].op == Op::clear) {
+            if (statement.kind == StatementKind::call && statement.operands[0].op == Op::clear)
                 precede_clear(statement.operands[0].index, statement.place, block);
-            }
             block.push_back(std::move(statement));
         }
     }

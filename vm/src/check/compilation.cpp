@@ -26,17 +26,13 @@ const Global* find_global(const Map& map, std::string_view name) {
 } // namespace
 
 Compilation::Compilation(const Job& job) : Job(job) {
-    for (std::uint32_t index = 0; index < host.functions.size(); ++index) {
-        if (tree.classic || !host.functions[index].classic_only) {
+    for (std::uint32_t index = 0; index < host.functions.size(); ++index)
+        if (tree.classic || !host.functions[index].classic_only)
             hosts_[host.functions[index].name] = {What::host_function, index};
-        }
-    }
-    for (std::uint32_t index = 0; index < host.iterators.size(); ++index) {
+    for (std::uint32_t index = 0; index < host.iterators.size(); ++index)
         hosts_[host.iterators[index].name] = {What::host_iterator, index};
-    }
-    for (std::uint32_t index = 0; index < host.constants.size(); ++index) {
+    for (std::uint32_t index = 0; index < host.constants.size(); ++index)
         hosts_[host.constants[index].name] = {What::host_constant, index};
-    }
     program.classic = tree.classic;
     code.messages.push_back(bytecode::failed_assertion());
 }
@@ -49,13 +45,11 @@ void Compilation::run() {
     apply_settings();
     list_constants();
     fill_storage();
-    for (std::size_t index = 0; index < tree.assets.size(); ++index) {
+    for (std::size_t index = 0; index < tree.assets.size(); ++index)
         fill_asset(tree.assets[index], program.assets[index]);
-    }
     code.top = build_section(tree.top);
-    for (const syntax::Section& scene : tree.scenes) {
+    for (const syntax::Section& scene : tree.scenes)
         code.scenes.push_back(build_section(scene));
-    }
     build_waiting();
     code.strings = strings.strings();
     check_unused();
@@ -111,11 +105,9 @@ void Compilation::declare(const syntax::Name& name, What what, std::size_t index
 
 void Compilation::declare_all() {
     const auto each = [&](const auto& all, What what, std::size_t first = 0) {
-        for (std::size_t index = 0; index < all.size(); ++index) {
-            if (!all[index].name.text.empty()) {
+        for (std::size_t index = 0; index < all.size(); ++index)
+            if (!all[index].name.text.empty())
                 declare(all[index].name, what, first + index);
-            }
-        }
     };
     each(tree.storage, What::storage, host.cells.size());
     each(tree.pools, What::pool);
@@ -123,9 +115,8 @@ void Compilation::declare_all() {
     each(tree.inlines, What::alias);
     each(tree.assets, What::asset);
     each(tree.sequences, What::sequence);
-    for (const syntax::Definition& definition : tree.inlines) {
+    for (const syntax::Definition& definition : tree.inlines)
         aliases.push_back({&definition});
-    }
     for (const syntax::Section& scene : tree.scenes) {
         const auto [entry, added] = scenes_.try_emplace(scene.name.text, layout.scenes.size());
         if (!added) {
@@ -151,11 +142,9 @@ std::optional<std::uint32_t> Compilation::find_scene(std::string_view name) cons
 }
 
 std::optional<Place> Compilation::find_top_level_let(std::string_view name) const {
-    for (const syntax::Statement& statement : tree.top.tick) {
-        if (statement.kind == syntax::StatementKind::let && statement.name.text == name) {
+    for (const syntax::Statement& statement : tree.top.tick)
+        if (statement.kind == syntax::StatementKind::let && statement.name.text == name)
             return statement.name.place;
-        }
-    }
     return std::nullopt;
 }
 
@@ -163,9 +152,8 @@ std::vector<std::string> Compilation::global_names() const {
     std::vector<std::string> names;
     for (const auto* table : {&own_, &hosts_}) {
         const auto first = static_cast<std::ptrdiff_t>(names.size());
-        for (const auto& [name, global] : *table) {
+        for (const auto& [name, global] : *table)
             names.emplace_back(name);
-        }
         std::sort(names.begin() + first, names.end());
     }
     return names;
@@ -211,9 +199,8 @@ const std::string& Compilation::timer_label(const syntax::Expression& call) {
 
 Value Compilation::constant(const syntax::Expression& expression, std::string_view what) {
     Value value = Builder(*this).probe(expression);
-    if (value.code.is_constant()) {
+    if (value.code.is_constant())
         return value;
-    }
     // What is unknown may be so because of an error that is reported already.
     if (!value.kind.is(Sort::unknown) || !reporter.has_errors()) {
         reporter.error(expression.span, fmt::format("{} must be known before the game runs", what),
@@ -224,9 +211,8 @@ Value Compilation::constant(const syntax::Expression& expression, std::string_vi
 
 const Value& Compilation::probe(std::uint32_t index) {
     Alias& alias = aliases[index];
-    if (alias.probed) {
+    if (alias.probed)
         return *alias.probed;
-    }
     const syntax::Name& name = alias.definition->name;
     if (std::exchange(alias.probing, true)) {
         reporter.error(name.span(), fmt::format("`{}` is defined in terms of itself", name.text));
@@ -241,9 +227,8 @@ const Value& Compilation::probe(std::uint32_t index) {
         value = {value.kind};
     } else if (value.kind.is(Sort::number) && !options.overrides.empty()) {
         if (const auto given = options.overrides.find(std::string(name.text));
-            given != options.overrides.end()) {
+            given != options.overrides.end())
             value.code.value = flush_tiny(given->second);
-        }
     }
     return alias.probed.emplace(std::move(value));
 }

@@ -25,9 +25,8 @@ void report_doubtful_move(syntax::Reporter& reporter, Place place) {
 /// Verifies what a pass made, adds what follows from it, and lays out the state.
 std::shared_ptr<const Program> finish(check::Compilation& pass) {
     const auto verify_if = [&](bool changed) {
-        if (changed) {
+        if (changed)
             bytecode::verify(pass.code, pass.layout, pass.host);
-        }
     };
     pass.code.sources = pass.sources;
     verify_if(true);
@@ -54,26 +53,21 @@ std::shared_ptr<const Program> check_tree(const check::Job& job, Diagnostics& wa
         try {
             pass.run();
         } catch (const syntax::Abandoned&) {
-            if (job.inference.late_item() == 0 || number == max_passes) {
+            if (job.inference.late_item() == 0 || number == max_passes)
                 throw;
-            }
         }
-        if (job.inference.end_pass() && number < max_passes) {
+        if (job.inference.end_pass() && number < max_passes)
             continue;
-        }
         if (const Place late = job.inference.late_item(); late != 0) {
             job.reporter.error({late}, "cannot work out what this holds",
                                "mark it with the pool of its items, as in `: rocks`");
         }
-        if (!job.reporter.has_errors()) {
+        if (!job.reporter.has_errors())
             check::set_meanings(pass);
-        }
         auto program = job.reporter.has_errors() ? nullptr : finish(pass);
-        for (const auto& [place, warning] : pass.warnings) {
-            if (!job.reporter.has_errors()) {
+        for (const auto& [place, warning] : pass.warnings)
+            if (!job.reporter.has_errors())
                 warnings.add(warning);
-            }
-        }
         return program;
     }
 }
@@ -89,9 +83,8 @@ std::shared_ptr<const Program> compile(const GameFiles& files, std::string_view 
     std::shared_ptr<const Program> program;
     try {
         syntax::Tree tree = syntax::parse(files, script, host, sources, reporter);
-        if (tree.classic) {
+        if (tree.classic)
             check::declare_classic_names(tree, host);
-        }
         const check::Lineage none;
         const bool has_previous = options.previous != nullptr && options.previous->code->lineage;
         const check::Lineage& previous = has_previous ? *options.previous->code->lineage : none;

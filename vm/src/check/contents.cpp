@@ -17,13 +17,11 @@ Holder Contents::as_read(Holder holder) {
 std::uint32_t Contents::node(Holder holder) {
     const auto [entry, added] = indexes_.try_emplace(key_of(holder), nodes_.size());
     const std::uint32_t index = entry->second;
-    if (!added) {
+    if (!added)
         return index;
-    }
     nodes_.emplace_back();
-    if (holder.column <= Holder::any_column && holder.column != all_columns) {
+    if (holder.column <= Holder::any_column && holder.column != all_columns)
         connect(index, node({holder.place, 0, all_columns}));
-    }
     if (holder.column < all_columns) {
         connect(node({holder.place, 0, Holder::any_column}), index);
         columns_[holder.place].push_back(holder.column);
@@ -87,31 +85,32 @@ bool Contents::holds_only_strings(Holder holder) {
 }
 
 bool Contents::may_hold_strings(Holder holder) {
-    return guess(holder, [](Holds set) { return (set & holds::string) != 0; });
+    return guess(
+        holder, [](Holds set) { return (set & holds::string) != 0; });
 }
 
 bool Contents::is_stepped_string(Holder holder) {
-    return holder.column != Holder::any_column && guess(holder, [](Holds set) {
-               return (set | holds::stepped) == (holds::string | holds::stepped);
-           });
+    return holder.column != Holder::any_column &&
+           guess(
+               holder,
+               [](Holds set) {
+                   return (set | holds::stepped) == (holds::string | holds::stepped);
+               });
 }
 
 bool Contents::solve() {
     // A copy gives its target the source's columns, which a further copy may pass on in turn.
     std::vector<std::pair<Place, std::uint32_t>> columns;
-    for (const auto& [array, own] : columns_) {
-        for (const std::uint32_t column : own) {
+    for (const auto& [array, own] : columns_)
+        for (const std::uint32_t column : own)
             columns.emplace_back(array, column);
-        }
-    }
     while (!columns.empty()) {
         const auto [array, column] = columns.back();
         columns.pop_back();
         for (auto [next, last] = lined_up_.equal_range(array); next != last; ++next) {
             const Holder target{next->second, 0, column};
-            if (!indexes_.contains(key_of(target))) {
+            if (!indexes_.contains(key_of(target)))
                 columns.emplace_back(target.place, column);
-            }
             link({array, 0, column}, target);
         }
     }
@@ -135,11 +134,9 @@ bool Contents::solve() {
 
 std::map<std::uint32_t, Holds> Contents::columns_of(Place array) const {
     std::map<std::uint32_t, Holds> sets;
-    if (const auto found = columns_.find(array); found != columns_.end()) {
-        for (const std::uint32_t column : found->second) {
+    if (const auto found = columns_.find(array); found != columns_.end())
+        for (const std::uint32_t column : found->second)
             sets[column] = stored_in({array, 0, column});
-        }
-    }
     return sets;
 }
 

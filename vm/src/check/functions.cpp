@@ -20,28 +20,27 @@ bool is_callback_elsewhere(std::string_view name) {
 }
 
 bool may_leave(const Block& block) {
-    return std::ranges::any_of(block, [](const bytecode::Statement& statement) {
-        return statement.kind == bytecode::StatementKind::leave ||
-               std::ranges::any_of(statement.blocks, may_leave);
-    });
+    return std::ranges::any_of(
+        block,
+        [](const bytecode::Statement& statement) {
+            return statement.kind == bytecode::StatementKind::leave ||
+                   std::ranges::any_of(statement.blocks, may_leave);
+        });
 }
 
 /// The `goto` that each run of `block` comes to, if that is plain to see.
 const Expression* certain_goto(const Block& block) {
     for (const bytecode::Statement& statement : block) {
         const std::vector<Expression>& operands = statement.operands;
-        if (statement.kind == bytecode::StatementKind::call && operands[0].op == Op::enter) {
+        if (statement.kind == bytecode::StatementKind::call && operands[0].op == Op::enter)
             return operands.data();
-        }
         if (statement.kind == bytecode::StatementKind::leave ||
-            std::ranges::any_of(statement.blocks, may_leave)) {
+            std::ranges::any_of(statement.blocks, may_leave))
             break;
-        }
         if (statement.kind == bytecode::StatementKind::branch && operands[0].is_constant() &&
             operands[0].value != 0) {
-            if (const Expression* inner = certain_goto(statement.blocks[0])) {
+            if (const Expression* inner = certain_goto(statement.blocks[0]))
                 return inner;
-            }
         }
     }
     return nullptr;
@@ -89,9 +88,8 @@ bytecode::Entry Compilation::build_section(const syntax::Section& section) {
         all_starts.name = name;
         entry.start = add_function(std::move(all_starts));
     }
-    if (!section.tick.empty()) {
+    if (!section.tick.empty())
         entry.tick = add(section.tick, name, top ? section.tick[0].place : section.name.place);
-    }
     return entry;
 }
 
@@ -109,11 +107,10 @@ Instance& Compilation::instance(const syntax::Function& function, std::vector<Ki
         instance = {&function, &entry->first, reserve_function(), call};
         instance.copy = inference.copy_of(entry->first);
         instance.result = Builder(*this).declared_result(instance);
-        if (outer_depth_ + statement_depth_ + expression_depth_ < eager_depth) {
+        if (outer_depth_ + statement_depth_ + expression_depth_ < eager_depth)
             build(instance);
-        } else {
+        else
             waiting_.push_back(&instance);
-        }
     }
     instance.result_assumed = instance.result_assumed || !instance.built;
     return instance;
@@ -132,9 +129,8 @@ void Compilation::build(Instance& instance) {
 }
 
 void Compilation::build_waiting() {
-    for (; !waiting_.empty(); waiting_.pop_front()) {
+    for (; !waiting_.empty(); waiting_.pop_front())
         build(*waiting_.front());
-    }
 }
 
 void Compilation::check_unused() {

@@ -25,11 +25,10 @@ std::uint32_t Inference::copy_of(const Signature& signature) {
 }
 
 void Inference::note_store(Holder target, const Value& value) {
-    if (value.holder.place != 0) {
+    if (value.holder.place != 0)
         contents_->link(value.holder, target);
-    } else {
+    else
         contents_->add(target, value.evident());
-    }
 }
 
 Kind Inference::plain_kind(Holder holder) {

@@ -73,15 +73,13 @@ private:
                            : 0;
             };
             if (statement.kind == StatementKind::loop) {
-                for (syntax::Statement& first : statement.blocks[0]) {
+                for (syntax::Statement& first : statement.blocks[0])
                     add_plain(first, {&block, index});
-                }
                 add_body(statement, 0, head(0), statement.blocks[1], after);
             } else if (statement.kind == StatementKind::branch ||
                        statement.kind == StatementKind::block) {
-                for (std::size_t arm = 0; arm < statement.blocks.size(); ++arm) {
+                for (std::size_t arm = 0; arm < statement.blocks.size(); ++arm)
                     add_body(statement, arm > 0 ? 1 : 0, head(arm), statement.blocks[arm], after);
-                }
             } else {
                 add_plain(statement, after);
             }
@@ -95,11 +93,9 @@ private:
 bool mark_waits(syntax::Block& block) {
     bool any = false;
     for (syntax::Statement& statement : block) {
-        if (statement.kind != syntax::StatementKind::sequence) {
-            for (syntax::Block& inner : statement.blocks) {
+        if (statement.kind != syntax::StatementKind::sequence)
+            for (syntax::Block& inner : statement.blocks)
                 statement.waits = mark_waits(inner) || statement.waits;
-            }
-        }
         any = any || statement.waits;
     }
     return any;
@@ -112,12 +108,10 @@ public:
 
     Lineage run() {
         find_in(tree_.top);
-        for (syntax::Section& scene : tree_.scenes) {
+        for (syntax::Section& scene : tree_.scenes)
             find_in(scene);
-        }
-        for (syntax::Function& function : tree_.functions) {
+        for (syntax::Function& function : tree_.functions)
             find_in(function.body, "fn " + std::string(function.name.text));
-        }
         const std::vector<const SequenceOutline*> origins =
             pair_sequences(previous_.sequences, lineage_.sequences);
         name_sequences(origins);
@@ -147,9 +141,8 @@ private:
                                               .owner = owner,
                                               .steps = Steps(tree_, statement.blocks[0]).steps});
             }
-            for (syntax::Block& inner : statement.blocks) {
+            for (syntax::Block& inner : statement.blocks)
                 find_in(inner, owner);
-            }
         }
     }
 
@@ -160,9 +153,8 @@ private:
                 lineage_.sequences[index].identity =
                     origins[index] != nullptr ? origins[index]->identity : ++lineage_.last_identity;
         }
-        for (syntax::NamedSequence& named : tree_.sequences) {
+        for (syntax::NamedSequence& named : tree_.sequences)
             named.identity = by_name[named.name.text];
-        }
     }
 
     std::vector<Step> follow_steps(syntax::Block& body, std::span<const Step> before) {
@@ -171,24 +163,20 @@ private:
         std::multimap<std::uint64_t, std::uint32_t> moved_locals;    // By subject.
         std::vector<std::pair<std::size_t, std::uint32_t>> landings; // A gap, and an identity.
         std::vector<bool> is_paired(now.steps.size());
-        for (const std::optional<std::size_t>& pair : pairs) {
-            if (pair) {
+        for (const std::optional<std::size_t>& pair : pairs)
+            if (pair)
                 is_paired[*pair] = true;
-            }
-        }
 
         std::size_t gap = 0; // After the last step that has been paired.
         for (std::size_t index = 0; index < before.size(); ++index) {
             const Step& step = before[index];
             if (const std::optional<std::size_t> pair = pairs[index]) {
-                if (now.identified[*pair] != nullptr) {
+                if (now.identified[*pair] != nullptr)
                     now.identified[*pair]->identity = step.identity;
-                }
                 // What has been put in a new block has run, so the landing is after that block.
                 for (gap = *pair + 1; gap < now.steps.size() && !is_paired[gap] &&
-                                      now.steps[gap].role == Step::Role::closing;) {
+                                      now.steps[gap].role == Step::Role::closing;)
                     ++gap;
-                }
             } else if (step.role == Step::Role::wait) {
                 landings.emplace_back(gap, step.identity);
             } else if (step.identity != 0) {

@@ -43,18 +43,15 @@ void set_meanings(Compilation& compilation) {
         Array* array = cell.pool ? nullptr : &compilation.layout.arrays[cell.index];
         const auto meaning_of = [&](Holds set) -> Meaning {
             const bool has_scenes = (set & holds::names(scene_list)) != 0;
-            if (has_scenes) {
+            if (has_scenes)
                 compilation.program.oldest_hashes = 2;
-            }
-            if (!is_in_doubt(set)) {
+            if (!is_in_doubt(set))
                 return {(set & (holds::string | any_number | holds::any_name)) == holds::string,
                         (set & holds::any_name) != 0 ? std::optional(first_name_list(set))
                                                      : std::nullopt};
-            }
             compilation.lineage.mixes_scenes |= has_scenes;
-            if (array != nullptr && array->lifetime == Lifetime::save) {
+            if (array != nullptr && array->lifetime == Lifetime::save)
                 report_saved_mix(compilation, compilation.storage_of(cell.index).name, set);
-            }
             return {};
         };
         const Meaning meaning = meaning_of(contents.stored_in(holder));
@@ -63,11 +60,9 @@ void set_meanings(Compilation& compilation) {
             continue;
         }
         array->meaning = meaning;
-        for (const auto& [column, set] : contents.columns_of(holder.place)) {
-            if (const Meaning own = meaning_of(set); own != meaning) {
+        for (const auto& [column, set] : contents.columns_of(holder.place))
+            if (const Meaning own = meaning_of(set); own != meaning)
                 array->column_meanings[column] = own;
-            }
-        }
     }
 }
 

@@ -12,11 +12,10 @@ namespace {
 
 /// What has no text of its own is another form of the entry before.
 void add_entry(std::vector<ReferenceEntry>& entries, std::string form, const Help& help) {
-    if (help.text.empty() && !entries.empty()) {
+    if (help.text.empty() && !entries.empty())
         entries.back().forms.push_back(std::move(form));
-    } else {
+    else
         entries.push_back({{std::move(form)}, help});
-    }
 }
 
 void add_asset_form(std::vector<ReferenceEntry>& entries, const AssetKind& kind,
@@ -30,19 +29,16 @@ void add_asset_form(std::vector<ReferenceEntry>& entries, const AssetKind& kind,
     if (!form.properties.empty() && entries.back().details.empty()) {
         std::string& table = entries.back().details;
         table = "| Property | Meaning |\n| --- | --- |\n";
-        for (const PropertyRule& rule : form.properties) {
+        for (const PropertyRule& rule : form.properties)
             table += fmt::format("| `{}` | {} |\n", rule.name, rule.help);
-        }
     }
 }
 
 std::string anchor(std::string_view heading) {
     std::string text;
-    for (const unsigned char character : heading) {
-        if (character == ' ' || std::isalnum(character) != 0) {
+    for (const unsigned char character : heading)
+        if (character == ' ' || std::isalnum(character) != 0)
             text += character == ' ' ? '-' : static_cast<char>(std::tolower(character));
-        }
-    }
     return text;
 }
 
@@ -62,27 +58,21 @@ std::vector<ReferenceEntry> reference_entries(const Host& host) {
     for (const Iterator& iterator : host.iterators) {
         add_entry(entries, check::usage(iterator), iterator.help);
         std::string fields;
-        for (const std::string& detail : iterator.details) {
+        for (const std::string& detail : iterator.details)
             fields += fmt::format("{}`{}`", fields.empty() ? "" : ", ", detail);
-        }
-        if (!fields.empty()) {
+        if (!fields.empty())
             entries.back().details = fmt::format("`details` may be left out. It has {}.\n", fields);
-        }
     }
-    for (const AssetKind& kind : host.asset_kinds) {
-        for (const AssetForm& form : kind.forms) {
+    for (const AssetKind& kind : host.asset_kinds)
+        for (const AssetForm& form : kind.forms)
             add_asset_form(entries, kind, form);
-        }
-    }
-    for (const Constant& constant : host.constants) {
+    for (const Constant& constant : host.constants)
         add_entry(entries, constant.name, constant.help);
-    }
 
     std::vector<std::string> topics;
     topics.reserve(entries.size());
-    for (const ReferenceEntry& entry : entries) {
+    for (const ReferenceEntry& entry : entries)
         topics.push_back(entry.help.topic);
-    }
     std::ranges::stable_sort(entries, {}, [&](const ReferenceEntry& entry) {
         return std::ranges::find(topics, entry.help.topic);
     });
@@ -100,16 +90,13 @@ std::string reference_page(const Host& host) {
                 fmt::format("{}[{}](#{})", contents.empty() ? "" : " · ", topic, anchor(topic));
             body += fmt::format("\n## {}\n", topic);
         }
-        for (const std::string& form : entry.forms) {
+        for (const std::string& form : entry.forms)
             body += fmt::format("{}`{}`", &form == entry.forms.data() ? "\n**" : " ", form);
-        }
         body += fmt::format("**\n\n{}\n", entry.help.text);
-        if (!entry.details.empty()) {
+        if (!entry.details.empty())
             body += '\n' + entry.details;
-        }
-        if (const std::string& example = entry.help.example; !example.empty()) {
+        if (const std::string& example = entry.help.example; !example.empty())
             body += fmt::format("\n```c\n{}{}```\n", example, example.ends_with('\n') ? "" : "\n");
-        }
     }
     return fmt::format(
         "# Reference\n\nEvery name that is built into Glow. A parameter with `=` or `?` "

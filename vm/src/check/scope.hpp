@@ -33,9 +33,8 @@ public:
 
     /// Forgets all but the first `count`, as a block ends.
     void shrink(std::uint32_t count) {
-        for (; size() > count; bindings_.pop_back()) {
+        for (; size() > count; bindings_.pop_back())
             latest_[bindings_.back().name.text] = bindings_.back().hides;
-        }
     }
 
     /// The latest of that name among the first `count`.
@@ -43,9 +42,8 @@ public:
         const auto latest = count == 0 ? latest_.end() : latest_.find(name);
         std::optional<std::uint32_t> found =
             latest == latest_.end() ? std::nullopt : latest->second;
-        while (found && *found >= count) {
+        while (found && *found >= count)
             found = bindings_[*found].hides;
-        }
         return found;
     }
 

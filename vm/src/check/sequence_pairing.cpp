@@ -13,11 +13,9 @@ constexpr std::size_t max_rivals = 200;
 
 std::vector<std::uint64_t> sorted_texts(const SequenceOutline& sequence) {
     std::vector<std::uint64_t> texts;
-    for (const Step& step : sequence.steps) {
-        if (step.role != Step::Role::closing) {
+    for (const Step& step : sequence.steps)
+        if (step.role != Step::Role::closing)
             texts.push_back(step.text);
-        }
-    }
     std::ranges::sort(texts);
     return texts;
 }
@@ -33,9 +31,8 @@ double shared_part(const std::vector<std::uint64_t>& first,
 
 std::uint64_t whole_text(const SequenceOutline& sequence) {
     std::uint64_t print = syntax::fingerprint(sequence.owner);
-    for (const Step& step : sequence.steps) {
+    for (const Step& step : sequence.steps)
         print = syntax::combine(print, step.text);
-    }
     return print;
 }
 
@@ -48,12 +45,9 @@ public:
     template <typename Key>
     void pair_by(const Key& key) {
         std::multimap<std::uint64_t, std::size_t> waiting;
-        for (std::size_t index = 0; index < before_.size(); ++index) {
-            if (const std::optional<std::uint64_t> own = key(before_[index]);
-                own && !taken_[index]) {
+        for (std::size_t index = 0; index < before_.size(); ++index)
+            if (const std::optional<std::uint64_t> own = key(before_[index]); own && !taken_[index])
                 waiting.emplace(*own, index);
-            }
-        }
         for (std::size_t index = 0; index < after_.size(); ++index) {
             const std::optional<std::uint64_t> own = key(after_[index]);
             const auto found = own ? waiting.lower_bound(*own) : waiting.end();
@@ -67,17 +61,14 @@ public:
     /// Pairs what is left, the most alike first. Two with no name in one owner need share nothing.
     void pair_by_likeness() {
         std::vector<std::pair<std::size_t, std::vector<std::uint64_t>>> left;
-        for (std::size_t index = 0; index < before_.size(); ++index) {
-            if (!taken_[index] && !before_[index].is_gone) {
+        for (std::size_t index = 0; index < before_.size(); ++index)
+            if (!taken_[index] && !before_[index].is_gone)
                 left.emplace_back(index, sorted_texts(before_[index]));
-            }
-        }
         std::multimap<double, std::pair<std::size_t, std::size_t>, std::greater<>> candidates;
         std::size_t edited = 0;
         for (std::size_t index = 0; index < after_.size(); ++index) {
-            if (origins[index] != nullptr) {
+            if (origins[index] != nullptr)
                 continue;
-            }
             const SequenceOutline& now = after_[index];
             const std::vector<std::uint64_t> texts = sorted_texts(now);
             const std::size_t first =
@@ -88,16 +79,13 @@ public:
                 const SequenceOutline& then = before_[earlier];
                 const double share = shared_part(earlier_texts, texts);
                 if (share >= 0.5 ||
-                    (then.owner == now.owner && then.name.empty() && now.name.empty())) {
+                    (then.owner == now.owner && then.name.empty() && now.name.empty()))
                     candidates.emplace(share, std::pair(earlier, index));
-                }
             }
         }
-        for (const auto& [share, both] : candidates) {
-            if (!taken_[both.first] && origins[both.second] == nullptr) {
+        for (const auto& [share, both] : candidates)
+            if (!taken_[both.first] && origins[both.second] == nullptr)
                 pair(both.first, both.second);
-            }
-        }
     }
 
     std::vector<const SequenceOutline*> origins;

@@ -64,9 +64,8 @@ void Compilation::declare_storage() {
 }
 
 std::optional<std::uint32_t> Compilation::marked_pool(const syntax::Storage& storage) {
-    if (storage.mark.text.empty()) {
+    if (storage.mark.text.empty())
         return std::nullopt;
-    }
     if (storage.lifetime == Lifetime::save) {
         reporter.error(storage.mark.span(), "an item cannot be saved",
                        "pools do not live on disk: save the item's fields");
@@ -76,20 +75,16 @@ std::optional<std::uint32_t> Compilation::marked_pool(const syntax::Storage& sto
 
 std::optional<std::uint32_t> Compilation::pool_named(const syntax::Name& mark) {
     const Global* global = find_own(mark.text);
-    if (global != nullptr && global->what == Global::What::pool) {
+    if (global != nullptr && global->what == Global::What::pool)
         return global->index;
-    }
-    if (tree.doubtful.contains(mark.text)) {
+    if (tree.doubtful.contains(mark.text))
         throw syntax::Abandoned{};
-    }
-    if (reporter.would_drop(mark.place)) {
+    if (reporter.would_drop(mark.place))
         return std::nullopt;
-    }
     std::vector<std::string> pools;
     pools.reserve(tree.pools.size());
-    for (const syntax::Pool& pool : tree.pools) {
+    for (const syntax::Pool& pool : tree.pools)
         pools.emplace_back(pool.name.text);
-    }
     const std::string hint = did_you_mean(mark.text, pools);
     reporter.error(mark.span(), fmt::format("there is no pool `{}`", mark.text),
                    hint.empty() ? "`: name` marks an item of a pool; a number needs no mark"
@@ -98,9 +93,8 @@ std::optional<std::uint32_t> Compilation::pool_named(const syntax::Name& mark) {
 }
 
 bool Compilation::begin_sizing(Progress& progress, const syntax::Name& name) {
-    if (progress == Progress::working) {
+    if (progress == Progress::working)
         reporter.error(name.span(), fmt::format("the size of `{}` depends on itself", name.text));
-    }
     const bool waiting = progress == Progress::waiting;
     progress = waiting ? Progress::working : progress;
     return waiting;
@@ -108,9 +102,8 @@ bool Compilation::begin_sizing(Progress& progress, const syntax::Name& name) {
 
 std::uint32_t Compilation::whole_size(const syntax::Expression& size, std::uint32_t most) {
     const std::optional<float> value = constant_number(size, "a size");
-    if (!value) {
+    if (!value)
         return 1;
-    }
     if (*value > static_cast<float>(most)) {
         reporter.error(size.span, fmt::format("this size is over the limit of {}", most));
     } else if (*value >= 1 && *value == std::floor(*value)) {
@@ -125,9 +118,8 @@ std::uint32_t Compilation::whole_size(const syntax::Expression& size, std::uint3
 std::optional<float> Compilation::constant_number(const syntax::Expression& expression,
                                                   std::string_view what) {
     const Value value = constant(expression, what);
-    if (value.kind.is_static()) {
+    if (value.kind.is_static())
         reporter.error(expression.span, "expected a number, found " + describe(value.kind));
-    }
     return value.kind.is_plain() ? std::optional(value.code.value) : std::nullopt;
 }
 
@@ -143,9 +135,8 @@ const Array& Compilation::array(std::uint32_t index) {
 void Compilation::size_array(const syntax::Storage& source, Array& array) {
     std::uint64_t width = 0;
     std::uint64_t height = 1;
-    if (source.size.size() > 2) {
+    if (source.size.size() > 2)
         reporter.error(source.size[2].span, "an array has one or two dimensions");
-    }
     if (!source.size.empty()) {
         width = whole_size(source.size[0], max_state_cells);
         array.rank = source.size.size() > 1 ? 2 : 1;
@@ -185,9 +176,8 @@ const syntax::Storage& Compilation::storage_of(std::uint32_t array) const {
 
 Kind Compilation::cell_kind(std::optional<std::uint32_t> refers_to, const syntax::Storage& storage,
                             Holder holder) const {
-    if (refers_to) {
+    if (refers_to)
         return {Sort::item, *refers_to};
-    }
     return storage.mark.text.empty() ? inference.plain_kind(holder) : unknown_kind;
 }
 
@@ -248,9 +238,8 @@ void Compilation::fill_array(const syntax::Storage& source, const syntax::Expres
     };
     if (!has_rows(initial)) {
         array.initial = initial_row(initial, source, array);
-        if (array.initial.size() > array.size()) {
+        if (array.initial.size() > array.size())
             too_many(initial.span, array.initial.size(), "values", array.size());
-        }
         return;
     }
     refuse_file_name(initial);
@@ -279,12 +268,11 @@ void Compilation::fill_storage() {
     std::uint64_t cells = 0;
     // Checked as they add up, so that the error has a place, and before any memory is spent.
     const auto take = [&](std::uint64_t more, const syntax::Name& name) {
-        if ((cells += more) > max_state_cells) {
+        if ((cells += more) > max_state_cells)
             reporter.abandon(name.span(),
                              fmt::format("`{}` takes the game's state over the limit of {} cells",
                                          name.text, max_state_cells),
                              "make an array or a pool smaller");
-        }
     };
     for (auto index = static_cast<std::uint32_t>(host.cells.size()); index < layout.arrays.size();
          ++index) {
@@ -293,11 +281,10 @@ void Compilation::fill_storage() {
         const Holder holder{source.name.place, 0,
                             source.is_array ? Holder::any_column : Holder::single};
         holders.push_back({{.index = index}, holder});
-        if (source.initial && source.is_array) {
+        if (source.initial && source.is_array)
             fill_array(source, *source.initial, layout.arrays[index]);
-        } else if (source.initial) {
+        else if (source.initial)
             layout.arrays[index].initial = {initial_value(*source.initial, source, holder)};
-        }
     }
     for (std::uint32_t pool = 0; pool < layout.pools.size(); ++pool) {
         const std::vector<syntax::Storage>& fields = tree.pools[pool].fields;
@@ -315,9 +302,8 @@ void Compilation::fill_storage() {
 
 std::uint32_t Compilation::hidden_cell(const std::string& name, std::optional<std::uint32_t> pool,
                                        Kind kind, Place place) {
-    if (discarding_) {
+    if (discarding_)
         return 0;
-    }
     const std::size_t next = pool ? layout.pools[*pool].fields.size() : layout.arrays.size();
     const auto [entry, added] = hidden_.try_emplace({pool, name}, next);
     const auto refers_to = kind.is(Sort::item) ? std::optional(kind.index) : std::nullopt;
@@ -341,9 +327,8 @@ std::uint32_t Compilation::answers_of(const Function& function) {
         Array& answers = layout.arrays[index];
         answers.rank = 1;
         answers.width = static_cast<std::uint32_t>(function.answers.size());
-        for (const std::string& answer : function.answers) {
+        for (const std::string& answer : function.answers)
             answers.initial.push_back(string_value(strings.add({{.text = answer}})));
-        }
     }
     return index;
 }

@@ -9,9 +9,8 @@ std::uint32_t StringTable::add(std::vector<bytecode::Piece> pieces) {
     const auto number = static_cast<std::uint32_t>(strings_.size());
     if (text.values == 0) {
         const auto [entry, added] = plain_.try_emplace(bytecode::plain_text(text), number);
-        if (!added) {
+        if (!added)
             return entry->second;
-        }
     }
     strings_.push_back(std::move(text));
     return number;

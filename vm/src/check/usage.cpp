@@ -48,9 +48,8 @@ std::string usage(const Iterator& iterator) {
                      : index == 1 ? ", other"
                                   : fmt::format(", item{}", index + 1);
     }
-    if (!iterator.details.empty()) {
+    if (!iterator.details.empty())
         variables += variables.empty() ? "details" : ", details";
-    }
     return fmt::format("for ({} in {})", variables, usage(iterator.name, iterator.parameters));
 }
 

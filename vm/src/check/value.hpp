@@ -44,9 +44,8 @@ struct Value {
     bool is_zero() const { return kind.is(Sort::number) && code.is_constant(0); }
     /// What it evidently is, if it has no holder.
     Holds evident() const {
-        if (known != 0 || !kind.is(Sort::number)) {
+        if (known != 0 || !kind.is(Sort::number))
             return kind.is(Sort::string) ? holds::string : known;
-        }
         return !code.is_constant() || code.value > 0 ? holds::number
                : code.value == 0                     ? holds::zero
                                                      : holds::negative;

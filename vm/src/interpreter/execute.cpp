@@ -17,9 +17,8 @@ using runtime::Cell;
     const std::int32_t dividend = bytecode::truncate_to_integer(a);
     const std::int32_t divisor = bytecode::truncate_to_integer(b);
     if (dividend >= 0 && divisor > 0 && static_cast<float>(dividend) == a &&
-        static_cast<float>(divisor) == b) {
+        static_cast<float>(divisor) == b)
         return static_cast<float>(dividend % divisor);
-    }
     return a > 0 && a < b ? a : bytecode::modulo(a, b);
 }
 
@@ -59,9 +58,8 @@ struct Processor {
     [[gnu::always_inline]] void pop_frame() {
         step = steps + (--stack)->bits;
         const std::uint32_t* saved = code.lists.data() + step->b;
-        for (std::uint32_t left = step->c; left > 0;) {
+        for (std::uint32_t left = step->c; left > 0;)
             cells[saved[--left]] = *--stack;
-        }
     }
 
     // Each `perform` does the current step and moves on, or returns false and stays.
@@ -131,9 +129,8 @@ struct Processor {
 
     AFTERGLOW_PERFORM(serve) {
         exchange.budget = budget;
-        if (!runtime.serve(step->b)) {
+        if (!runtime.serve(step->b))
             return false;
-        }
         budget = exchange.budget;
         A = cells[runtime::arguments_cell];
         return go(step + 1);
@@ -141,20 +138,17 @@ struct Processor {
 
     AFTERGLOW_PERFORM(call) {
         const std::uint32_t* list = code.lists.data() + step->b;
-        for (const std::uint32_t* end = list + step->c; list != end; ++list) {
+        for (const std::uint32_t* end = list + step->c; list != end; ++list)
             *stack++ = cells[*list];
-        }
         (stack++)->bits = static_cast<std::uint32_t>(step - steps);
-        for (std::uint32_t left = step->e; left > 0; --left, list += 2) {
+        for (std::uint32_t left = step->e; left > 0; --left, list += 2)
             cells[list[1]] = cells[list[0]];
-        }
         return go(steps + step->d);
     }
 
     AFTERGLOW_PERFORM(leave) {
-        if (stack == stack_base) {
+        if (stack == stack_base)
             return false;
-        }
         const Cell result = A;
         pop_frame();
         A = result;

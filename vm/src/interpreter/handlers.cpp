@@ -22,9 +22,8 @@ std::unordered_map<std::uint32_t, std::uint32_t> number_pairs() {
     constexpr std::uint32_t keys[] = {AFTERGLOW_PAIRS(AFTERGLOW_KEY)};
 #undef AFTERGLOW_KEY
     std::unordered_map<std::uint32_t, std::uint32_t> handlers;
-    for (const std::uint32_t key : keys) {
+    for (const std::uint32_t key : keys)
         handlers.emplace(key, handler_of(Action::first_pair, handlers.size()));
-    }
     return handlers;
 }
 

@@ -61,11 +61,9 @@ public:
         : module_(module), function_(function), code_(code), runtime_(runtime),
           placement_(module, function, {}, runtime.workspace()),
           parameters_(function.parameters.size(), ir::none) {
-        for (const Value value : function.blocks[function.order.front()].code) {
-            if (function[value].opcode == Opcode::parameter) {
+        for (const Value value : function.blocks[function.order.front()].code)
+            if (function[value].opcode == Opcode::parameter)
                 parameters_[function[value].immediate] = cell(value);
-            }
-        }
     }
 
     /// A call's step is left with the number of its function in place of a step.
@@ -75,15 +73,13 @@ public:
         for (std::size_t index = 0; index < order.size(); ++index) {
             latest_ = ir::none;
             starts[order[index]] = static_cast<std::uint32_t>(code_.steps.size());
-            for (const Value value : function_.blocks[order[index]].code) {
-                if (function_[value].opcode == Opcode::jump) {
+            for (const Value value : function_.blocks[order[index]].code)
+                if (function_[value].opcode == Opcode::jump)
                     jump(order[index], index + 1 < order.size() ? order[index + 1] : ir::none);
-                } else if (function_[value].opcode == Opcode::call) {
+                else if (function_[value].opcode == Opcode::call)
                     call(value, all[function_[value].immediate].parameters_);
-                } else {
+                else
                     translate(value);
-                }
-            }
         }
         for (const std::size_t index : jumps_) {
             Step& step = code_.steps[index];
@@ -101,9 +97,8 @@ private:
 
     std::uint32_t exit_of(const ir::Instruction& instruction) {
         std::vector<runtime::Witness> witnesses;
-        for (const Value witness : instruction.witnessed()) {
+        for (const Value witness : instruction.witnessed())
             witnesses.push_back({cell(witness), ir::is_integer(function_[witness].type)});
-        }
         return runtime_.add_exit(instruction.site, witnesses);
     }
 
@@ -119,9 +114,8 @@ private:
 
     void translate(Value value) {
         const ir::Instruction& instruction = function_[value];
-        if (instruction.opcode == Opcode::phi || instruction.opcode == Opcode::parameter) {
+        if (instruction.opcode == Opcode::phi || instruction.opcode == Opcode::parameter)
             return;
-        }
         const std::span<const Value> inputs = instruction.inputs();
         const auto input = [&](std::size_t index) {
             return index < inputs.size() ? cell(inputs[index]) : 0;
@@ -184,19 +178,16 @@ private:
             step.handler = latest_b;
         }
         code_.steps.push_back(step);
-        if (instruction.type == ir::Type::number && instruction.opcode != Opcode::select) {
+        if (instruction.type == ir::Type::number && instruction.opcode != Opcode::select)
             latest_ = step.action == Action::serve ? ir::none : value;
-        }
     }
 
     void jump(BlockId from, BlockId next) {
-        for (const allocate::Move& move : placement_.moves_after(from)) {
+        for (const allocate::Move& move : placement_.moves_after(from))
             code_.steps.push_back({Action::move, move.to.index, move.from.index});
-        }
         const BlockId to = placement_.destination(function_.blocks[from].successors[0]);
-        if (to == next) {
+        if (to == next)
             return;
-        }
         if (placement_.only_branches(to)) {
             latest_ = ir::none;
             return translate(function_.blocks[to].code.back());
@@ -220,12 +211,10 @@ private:
                                static_cast<std::uint32_t>(code_.lists.size()),
                                static_cast<std::uint32_t>(saved.size()), instruction.immediate,
                                static_cast<std::uint32_t>(moves.size()), exit_of(instruction)});
-        for (const Value live : saved) {
+        for (const Value live : saved)
             code_.lists.push_back(cell(live));
-        }
-        for (const allocate::Move& move : moves) {
+        for (const allocate::Move& move : moves)
             code_.lists.insert(code_.lists.end(), {move.from.index, move.to.index});
-        }
         latest_ = ir::none;
         runtime_.workspace().need_stack(saved.size() + 1);
     }
@@ -245,16 +234,14 @@ public:
     Interpreter(const ir::Module& module, runtime::Runtime& runtime) : runtime_(runtime) {
         std::vector<FunctionTranslation> translations;
         translations.reserve(module.functions.size());
-        for (const ir::Function& function : module.functions) {
+        for (const ir::Function& function : module.functions)
             translations.emplace_back(module, function, code_, runtime);
-        }
         for (FunctionTranslation& translation : translations) {
             code_.entries.push_back(static_cast<std::uint32_t>(code_.steps.size()));
             translation.run(translations);
         }
-        for (Step& step : code_.steps) {
+        for (Step& step : code_.steps)
             step.d = step.action == Action::call ? code_.entries[step.d] : step.d;
-        }
         choose_handlers(code_.steps);
     }
 

@@ -45,15 +45,13 @@ BlockId Builder::add_block() {
 
 void Builder::begin(BlockId block) {
     block_ = block;
-    if (!std::exchange(function_.blocks[block].begun, true)) {
+    if (!std::exchange(function_.blocks[block].begun, true))
         order_.push_back(block);
-    }
 }
 
 Value Builder::emit(Instruction instruction) {
-    if (const Value known = fold(function_, instruction); known != none) {
+    if (const Value known = fold(function_, instruction); known != none)
         return known;
-    }
     add_work(work_of(instruction));
     return function_.append(block_, std::move(instruction));
 }
@@ -84,17 +82,15 @@ void Builder::set(std::uint32_t local, Value value) {
 }
 
 void Builder::jump(Label& label) {
-    if (reachable()) {
+    if (reachable())
         label.push_back(std::exchange(block_, none));
-    }
 }
 
 void Builder::branch(Condition condition, Value a, Value b, Label& if_true, Label& if_false) {
     Instruction test{.opcode = Opcode::branch, .condition = condition, .operands = {a, b}};
     const FoldedCondition folded = fold_condition(function_, test);
-    if (folded.known) {
+    if (folded.known)
         return jump(*folded.known ? if_true : if_false);
-    }
     end_with_branch(std::move(test), folded.inverted ? if_false : if_true,
                     folded.inverted ? if_true : if_false);
 }
@@ -141,9 +137,8 @@ void Builder::end_with_jump(BlockId from, BlockId to) {
 
 void Builder::place(Label& label) {
     jump(label);
-    if (label.empty()) {
+    if (label.empty())
         return;
-    }
     // Very many ways meet by stages, since finding an edge takes time in proportion to its block's.
     constexpr std::ptrdiff_t max_ways_in = 64;
     if (std::ssize(label) > max_ways_in) {
@@ -156,14 +151,12 @@ void Builder::place(Label& label) {
         }
         return place(label);
     }
-    for (const BlockId block : label) {
+    for (const BlockId block : label)
         begin(block);
-    }
     if (label.size() > 1 || label.front() != order_.back()) {
         const BlockId join = add_block();
-        for (const BlockId block : label) {
+        for (const BlockId block : label)
             end_with_jump(block, join);
-        }
         begin(join);
     }
     label.clear();

@@ -11,12 +11,10 @@ constexpr std::array condition_names = {"<", "<=", "==", "!=", "u<", "u<="};
 
 std::string operand_text(const Function& function, Value value) {
     const Instruction& operand = function[value];
-    if (operand.opcode == Opcode::lane_numbers) {
+    if (operand.opcode == Opcode::lane_numbers)
         return "0..7";
-    }
-    if (!operand.is_constant()) {
+    if (!operand.is_constant())
         return fmt::format("v{}", value);
-    }
     return is_integer(operand.type) ? fmt::format("{}", operand.integer())
                                     : fmt::format("{}f", operand.number());
 }
@@ -58,12 +56,10 @@ std::string instruction_text(const Module& module, const Function& function, Val
     }
     text += opcode_facts[static_cast<std::size_t>(instruction.opcode)].name;
     text += subject_text(module, instruction);
-    for (const Value operand : instruction.inputs()) {
+    for (const Value operand : instruction.inputs())
         text += " " + operand_text(function, operand);
-    }
-    for (const Value operand : instruction.witnessed()) {
+    for (const Value operand : instruction.witnessed())
         text += " (" + operand_text(function, operand) + ")";
-    }
     return text;
 }
 
@@ -74,15 +70,12 @@ std::string dump(const Module& module, const Function& function) {
     for (const BlockId id : function.order) {
         const Block& block = function.blocks[id];
         text += fmt::format("b{}:", id);
-        for (const BlockId predecessor : block.predecessors) {
+        for (const BlockId predecessor : block.predecessors)
             text += fmt::format(" from b{}", predecessor);
-        }
-        for (const Value value : block.code) {
+        for (const Value value : block.code)
             text += "\n" + instruction_text(module, function, value);
-        }
-        for (const BlockId successor : block.successors) {
+        for (const BlockId successor : block.successors)
             text += fmt::format(" to b{}", successor);
-        }
         text += "\n";
     }
     return text;

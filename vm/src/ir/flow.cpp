@@ -4,9 +4,8 @@ namespace afterglow::vm::ir {
 
 Flow::Flow(const Function& function)
     : nodes_(function.blocks.size()), preorder_(function.order.size()) {
-    for (std::uint32_t index = 0; index < function.order.size(); ++index) {
+    for (std::uint32_t index = 0; index < function.order.size(); ++index)
         nodes_[function.order[index]].position = index;
-    }
     find_dominators(function);
     find_loops(function);
 }
@@ -19,9 +18,8 @@ void Flow::find_dominators(const Function& function) {
         // From the last, which keeps a long chain of `else if` linear.
         for (std::size_t index = predecessors.size(); index-- > 0;) {
             BlockId other = predecessors[index];
-            if (position(other) >= position(block)) {
+            if (position(other) >= position(block))
                 continue;
-            }
             while (common != none && common != other) {
                 BlockId& later = position(common) > position(other) ? common : other;
                 later = dominator(later);
@@ -50,9 +48,8 @@ void Flow::find_dominators(const Function& function) {
 void Flow::find_loops(const Function& function) {
     std::uint32_t current = none;
     for (const BlockId block : function.order) {
-        while (current != none && position(block) > loops_[current].last) {
+        while (current != none && position(block) > loops_[current].last)
             current = loops_[current].parent;
-        }
         const std::vector<BlockId>& predecessors = function.blocks[block].predecessors;
         if (predecessors.size() == 2 && position(predecessors[1]) >= position(block)) {
             loops_.push_back({.preheader = predecessors[0],

@@ -49,15 +49,13 @@ public:
     void walk(Enter enter, Leave leave) const {
         std::vector<BlockId> open;
         for (const BlockId block : preorder_) {
-            for (; !open.empty() && open.back() != dominator(block); open.pop_back()) {
+            for (; !open.empty() && open.back() != dominator(block); open.pop_back())
                 leave(open.back());
-            }
             open.push_back(block);
             enter(block);
         }
-        for (; !open.empty(); open.pop_back()) {
+        for (; !open.empty(); open.pop_back())
             leave(open.back());
-        }
     }
 
 private:

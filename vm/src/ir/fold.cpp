@@ -26,9 +26,8 @@ bool holds(Condition condition, Number a, Number b) {
 }
 
 bool holds_for(Condition condition, const Instruction& a, const Instruction& b) {
-    if (!is_integer(a.type)) {
+    if (!is_integer(a.type))
         return holds(condition, a.number(), b.number());
-    }
     return condition >= Condition::below ? holds(condition, a.immediate, b.immediate)
                                          : holds(condition, a.integer(), b.integer());
 }
@@ -113,19 +112,16 @@ std::optional<std::uint32_t> constant_integer(Opcode opcode, std::uint32_t a, st
 
 Value fold_constants(Function& function, const Instruction& instruction) {
     std::array<std::uint32_t, 3> bits{};
-    if (instruction.operands.size() > bits.size()) {
+    if (instruction.operands.size() > bits.size())
         return none;
-    }
     for (std::size_t index = 0; index < instruction.operands.size(); ++index) {
         const Instruction& operand = function[instruction.operands[index]];
-        if (!operand.is_constant()) {
+        if (!operand.is_constant())
             return none;
-        }
         bits[index] = operand.immediate;
     }
-    if (instruction.opcode == Opcode::broadcast) {
+    if (instruction.opcode == Opcode::broadcast)
         return function.constant(instruction.type, bits[0]);
-    }
     if (is_integer(instruction.type)) {
         const auto result = constant_integer(instruction.opcode, bits[0], bits[1]);
         return result ? function.constant(instruction.type, *result) : none;
@@ -168,9 +164,8 @@ Value fold_number_by_constant(Function& function, Instruction& instruction) {
     const auto b = std::bit_cast<float>(bits);
     const bool scales =
         instruction.opcode == Opcode::multiply || instruction.opcode == Opcode::divide;
-    if ((scales && b == 1) || (instruction.opcode == Opcode::subtract && bits == 0)) {
+    if ((scales && b == 1) || (instruction.opcode == Opcode::subtract && bits == 0))
         return instruction.operands[0];
-    }
     constexpr std::uint32_t fraction_bits = 0x7fffff;
     if (instruction.opcode == Opcode::divide && (bits & fraction_bits) == 0 && std::isnormal(b) &&
         std::isnormal(1 / b)) {
@@ -184,12 +179,10 @@ Value fold_number_by_constant(Function& function, Instruction& instruction) {
 Value fold_select(const Function& function, Instruction& select) {
     const FoldedCondition folded = fold_condition(function, select);
     std::vector<Value>& operands = select.operands;
-    if (folded.inverted) {
+    if (folded.inverted)
         std::swap(operands[2], operands[3]);
-    }
-    if (folded.known || operands[2] == operands[3]) {
+    if (folded.known || operands[2] == operands[3])
         return operands[folded.known.value_or(true) ? 2 : 3];
-    }
     if (select.condition == Condition::less && operands[0] == operands[2] &&
         operands[1] == operands[3]) {
         select.opcode = Opcode::min;
@@ -206,12 +199,10 @@ Value fold_select(const Function& function, Instruction& select) {
 
 Offset split_offset(const Function& function, Value value) {
     const Instruction& sum = function[value];
-    if (sum.is_constant()) {
+    if (sum.is_constant())
         return {none, sum.integer()};
-    }
-    if (sum.opcode == Opcode::add && function[sum.operands[1]].is_constant()) {
+    if (sum.opcode == Opcode::add && function[sum.operands[1]].is_constant())
         return {sum.operands[0], function[sum.operands[1]].integer()};
-    }
     return {value, 0};
 }
 
@@ -219,24 +210,21 @@ FoldedCondition fold_condition(const Function& function, Instruction& instructio
     std::vector<Value>& operands = instruction.operands;
     const Instruction& a = function[operands[0]];
     const Instruction& b = function[operands[1]];
-    if (a.is_constant() && b.is_constant()) {
+    if (a.is_constant() && b.is_constant())
         return {.known = holds_for(instruction.condition, a, b)};
-    }
     if (is_integer(a.type) && instruction.condition < Condition::below) {
         // An integer that is compared with its sign has not wrapped.
         const Offset left = split_offset(function, operands[0]);
         const Offset right = split_offset(function, operands[1]);
-        if (left.base == right.base) {
+        if (left.base == right.base)
             return {.known = holds(instruction.condition, left.offset, right.offset)};
-        }
     }
     // A test of the result of a test is one test.
     if (instruction.opcode != Opcode::check && a.opcode == Opcode::select && b.is_constant() &&
         function[a.operands[2]].is_constant() && function[a.operands[3]].is_constant()) {
         const bool if_true = holds_for(instruction.condition, function[a.operands[2]], b);
-        if (if_true == holds_for(instruction.condition, function[a.operands[3]], b)) {
+        if (if_true == holds_for(instruction.condition, function[a.operands[3]], b))
             return {.known = if_true};
-        }
         instruction.condition = a.condition;
         std::copy_n(a.operands.begin(), 2, operands.begin());
         return {.inverted = !if_true};
@@ -245,28 +233,23 @@ FoldedCondition fold_condition(const Function& function, Instruction& instructio
 }
 
 Value fold(Function& function, Instruction& instruction) {
-    if (behaviour(instruction.opcode) != Behaviour::pure || instruction.opcode == Opcode::ask) {
+    if (behaviour(instruction.opcode) != Behaviour::pure || instruction.opcode == Opcode::ask)
         return none;
-    }
-    if (instruction.opcode == Opcode::select) {
+    if (instruction.opcode == Opcode::select)
         return fold_select(function, instruction);
-    }
-    if (const Value known = fold_constants(function, instruction); known != none) {
+    if (const Value known = fold_constants(function, instruction); known != none)
         return known;
-    }
     std::vector<Value>& operands = instruction.operands;
     if (commutes(instruction.opcode) && !function[operands[1]].is_constant() &&
-        (function[operands[0]].is_constant() || operands[0] > operands[1])) {
+        (function[operands[0]].is_constant() || operands[0] > operands[1]))
         std::swap(operands[0], operands[1]);
-    }
     const Instruction& a = function[operands[0]];
     if (operands.size() == 2 && function[operands[1]].is_constant()) {
         return is_integer(instruction.type) ? fold_integer_by_constant(function, instruction)
                                             : fold_number_by_constant(function, instruction);
     }
-    if (a.opcode == Opcode::floor && instruction.opcode == Opcode::floor) {
+    if (a.opcode == Opcode::floor && instruction.opcode == Opcode::floor)
         return operands[0];
-    }
     if (a.opcode == Opcode::floor &&
         (instruction.opcode == Opcode::to_index || instruction.opcode == Opcode::to_integer)) {
         instruction.opcode = Opcode::to_index;

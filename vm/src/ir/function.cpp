@@ -26,9 +26,8 @@ Value Function::insert_last(BlockId block, Instruction instruction) {
 Value Function::constant(Type type, std::uint32_t bits) {
     const auto [entry, is_new] =
         constants.try_emplace(std::uint64_t{static_cast<std::uint8_t>(type)} << 32 | bits);
-    if (is_new) {
+    if (is_new)
         entry->second = add({.opcode = Opcode::constant, .type = type, .immediate = bits});
-    }
     return entry->second;
 }
 
@@ -49,11 +48,9 @@ void Function::link(BlockId from, BlockId to) {
 
 void Function::unlink(BlockId from, BlockId to) {
     const auto index = static_cast<std::ptrdiff_t>(predecessor_index(from, to));
-    for (const Value value : blocks[to].code) {
-        if (values[value].opcode == Opcode::phi) {
+    for (const Value value : blocks[to].code)
+        if (values[value].opcode == Opcode::phi)
             values[value].operands.erase(values[value].operands.begin() + index);
-        }
-    }
     blocks[to].predecessors.erase(blocks[to].predecessors.begin() + index);
     std::erase(blocks[from].successors, to);
 }
@@ -66,9 +63,8 @@ std::size_t Function::predecessor_index(BlockId from, BlockId to) const {
 std::span<const Value> Function::phis(BlockId block) const {
     const std::vector<Value>& code = blocks[block].code;
     std::size_t count = 0;
-    while (count < code.size() && values[code[count]].opcode == Opcode::phi) {
+    while (count < code.size() && values[code[count]].opcode == Opcode::phi)
         ++count;
-    }
     return {code.data(), count};
 }
 
@@ -80,16 +76,14 @@ void Function::replace(Value value, Value replacement) {
 }
 
 Value Function::resolve(Value value) const {
-    while (values[value].opcode == Opcode::copy) {
+    while (values[value].opcode == Opcode::copy)
         value = values[value].operands[0];
-    }
     return value;
 }
 
 void Function::resolve_operands(Value value) {
-    for (Value& operand : values[value].operands) {
+    for (Value& operand : values[value].operands)
         operand = resolve(operand);
-    }
 }
 
 } // namespace afterglow::vm::ir

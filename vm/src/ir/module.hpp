@@ -89,13 +89,12 @@ struct Module {
 
     /// Adds the regions that `instruction` may write.
     void add_writes(const Instruction& instruction, RegionSet& writes) const {
-        if (instruction.opcode == Opcode::store || instruction.opcode == Opcode::scatter) {
+        if (instruction.opcode == Opcode::store || instruction.opcode == Opcode::scatter)
             writes.set(instruction.immediate % writes.size());
-        } else if (instruction.opcode == Opcode::call) {
+        else if (instruction.opcode == Opcode::call)
             writes |= functions[instruction.immediate].writes;
-        } else if (instruction.opcode == Opcode::serve) {
+        else if (instruction.opcode == Opcode::serve)
             writes |= request_writes[instruction.immediate];
-        }
     }
 
     bool may_change(std::uint32_t region, const RegionSet& writes) const {

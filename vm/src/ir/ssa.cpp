@@ -29,18 +29,15 @@ void place_phis(Function& function, const Flow& flow) {
     for (const BlockId block : function.order) {
         for (const Value value : function.blocks[block].code) {
             const Instruction& access = function[value];
-            if (access.opcode != Opcode::get_local && access.opcode != Opcode::set_local) {
+            if (access.opcode != Opcode::get_local && access.opcode != Opcode::set_local)
                 continue;
-            }
             std::vector<BlockId>& blocks = writers[access.immediate];
-            if (!blocks.empty() && blocks.back() == block) {
+            if (!blocks.empty() && blocks.back() == block)
                 continue;
-            }
-            if (access.opcode == Opcode::set_local) {
+            if (access.opcode == Opcode::set_local)
                 blocks.push_back(block);
-            } else {
+            else
                 crosses_blocks[access.immediate] = true;
-            }
         }
     }
 
@@ -52,9 +49,8 @@ void place_phis(Function& function, const Flow& flow) {
             const BlockId writer = waiting.back();
             waiting.pop_back();
             for (const BlockId join : frontiers[writer]) {
-                if (std::exchange(last_placed[join], local) == local) {
+                if (std::exchange(last_placed[join], local) == local)
                     continue;
-                }
                 Block& block = function.blocks[join];
                 block.code.insert(
                     block.code.begin(),
@@ -74,12 +70,10 @@ void drop_unreachable_blocks(Function& function) {
     reachable[function.order.front()] = true;
     std::erase_if(function.order, [&](BlockId block) {
         std::vector<BlockId>& successors = function.blocks[block].successors;
-        while (!reachable[block] && !successors.empty()) {
+        while (!reachable[block] && !successors.empty())
             function.unlink(block, successors.back());
-        }
-        for (const BlockId successor : successors) {
+        for (const BlockId successor : successors)
             reachable[successor] = true;
-        }
         return !reachable[block];
     });
 }
@@ -88,9 +82,8 @@ bool drop_trivial_phis(Function& function) {
     bool dropped = false;
     for (const BlockId block : function.order) {
         for (const Value phi : function.blocks[block].code) {
-            if (function[phi].opcode != Opcode::phi) {
+            if (function[phi].opcode != Opcode::phi)
                 continue;
-            }
             function.resolve_operands(phi);
             Value only = none;
             bool trivial = true;
@@ -117,9 +110,8 @@ void build_ssa(Function& function) {
 
     std::vector<Value> current;
     current.reserve(function.locals.size());
-    for (const Local& local : function.locals) {
+    for (const Local& local : function.locals)
         current.push_back(function.constant(local.type, 0));
-    }
     std::vector<std::pair<std::uint32_t, Value>> undo;
     std::vector<std::size_t> marks;
     const auto set = [&](std::uint32_t local, Value value) {
@@ -167,9 +159,8 @@ void sweep(Function& function) {
     std::vector<Value> waiting;
     for (const BlockId block : function.order) {
         for (const Value root : function.blocks[block].code) {
-            if (behaviour(function[root].opcode) != Behaviour::effect) {
+            if (behaviour(function[root].opcode) != Behaviour::effect)
                 continue;
-            }
             needed[root] = true;
             for (waiting.push_back(root); !waiting.empty();) {
                 const Value value = waiting.back();
@@ -184,9 +175,8 @@ void sweep(Function& function) {
             }
         }
     }
-    for (const BlockId block : function.order) {
+    for (const BlockId block : function.order)
         std::erase_if(function.blocks[block].code, [&](Value value) { return !needed[value]; });
-    }
 }
 
 } // namespace afterglow::vm::ir

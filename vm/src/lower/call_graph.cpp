@@ -25,24 +25,20 @@ struct BodySurvey {
             facts.callees.push_back(expression.index);
             all[expression.index].repeated |= in_loop;
         }
-        for (const bytecode::Expression& operand : expression.operands) {
+        for (const bytecode::Expression& operand : expression.operands)
             visit(operand, in_loop);
-        }
     }
 
     void visit(const bytecode::Block& block, bool in_loop) {
         for (const bytecode::Statement& statement : block) {
             ++facts.size;
-            if (statement.kind == StatementKind::store && statement.operands[0].op == Op::local) {
+            if (statement.kind == StatementKind::store && statement.operands[0].op == Op::local)
                 ++facts.stores[statement.operands[0].index];
-            }
             const bool repeats = in_loop || is_loop(statement.kind);
-            for (const bytecode::Expression& operand : statement.operands) {
+            for (const bytecode::Expression& operand : statement.operands)
                 visit(operand, repeats);
-            }
-            for (const bytecode::Block& inner : statement.blocks) {
+            for (const bytecode::Block& inner : statement.blocks)
                 visit(inner, repeats);
-            }
         }
     }
 };
@@ -65,9 +61,8 @@ std::vector<std::vector<std::uint32_t>> find_components(const std::vector<Functi
         unfinished.push_back(function);
     };
     for (std::uint32_t root = 0; root < all.size(); ++root) {
-        if (visits[root].number == ir::none) {
+        if (visits[root].number == ir::none)
             enter(root);
-        }
         while (!path.empty()) {
             Visit& visit = visits[path.back()];
             const std::vector<std::uint32_t>& callees = all[path.back()].callees;
@@ -86,9 +81,8 @@ std::vector<std::vector<std::uint32_t>> find_components(const std::vector<Functi
             if (visit.lowest == visit.number) {
                 components.emplace_back(unfinished.begin() + visit.number, unfinished.end());
                 unfinished.resize(visit.number);
-                for (const std::uint32_t member : components.back()) {
+                for (const std::uint32_t member : components.back())
                     visits[member].finished = true;
-                }
             }
         }
     }
@@ -98,12 +92,10 @@ std::vector<std::vector<std::uint32_t>> find_components(const std::vector<Functi
 std::uint32_t size_with_calls(const bytecode::Expression& expression,
                               const std::vector<FunctionFacts>& facts) {
     std::uint32_t size = 1;
-    if (expression.op == Op::call) {
+    if (expression.op == Op::call)
         size += std::min(facts[expression.index].inlined_size, max_inlined_size);
-    }
-    for (const bytecode::Expression& operand : expression.operands) {
+    for (const bytecode::Expression& operand : expression.operands)
         size += size_with_calls(operand, facts);
-    }
     return size;
 }
 
@@ -119,19 +111,17 @@ std::vector<FunctionFacts> survey_calls(const bytecode::Code& code) {
     const auto components = find_components(all);
     std::vector<std::uint32_t> heights(all.size());
     for (std::uint32_t component = 0; component < components.size(); ++component) {
-        for (const std::uint32_t member : components[component]) {
+        for (const std::uint32_t member : components[component])
             all[member].component = component;
-        }
         for (const std::uint32_t member : components[component]) {
             FunctionFacts& facts = all[member];
             facts.inlined_size = facts.size;
             for (const std::uint32_t index : facts.callees) {
                 const FunctionFacts& callee = all[index];
-                if (callee.component == component) {
+                if (callee.component == component)
                     facts.recursive = facts.repeated = true;
-                } else if (callee.inlined_size <= max_inlined_size) {
+                else if (callee.inlined_size <= max_inlined_size)
                     facts.inlined_size += callee.inlined_size;
-                }
                 facts.needs_depth |= callee.needs_depth;
                 heights[member] = std::max(heights[member], heights[index] + 1);
             }
@@ -148,13 +138,11 @@ std::uint32_t unrolled_size(const bytecode::Block& block, const std::vector<Func
     std::uint32_t size = 0;
     for (const bytecode::Statement& statement : block) {
         const bool is_range = statement.kind == StatementKind::range_loop;
-        if (size >= limit || (is_loop(statement.kind) && !is_range)) {
+        if (size >= limit || (is_loop(statement.kind) && !is_range))
             return limit + 1;
-        }
         ++size;
-        for (const bytecode::Expression& operand : statement.operands) {
+        for (const bytecode::Expression& operand : statement.operands)
             size += size_with_calls(operand, facts);
-        }
         for (const bytecode::Block& inner : statement.blocks) {
             const std::uint32_t copies = is_range ? usual_turns : 1;
             size += copies * unrolled_size(inner, facts, (limit - std::min(size, limit)) / copies);

@@ -11,9 +11,8 @@ Value FunctionLowering::call(const Expression& expression, std::optional<Outcome
     const FunctionFacts& facts = program_.facts[expression.index];
     std::vector<Value> arguments;
     arguments.reserve(callee.parameters + 1);
-    for (std::uint32_t index = 0; index < callee.parameters; ++index) {
+    for (std::uint32_t index = 0; index < callee.parameters; ++index)
         arguments.push_back(value(expression.operands[index], type_of(callee.locals[index].type)));
-    }
 
     Value depth = active_->depth;
     if (facts.counts_depth) {
@@ -28,9 +27,8 @@ Value FunctionLowering::call(const Expression& expression, std::optional<Outcome
     }
 
     if (!inlines(expression.index)) {
-        if (facts.needs_depth) {
+        if (facts.needs_depth)
             arguments.push_back(depth);
-        }
         return emit_at({.place = expression.place},
                        {.opcode = Opcode::call,
                         .type = type_of(callee.result),
@@ -53,9 +51,8 @@ Value FunctionLowering::call(const Expression& expression, std::optional<Outcome
         builder_.begin(function_.add_block());
         return function_.constant(type_of(callee.result), 0);
     }
-    if (outcomes) {
+    if (outcomes)
         return none;
-    }
     const bool has_one_exit = activation.exit.size() == 1;
     builder_.place(activation.exit);
     return has_one_exit ? activation.returned : builder_.get(activation.result);
@@ -66,9 +63,8 @@ bool FunctionLowering::inlines(std::uint32_t callee) {
     constexpr std::uint32_t tiny = 12;
     constexpr std::uint32_t max_recursive_size = 100;
     const FunctionFacts& facts = program_.facts[callee];
-    if (active_->nesting >= max_nesting) {
+    if (active_->nesting >= max_nesting)
         return false;
-    }
     if (facts.recursive) {
         // Each level of recursion in line halves the calls.
         return active_->nesting < (facts.inlined_size <= max_recursive_size / 3 ? 2U : 1U) &&
@@ -87,9 +83,8 @@ void FunctionLowering::activate(Activation& activation, const std::vector<Value>
         const Type type = type_of(source.locals[index].type);
         const std::uint32_t variable = function_.add_local(type, source.locals[index].name);
         if (index >= arguments.size()) {
-            if (loop_depth_ > 0) {
+            if (loop_depth_ > 0)
                 builder_.set(variable, function_.constant(type, 0));
-            }
         } else if (program_.facts[activation.source].stores[index] == 0) {
             activation.bound[index] = arguments[index];
         } else {
@@ -102,9 +97,8 @@ void FunctionLowering::activate(Activation& activation, const std::vector<Value>
 
     Activation* const outer = std::exchange(active_, &activation);
     block(source.body);
-    if (builder_.reachable()) {
+    if (builder_.reachable())
         leave(function_.constant(type_of(source.result), 0));
-    }
     active_ = outer;
 }
 

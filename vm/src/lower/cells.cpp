@@ -3,9 +3,8 @@
 namespace afterglow::vm::lower {
 
 FunctionLowering::Cell FunctionLowering::cell(const Expression& expression) {
-    if (expression.op == Op::variable) {
+    if (expression.op == Op::variable)
         return {expression.index};
-    }
     if (expression.op == Op::field) {
         const Value item = value(expression.operands[0]);
         check_item(item, expression);
@@ -18,7 +17,7 @@ FunctionLowering::Cell FunctionLowering::cell(const Expression& expression) {
     const std::vector<Value> coordinates = numbers(expression.operands);
     const auto checked = [&](Value coordinate, std::uint32_t size) {
         const Value index = builder_.emit(Opcode::to_index, Type::integer, {coordinate});
-        if (!function_[index].is_constant() || function_[index].immediate >= size) {
+        if (!function_[index].is_constant() || function_[index].immediate >= size)
             emit_at({.hazard = is_grid ? ir::Hazard::grid : ir::Hazard::element,
                      .place = expression.place,
                      .subject = expression.index},
@@ -26,12 +25,10 @@ FunctionLowering::Cell FunctionLowering::cell(const Expression& expression) {
                      .condition = Condition::below,
                      .operands = {index, function_.constant(Type::integer, size)}},
                     coordinates);
-        }
         return index;
     };
-    if (!is_grid) {
+    if (!is_grid)
         return {expression.index, checked(coordinates[0], array.size())};
-    }
     const Value x = checked(coordinates[0], array.width);
     const Value y = checked(coordinates[1], array.height);
     const Value row =
@@ -56,9 +53,8 @@ void FunctionLowering::add_to(std::uint32_t region, std::int32_t amount) {
 
 // A cell may hold any float. What is no slot becomes the last one, which never holds an item.
 Value FunctionLowering::stored_item(Value number, bytecode::Type type) {
-    if (!type.is_item()) {
+    if (!type.is_item())
         return number;
-    }
     const Value slot = builder_.emit(Opcode::to_integer, Type::integer, {number});
     const std::uint32_t last = program_.layout.pools[type.pool()].slots - 1;
     return builder_.emit(Opcode::confine, slot, function_.constant(Type::integer, last));

@@ -20,9 +20,8 @@ Value FunctionLowering::value(const Expression& expression) {
     };
     switch (expression.op) {
     case Op::constant:
-        if (expression.type.is_item()) {
+        if (expression.type.is_item())
             return function_.integer(static_cast<std::int32_t>(expression.value));
-        }
         return function_.number(
             std::fpclassify(expression.value) == FP_SUBNORMAL ? 0 : expression.value);
     case Op::local:
@@ -115,31 +114,27 @@ Value FunctionLowering::value(const Expression& expression, Type type) {
 std::vector<Value> FunctionLowering::numbers(const std::vector<Expression>& expressions) {
     std::vector<Value> values;
     values.reserve(expressions.size());
-    for (const Expression& expression : expressions) {
+    for (const Expression& expression : expressions)
         values.push_back(number(expression));
-    }
     return values;
 }
 
 void FunctionLowering::condition(const Expression& expression, Label& if_true, Label& if_false) {
-    if (expression.op == Op::logical_not) {
+    if (expression.op == Op::logical_not)
         return condition(expression.operands[0], if_false, if_true);
-    }
     if (expression.op != Op::logical_and && expression.op != Op::logical_or) {
         const Value result = expression.op == Op::call ? call(expression, {{&if_true, &if_false}})
                                                        : value(expression);
-        if (result != none) {
+        if (result != none)
             test(result, if_true, if_false);
-        }
         return;
     }
     Label undecided;
     const bool is_and = expression.op == Op::logical_and;
     condition(expression.operands[0], is_and ? undecided : if_true, is_and ? if_false : undecided);
     builder_.place(undecided);
-    if (builder_.reachable()) {
+    if (builder_.reachable())
         condition(expression.operands[1], if_true, if_false);
-    }
 }
 
 void FunctionLowering::test(Value result, Label& if_true, Label& if_false) {
@@ -157,14 +152,12 @@ Value FunctionLowering::choice(const Expression& expression) {
     Label end;
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
         builder_.place(arms[arm]);
-        if (!builder_.reachable()) {
+        if (!builder_.reachable())
             continue;
-        }
         const Value chosen = is_select ? value(expression.operands[arm + 1], type)
                                        : function_.number(arm == 0 ? 1 : 0);
-        if (is_decided) {
+        if (is_decided)
             return chosen;
-        }
         builder_.set(result, chosen);
         builder_.jump(end);
     }
@@ -228,15 +221,13 @@ Value FunctionLowering::maths(Op op, Value a, Value b, Value c) {
     default:
         break;
     }
-    if (op == Op::pow && b == function_.number(2)) {
+    if (op == Op::pow && b == function_.number(2))
         return builder_.emit(Opcode::multiply, a, a);
-    }
     const auto expanded = bytecode::apply_formula(
         op, a, b, c, [&](Op simpler, Value x, Value y, Value z) { return maths(simpler, x, y, z); },
         [&](float constant) { return function_.number(constant); });
-    if (expanded) {
+    if (expanded)
         return *expanded;
-    }
     std::vector<Value> operands{a, b, c};
     operands.resize(bytecode::operation(op).operands);
     return builder_.emit(Opcode::maths, Type::number, std::move(operands),
@@ -255,9 +246,8 @@ Value FunctionLowering::random_between(const Expression& expression) {
     if (function_[width].is_constant() && function_[low].is_constant()) {
         // The usual case needs no test, as even the largest share falls short.
         const float largest = function_[between(function_.number(0x1.fffffep-1F))].number();
-        if (function_[width].number() > 0 && largest < function_[high].number()) {
+        if (function_[width].number() > 0 && largest < function_[high].number())
             return drawn;
-        }
     }
     return builder_.select(Condition::equal, drawn, high, low, drawn);
 }

@@ -5,9 +5,8 @@
 namespace afterglow::vm::lower {
 
 void FunctionLowering::check_item(Value item, const Expression& field) {
-    if (item < usable_.size() && usable_[item]) {
+    if (item < usable_.size() && usable_[item])
         return;
-    }
     const std::uint32_t pool = field.operands[0].type.pool();
     const PoolRegions& regions = program_.regions.pools[pool];
     emit_at(
@@ -65,9 +64,8 @@ Value FunctionLowering::spawn(const Expression& expression) {
     add_to(regions.room, -1);
     store({regions.status, slot}, function_.constant(Type::integer, alive_status));
     touch(expression.index, slot);
-    for (std::uint32_t field = 0; field < fields.size(); ++field) {
+    for (std::uint32_t field = 0; field < fields.size(); ++field)
         store({regions.first_field + field, slot}, function_.number(fields[field].initial));
-    }
     builder_.set(item, slot);
     builder_.place(end);
     return usable(builder_.get(item));

@@ -24,12 +24,10 @@ struct Shifted {
 };
 
 std::optional<Shifted> as_shifted(const Expression& expression) {
-    if (expression.op == Op::constant) {
+    if (expression.op == Op::constant)
         return Shifted{none, expression.value};
-    }
-    if (expression.op == Op::local) {
+    if (expression.op == Op::local)
         return Shifted{expression.index, 0};
-    }
     if ((expression.op == Op::add || expression.op == Op::subtract) &&
         expression.operands[0].op == Op::local && expression.operands[1].op == Op::constant) {
         const float amount = expression.operands[1].value;
@@ -42,17 +40,14 @@ std::optional<Shifted> as_shifted(const Expression& expression) {
 std::uint32_t likely_turns(const Statement& range) {
     const auto first = as_shifted(range.operands[0]);
     const auto limit = as_shifted(range.operands[1]);
-    if (!first || !limit || first->local != limit->local) {
+    if (!first || !limit || first->local != limit->local)
         return 0;
-    }
     std::uint32_t turns = 0;
     for (float counter = first->offset;
          bytecode::evaluate(range.op.value_or(Op::less), counter, limit->offset) != 0;
-         counter += range.operands[2].value) {
-        if (++turns > max_unrolled_turns) {
+         counter += range.operands[2].value)
+        if (++turns > max_unrolled_turns)
             return 0;
-        }
-    }
     return turns;
 }
 
@@ -86,9 +81,8 @@ void FunctionLowering::loop(const Statement& statement, std::int32_t rate, Test 
     const std::int32_t outer_work = std::exchange(outer_work_, builder_.work());
     ++loop_depth_;
     const ir::BlockId header = builder_.begin_loop();
-    if (statement.kind != StatementKind::host_loop) {
+    if (statement.kind != StatementKind::host_loop)
         function_.blocks[header].loop_place = statement.place;
-    }
     Label done;
     Label skipped;
     test(done, skipped);
@@ -96,9 +90,8 @@ void FunctionLowering::loop(const Statement& statement, std::int32_t rate, Test 
     Label& next = active_->targets.back().next;
     next.insert(next.end(), skipped.begin(), skipped.end());
     builder_.place(next);
-    if (builder_.reachable()) {
+    if (builder_.reachable())
         advance();
-    }
     if (builder_.reachable()) {
         builder_.add_work(work_of_a_turn * rate);
         pay(statement.place, rate);
@@ -146,9 +139,8 @@ void FunctionLowering::range_loop(const Statement& statement) {
                 block(statement.blocks[0]);
                 builder_.place(active_->targets.back().next);
             }
-            if (turn < turns && builder_.reachable()) {
+            if (turn < turns && builder_.reachable())
                 advance();
-            }
         }
         if (!builder_.reachable()) {
             builder_.place(active_->targets.back().out);
@@ -175,9 +167,8 @@ void FunctionLowering::range_loop(const Statement& statement) {
 
 std::uint32_t FunctionLowering::turns_to_unroll(const Statement& range) {
     const std::uint32_t turns = is_hot() ? likely_turns(range) : 0;
-    if (turns == 0) {
+    if (turns == 0)
         return 0;
-    }
     const std::uint32_t size =
         turns * unrolled_size(range.blocks[0], program_.facts, max_unrolled_size / turns);
     return size <= max_unrolled_size && program_.may_grow(size / 2) ? turns : 0;
@@ -229,9 +220,8 @@ void FunctionLowering::host_loop(const Statement& statement) {
             const Value index = builder_.emit(Opcode::add, row, function_.integer(column));
             const Value cell =
                 stored_item(builder_.emit(Opcode::load_row, Type::number, {index}), type);
-            if (type.is_item()) {
+            if (type.is_item())
                 require_alive(type.pool(), usable(cell), skipped);
-            }
             active_->bound[statement.local + column] = cell;
         }
     };
@@ -239,9 +229,8 @@ void FunctionLowering::host_loop(const Statement& statement) {
     loop(statement, 1, test,
          [&] { builder_.set(cursor, builder_.emit(Opcode::add, row, function_.integer(width))); });
     std::fill_n(active_->bound.begin() + statement.local, width, none);
-    if (builder_.reachable()) {
+    if (builder_.reachable())
         serve({.service = ir::Service::close_rows}, Type::nothing, {first}, 0);
-    }
 }
 
 } // namespace afterglow::vm::lower

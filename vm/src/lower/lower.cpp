@@ -10,9 +10,8 @@ ProgramLowering::ProgramLowering(const Program& program, const Host& host_table)
       regions(add_regions(layout, module.regions)) {
     constexpr std::int64_t free_growth = 12'000;
     growth_left_ = free_growth;
-    for (const FunctionFacts& function : facts) {
+    for (const FunctionFacts& function : facts)
         growth_left_ += function.size / 2;
-    }
 }
 
 ir::Module ProgramLowering::run() {
@@ -21,13 +20,11 @@ ir::Module ProgramLowering::run() {
     };
     // Ticks come first, so that they have first call on the room to grow.
     module.top.tick = entry_for(code.top.tick);
-    for (const bytecode::Entry& scene : code.scenes) {
+    for (const bytecode::Entry& scene : code.scenes)
         module.scenes.push_back({.tick = entry_for(scene.tick)});
-    }
     module.top.start = entry_for(code.top.start);
-    for (std::size_t scene = 0; scene < code.scenes.size(); ++scene) {
+    for (std::size_t scene = 0; scene < code.scenes.size(); ++scene)
         module.scenes[scene].start = entry_for(code.scenes[scene].start);
-    }
 
     while (module.functions.size() < queue_.size()) {
         const auto [source, is_entry] = queue_[module.functions.size()];
@@ -43,9 +40,8 @@ ir::Module ProgramLowering::run() {
 
 std::uint32_t ProgramLowering::function_for(std::uint32_t source, bool is_entry) {
     const auto [entry, is_new] = functions_.try_emplace({source, is_entry}, queue_.size());
-    if (is_new) {
+    if (is_new)
         queue_.push_back(entry->first);
-    }
     return entry->second;
 }
 
@@ -66,37 +62,29 @@ bool ProgramLowering::may_grow(std::uint32_t size) {
 
 ir::RegionSet ProgramLowering::writes_of(const ir::Request& request) const {
     ir::RegionSet writes;
-    if (request.service == ir::Service::spawn) {
+    if (request.service == ir::Service::spawn)
         return regions.pools[request.index].all;
-    }
     const bool is_call = request.service == ir::Service::host_call;
     if (request.service == ir::Service::clear ||
-        (is_call && host.functions[request.index].effect == Effect::writes)) {
+        (is_call && host.functions[request.index].effect == Effect::writes))
         return writes.set();
-    }
-    if (is_call || request.service == ir::Service::open_rows) {
-        for (std::size_t cell = 0; cell < host.cells.size(); ++cell) {
+    if (is_call || request.service == ir::Service::open_rows)
+        for (std::size_t cell = 0; cell < host.cells.size(); ++cell)
             writes.set(cell % writes.size());
-        }
-    }
     return writes;
 }
 
 void ProgramLowering::gather_writes() {
     std::map<std::uint32_t, std::vector<ir::Function*>> components;
-    for (ir::Function& function : module.functions) {
+    for (ir::Function& function : module.functions)
         components[function.component].push_back(&function);
-    }
     for (const auto& [component, members] : components) {
         ir::RegionSet writes;
-        for (const ir::Function* member : members) {
-            for (const ir::Instruction& instruction : member->values) {
+        for (const ir::Function* member : members)
+            for (const ir::Instruction& instruction : member->values)
                 module.add_writes(instruction, writes);
-            }
-        }
-        for (ir::Function* member : members) {
+        for (ir::Function* member : members)
             member->writes = writes;
-        }
     }
 }
 
@@ -113,9 +101,8 @@ void FunctionLowering::run(bool is_entry) {
     };
     std::vector<Value> arguments;
     arguments.reserve(source.parameters);
-    for (std::uint32_t index = 0; index < source.parameters; ++index) {
+    for (std::uint32_t index = 0; index < source.parameters; ++index)
         arguments.push_back(add_parameter(type_of(source.locals[index].type)));
-    }
     function_.result = type_of(source.result);
     const bool is_given_depth = !is_entry && program_.facts[function_.source].needs_depth;
     Activation activation{.source = function_.source,

@@ -18,9 +18,8 @@ Regions add_regions(const Layout& layout, std::vector<ir::Region>& regions) {
         return add({.name = name, .cell = cell_at(byte), .type = type, .steady = true});
     };
 
-    for (const Array& array : layout.arrays) {
+    for (const Array& array : layout.arrays)
         add({.name = array.name, .cell = array.offset, .size = array.size()});
-    }
     Regions numbers{
         .tick_count = add_clock("ticks", offsetof(StateHeader, tick), ir::Type::integer),
         .tick = add_clock("tick", offsetof(StateHeader, tick_value), ir::Type::number),
@@ -48,12 +47,10 @@ Regions add_regions(const Layout& layout, std::vector<ir::Region>& regions) {
         added.status = add_column(pool.name, pool.status, ir::Type::integer);
         added.touched = add_column(pool.name, pool.touched, ir::Type::integer);
         added.first_field = static_cast<std::uint32_t>(regions.size());
-        for (const Field& field : pool.fields) {
+        for (const Field& field : pool.fields)
             add_column(pool.name + "." + field.name, field.offset, ir::Type::number);
-        }
-        for (std::size_t region = added.end; region < regions.size(); ++region) {
+        for (std::size_t region = added.end; region < regions.size(); ++region)
             added.all.set(region % added.all.size());
-        }
     }
     return numbers;
 }

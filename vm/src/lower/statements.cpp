@@ -10,19 +10,15 @@ void FunctionLowering::block(const bytecode::Block& statements) {
     // long stretch keeps a branch that is seldom taken from being charged to every turn.
     constexpr std::int32_t max_unpaid_work = 400;
     for (const Statement& next : statements) {
-        if (!builder_.reachable()) {
+        if (!builder_.reachable())
             break;
-        }
         statement(next);
-        if (builder_.reachable() && builder_.work() - outer_work_ > max_unpaid_work) {
+        if (builder_.reachable() && builder_.work() - outer_work_ > max_unpaid_work)
             pay(next.place);
-        }
     }
-    for (const Statement& done : statements) {
-        if (done.kind == StatementKind::store && done.operands[0].op == Op::local) {
+    for (const Statement& done : statements)
+        if (done.kind == StatementKind::store && done.operands[0].op == Op::local)
             active_->bound[done.operands[0].index] = none;
-        }
-    }
 }
 
 void FunctionLowering::statement(const Statement& statement) {
@@ -60,31 +56,26 @@ void FunctionLowering::store(const Statement& statement) {
     const bool is_local = target.op == Op::local;
     Value result = value(statement.operands[1], is_local ? type_of(target.type) : Type::number);
     if (is_local) {
-        if (statement.op) {
+        if (statement.op)
             result = maths(*statement.op, local(target.index), result, result);
-        }
         builder_.set(active_->first_local + target.index, result);
         if (program_.facts[active_->source].stores[target.index] == 1 &&
-            target.index >= program_.code.functions[active_->source].parameters) {
+            target.index >= program_.code.functions[active_->source].parameters)
             active_->bound[target.index] = result;
-        }
         return;
     }
 
     const Cell where = cell(target);
-    if (statement.op) {
+    if (statement.op)
         result = maths(*statement.op, load(where), result, result);
-    }
     store(where, result);
     if (target.op == Op::field) {
         const std::uint32_t pool = target.operands[0].type.pool();
         const Field& field = program_.layout.pools[pool].fields[target.index];
-        if (field.trace && !statement.travels) {
+        if (field.trace && !statement.travels)
             store({program_.regions.pools[pool].first_field + *field.trace, where.index}, result);
-        }
-        if (field.watched || field.trace) {
+        if (field.watched || field.trace)
             touch(pool, where.index);
-        }
     }
 }
 
@@ -114,20 +105,18 @@ void FunctionLowering::jump(const Statement& statement) {
 void FunctionLowering::leave(const Statement& statement) {
     const Type type = type_of(program_.code.functions[active_->source].result);
     const auto has_rows = [](const Target& target) { return target.first_row != none; };
-    if (statement.operands.empty()) {
+    if (statement.operands.empty())
         leave(function_.constant(type, 0));
-    } else if (active_->outcomes && std::ranges::none_of(active_->targets, has_rows)) {
+    else if (active_->outcomes && std::ranges::none_of(active_->targets, has_rows))
         condition(statement.operands[0], *active_->outcomes->if_true, *active_->outcomes->if_false);
-    } else {
+    else
         leave(value(statement.operands[0], type));
-    }
 }
 
 void FunctionLowering::leave(Value result) {
     drop_rows(0);
-    if (active_->outcomes) {
+    if (active_->outcomes)
         return test(result, *active_->outcomes->if_true, *active_->outcomes->if_false);
-    }
     if (active_->caller != none) {
         builder_.set(active_->result, result);
         active_->returned = result;

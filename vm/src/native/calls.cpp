@@ -39,9 +39,8 @@ std::int32_t FunctionEmitter::guard_values(Value call, bool restoring) {
     for (const Value value : placement_.endangered_by(call)) {
         const Home home = placement_.home(value);
         if (!calls_script && home.kind == Home::Kind::general &&
-            home.index >= first_preserved_register) {
+            home.index >= first_preserved_register)
             continue;
-        }
         const Type type = function_[value].type;
         const auto size =
             static_cast<std::int32_t>(sizeof(float) * (ir::is_wide(type) ? ir::lanes : 1));
@@ -65,9 +64,8 @@ void FunctionEmitter::call(Value value) {
 
     const std::int32_t saved = guard_values(value, false);
     const auto shift_stack = [&](std::int32_t bytes) {
-        if (bytes != 0) {
+        if (bytes != 0)
             out_.lea(stack_top, x86::ptr(stack_top, bytes));
-        }
     };
     move(allocate::in_sequence(std::move(moves), {.index = runtime::spare_cell}));
     shift_stack(saved);
@@ -83,11 +81,10 @@ void FunctionEmitter::serve(Value value) {
     std::uint32_t cell = runtime::arguments_cell;
     for (const Value argument : instruction.inputs()) {
         const Instruction& given = function_[argument];
-        if (given.is_constant()) {
+        if (given.is_constant())
             out_.mov(workspace_cell(cell++), given.integer());
-        } else {
+        else
             move(workspace_cell(cell++), place(argument), given.type);
-        }
     }
     guard_values(value, false);
     out_.mov(x86::ecx, instruction.immediate);
@@ -95,9 +92,8 @@ void FunctionEmitter::serve(Value value) {
     guard_values(value, true);
     out_.test(x86::al, x86::al);
     out_.jz(exit_for(instruction));
-    if (instruction.type != Type::nothing) {
+    if (instruction.type != Type::nothing)
         finish(value, workspace_cell(runtime::arguments_cell));
-    }
 }
 
 void FunctionEmitter::maths(Value value) {
@@ -114,9 +110,8 @@ void FunctionEmitter::maths(Value value) {
         move(vector_register(index, instruction.type), place(instruction.operands[index]),
              instruction.type);
     }
-    if (!is_wide && emission_.has_wide_code) {
+    if (!is_wide && emission_.has_wide_code)
         out_.vzeroupper();
-    }
     out_.mov(x86::rax, is_wide ? wide_maths_function(op)
                                : reinterpret_cast<std::uintptr_t>(bytecode::maths_function(op)));
     out_.call(x86::rax);

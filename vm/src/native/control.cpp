@@ -15,11 +15,9 @@ FunctionEmitter::FunctionEmitter(const ModuleEmission& emission, const ir::Funct
                  emission.runtime.workspace()),
       uses_(function.values.size()), labels_(function.blocks.size()) {
     for (const BlockId id : function.order) {
-        for (const Value value : function.blocks[id].code) {
-            for (const Value operand : function[value].operands) {
+        for (const Value value : function.blocks[id].code)
+            for (const Value operand : function[value].operands)
                 ++uses_[operand];
-            }
-        }
     }
 }
 
@@ -28,9 +26,8 @@ void FunctionEmitter::run() {
     std::stable_partition(order.begin() + 1, order.end(),
                           [&](BlockId block) { return !function_.blocks[block].rare; });
     std::vector<bool> is_loop_top(function_.blocks.size());
-    for (const BlockId block : order) {
+    for (const BlockId block : order)
         labels_[block] = out_.newLabel();
-    }
     for (const BlockId block : placement_.order()) {
         if (const ir::Block& header = function_.blocks[block]; header.repeats) {
             is_loop_top[placement_.only_branches(block)
@@ -43,15 +40,13 @@ void FunctionEmitter::run() {
     receive_parameters();
     for (std::size_t index = 0; index < order.size(); ++index) {
         next_block_ = index + 1 < order.size() ? order[index + 1] : ir::none;
-        if (is_loop_top[order[index]]) {
+        if (is_loop_top[order[index]])
             out_.align(asmjit::AlignMode::kCode, 16);
-        }
         out_.bind(labels_[order[index]]);
         block(order[index]);
     }
-    for (const std::function<void()>& slow_path : slow_paths_) {
+    for (const std::function<void()>& slow_path : slow_paths_)
         slow_path();
-    }
     for (const auto& [label, exit] : exits_) {
         out_.bind(label);
         out_.mov(x86::ecx, exit);
@@ -95,9 +90,8 @@ void FunctionEmitter::instruction(Value value) {
     case Opcode::store: {
         const Instruction& stored = function_[operands[1]];
         const x86::Mem cell = address(instruction.immediate, operands[0], stored.type);
-        if (stored.is_constant() && !ir::is_wide(stored.type)) {
+        if (stored.is_constant() && !ir::is_wide(stored.type))
             return move(cell, asmjit::Imm(stored.integer()), Type::integer);
-        }
         return move(cell, place(operands[1]), stored.type);
     }
     case Opcode::load_row:
@@ -205,9 +199,8 @@ void FunctionEmitter::jump_if(Flags flags, bool holds, const Label& target) {
         return;
     }
     out_.j(code, target);
-    if (flags.minds_parity) {
+    if (flags.minds_parity)
         out_.jp(target);
-    }
 }
 
 void FunctionEmitter::branch(const Instruction& test) {
@@ -216,20 +209,17 @@ void FunctionEmitter::branch(const Instruction& test) {
     const BlockId if_false = placement_.destination(successors[1]);
     const bool jumps_if = if_true != next_block_;
     jump_if(compare(test), jumps_if, labels_[jumps_if ? if_true : if_false]);
-    if (jumps_if && if_false != next_block_) {
+    if (jumps_if && if_false != next_block_)
         out_.jmp(labels_[if_false]);
-    }
 }
 
 void FunctionEmitter::jump(BlockId from) {
     move(placement_.moves_after(from));
     const BlockId to = placement_.destination(function_.blocks[from].successors[0]);
-    if (to == next_block_) {
+    if (to == next_block_)
         return;
-    }
-    if (placement_.only_branches(to)) {
+    if (placement_.only_branches(to))
         return branch(function_.terminator(to));
-    }
     out_.jmp(labels_[to]);
 }
 

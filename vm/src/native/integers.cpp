@@ -77,9 +77,8 @@ void FunctionEmitter::integer_binary(Value value, asmjit::InstId id) {
     Operand a = operand(instruction.operands[0]);
     Operand b = operand(instruction.operands[1]);
     x86::Gp result = general_for(value);
-    if (b == result && ir::commutes(instruction.opcode)) {
+    if (b == result && ir::commutes(instruction.opcode))
         std::swap(a, b);
-    }
     if (id == Inst::kIdAdd && a.isReg() && a != result && !b.isMem()) {
         const x86::Gp base = a.as<x86::Gp>().r64();
         out_.lea(result, b.isImm() ? x86::ptr(base, b.as<asmjit::Imm>().valueAs<std::int32_t>())
@@ -98,9 +97,8 @@ void FunctionEmitter::integer_extreme(Value value, x86::CondCode replaces) {
     Operand a = place(function_[value].operands[0]);
     Operand b = place(function_[value].operands[1]);
     const x86::Gp result = general_for(value);
-    if (b == result) {
+    if (b == result)
         std::swap(a, b);
-    }
     move(result, a, Type::integer);
     out_.emit(Inst::kIdCmp, result, b);
     out_.emit(Inst::cmovccFromCond(replaces), result, b);
@@ -146,9 +144,8 @@ void FunctionEmitter::convert_bits(Value value) {
     slow_paths_.emplace_back([=, this] {
         out_.bind(slow);
         out_.vmovd(x86::xmm0, x86::eax);
-        if (static_cast<Opcode>(function_[value].immediate) == Opcode::to_index) {
+        if (static_cast<Opcode>(function_[value].immediate) == Opcode::to_index)
             round(x86::xmm0, x86::xmm0, Opcode::floor);
-        }
         out_.vcvttss2si(x86::eax, x86::xmm0);
         out_.jmp(done);
     });

@@ -43,9 +43,8 @@ void FunctionEmitter::gather(Value value) {
             x86::ymm1);
         finish(value, x86::ymm0);
     };
-    if (instruction.operands.size() == 2) {
+    if (instruction.operands.size() == 2)
         return scattered();
-    }
     const Label slow = out_.newLabel();
     const Label done = out_.newLabel();
     for (const std::size_t end : {2, 3}) {
@@ -189,9 +188,8 @@ void FunctionEmitter::ordered_sum(Value value) {
     const Label several = out_.newLabel();
     const Label done = out_.newLabel();
     move(x86::xmm0, place(operands[0]), Type::number);
-    for (std::uint32_t term = 0; term < terms; ++term) {
+    for (std::uint32_t term = 0; term < terms; ++term)
         move(lane_of(term, 0, 0), place(operands[2 + term]), Type::wide_number);
-    }
     // Mostly one lane has a term. If none has, that of the last is -0 and changes nothing.
     if (!function_[operands[1]].is_constant()) {
         move(x86::eax, place(operands[1]), Type::integer);
@@ -207,11 +205,9 @@ void FunctionEmitter::ordered_sum(Value value) {
         out_.jmp(done);
     }
     out_.bind(several);
-    for (std::uint32_t lane = 0; lane < ir::lanes; ++lane) {
-        for (std::uint32_t term = 0; term < terms; ++term) {
+    for (std::uint32_t lane = 0; lane < ir::lanes; ++lane)
+        for (std::uint32_t term = 0; term < terms; ++term)
             out_.vaddss(x86::xmm0, x86::xmm0, lane_of(term, lane, sizeof(float)));
-        }
-    }
     out_.bind(done);
     finish(value, x86::xmm0);
 }

@@ -48,17 +48,15 @@ public:
             entries_.push_back(assembler.offset());
             FunctionEmitter(emission, module.functions[index]).run();
         }
-        if (!errors.first.empty()) {
+        if (!errors.first.empty())
             throw std::logic_error("cannot assemble native code: " + errors.first);
-        }
         enter_ = code.labelOffset(emission.routines.enter);
         install({assembler.bufferData(), assembler.offset()});
     }
 
     ~NativeCode() override {
-        if (pages_ != nullptr) {
+        if (pages_ != nullptr)
             memory::release(pages_, size_);
-        }
     }
 
     bool is_installed() const { return installed_; }
@@ -103,9 +101,8 @@ bool wide_supported() {
 
 std::unique_ptr<runtime::Executable> generate(const ir::Module& module, runtime::Runtime& runtime) {
     auto code = std::make_unique<NativeCode>(module, runtime);
-    if (!code->is_installed()) {
+    if (!code->is_installed())
         throw Error("this system does not allow generated code to run", "use `--vm interp`");
-    }
     return code;
 }
 

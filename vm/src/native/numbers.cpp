@@ -75,11 +75,10 @@ void FunctionEmitter::vector_arithmetic(Value value) {
         out_.vandps(result, in_vector(operands[0], 0), all_lanes(~sign_bit));
         break;
     case Opcode::sqrt:
-        if (const x86::Vec source = in_vector(operands[0], 0); source.isYmm()) {
+        if (const x86::Vec source = in_vector(operands[0], 0); source.isYmm())
             out_.vsqrtps(result, source);
-        } else {
+        else
             out_.emit(Inst::kIdVsqrtss, result, source, source);
-        }
         break;
     case Opcode::floor:
     case Opcode::ceil:

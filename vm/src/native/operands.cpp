@@ -33,26 +33,23 @@ Operand FunctionEmitter::place(Value value) const {
 
 Operand FunctionEmitter::operand(Value value) const {
     const Instruction& definition = function_[value];
-    if (definition.is_constant() && definition.type == Type::integer) {
+    if (definition.is_constant() && definition.type == Type::integer)
         return asmjit::Imm(definition.integer());
-    }
     return place(value);
 }
 
 x86::Gp FunctionEmitter::in_general(Value value, const x86::Gp& scratch) {
     const Operand source = operand(value);
-    if (source.isReg()) {
+    if (source.isReg())
         return source.as<x86::Gp>();
-    }
     move(scratch, source, Type::integer);
     return scratch;
 }
 
 x86::Vec FunctionEmitter::in_vector(Value value, std::uint32_t scratch) {
     const Operand source = place(value);
-    if (source.isReg()) {
+    if (source.isReg())
         return source.as<x86::Vec>();
-    }
     const x86::Vec loaded = vector_register(scratch, function_[value].type);
     move(loaded, source, function_[value].type);
     return loaded;
@@ -74,9 +71,8 @@ void FunctionEmitter::finish(Value value, const Operand& result) {
 
 // Leaves the flags alone. From memory to memory it goes through ecx or ymm2.
 void FunctionEmitter::move(const Operand& to, const Operand& from, Type type) {
-    if (to == from) {
+    if (to == from)
         return;
-    }
     if (to.isMem() && from.isMem()) {
         const Type carrier = ir::is_wide(type) ? type : Type::integer;
         const Operand scratch = ir::is_wide(type) ? Operand(x86::ymm2) : Operand(x86::ecx);
@@ -92,9 +88,8 @@ void FunctionEmitter::move(const Operand& to, const Operand& from, Type type) {
 }
 
 void FunctionEmitter::move(const std::vector<allocate::Move>& moves) {
-    for (const allocate::Move& next : moves) {
+    for (const allocate::Move& next : moves)
         move(operand_at(next.to, next.type), operand_at(next.from, next.type), next.type);
-    }
 }
 
 x86::Mem FunctionEmitter::all_lanes(std::uint32_t bits) const {
@@ -107,9 +102,8 @@ x86::Mem FunctionEmitter::address(std::uint32_t region, Value index, Type type) 
     const auto bytes = [](std::uint32_t cell) {
         return static_cast<std::int32_t>(cell * sizeof(float));
     };
-    if (function_[index].is_constant()) {
+    if (function_[index].is_constant())
         return x86::ptr(state_base, bytes(first + function_[index].immediate), bytes_of(type));
-    }
     x86::Gp offset = in_general(index, x86::eax);
     // Lanes that are masked off may lie just before a region.
     const bool may_be_negative = ir::split_offset(function_, index).offset < 0 ||

@@ -56,9 +56,8 @@ void emit_serve(x86::Assembler& out, Runtime& runtime, const Modes& modes) {
 }
 
 void emit_unwind(x86::Assembler& out, Runtime& runtime) {
-    for (const std::uint32_t index : general_registers) {
+    for (const std::uint32_t index : general_registers)
         out.mov(workspace_cell(runtime::registers_cell + index), x86::gpd(index));
-    }
     for (const std::uint32_t index : vector_registers) {
         out.vmovss(workspace_cell(runtime::registers_cell + register_count + index),
                    x86::xmm(index));
@@ -77,29 +76,24 @@ void emit_modulo(x86::Assembler& out) {
     const auto saved = [](std::uint32_t index) {
         return x86::ptr(x86::rsp, static_cast<std::int32_t>(index) * vector_bytes);
     };
-    for (const std::uint32_t index : general_registers) {
+    for (const std::uint32_t index : general_registers)
         out.push(x86::gpq(index));
-    }
     out.sub(x86::rsp, frame_bytes);
-    for (const std::uint32_t index : vector_registers) {
+    for (const std::uint32_t index : vector_registers)
         out.vmovups(saved(index), x86::ymm(index));
-    }
     out.lea(x86::rdi, workspace_cell(runtime::arguments_cell));
     out.mov(x86::esi, x86::ecx);
     call_function(
         out, +[](runtime::Cell* cells, std::uint32_t count) {
-            for (std::uint32_t lane = 0; lane < count; ++lane) {
+            for (std::uint32_t lane = 0; lane < count; ++lane)
                 cells[lane].number =
                     bytecode::modulo(cells[lane].number, cells[lane + ir::lanes].number);
-            }
         });
-    for (const std::uint32_t index : vector_registers) {
+    for (const std::uint32_t index : vector_registers)
         out.vmovups(x86::ymm(index), saved(index));
-    }
     out.add(x86::rsp, frame_bytes);
-    for (std::size_t index = general_registers.size(); index-- > 0;) {
+    for (std::size_t index = general_registers.size(); index-- > 0;)
         out.pop(x86::gpq(general_registers[index]));
-    }
     out.ret();
 }
 
@@ -107,9 +101,8 @@ void emit_enter(x86::Assembler& out, const Modes& modes) {
     // The last only aligns the stack.
     const std::array<x86::Gp, 7> kept = {x86::rbx, x86::rbp, x86::r12, x86::r13,
                                          x86::r14, x86::r15, x86::rcx};
-    for (const x86::Gp& kept_register : kept) {
+    for (const x86::Gp& kept_register : kept)
         out.push(kept_register);
-    }
     out.mov(state_base, x86::rsi);
     out.mov(workspace_base, x86::rdx);
     out.mov(stack_top, x86::rcx);
@@ -120,9 +113,8 @@ void emit_enter(x86::Assembler& out, const Modes& modes) {
     out.setnc(x86::al);
     out.movzx(x86::eax, x86::al);
     out.mov(exchanged_budget(), budget_left);
-    for (std::size_t index = kept.size(); index-- > 0;) {
+    for (std::size_t index = kept.size(); index-- > 0;)
         out.pop(kept[index]);
-    }
     out.vzeroupper();
     out.ret();
 }

@@ -33,9 +33,8 @@ template <auto Function>
 
 template <bytecode::Op Operation, auto Function>
 [[gnu::target("avx2")]] __m256 of_angles(__m256 angles) {
-    if constexpr (Operation == bytecode::Op::cos) {
+    if constexpr (Operation == bytecode::Op::cos)
         angles = ((angles > bytecode::slight_angle) & (angles < 0)) ? __m256{} : angles;
-    }
     const __m256 sizes = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), angles);
     const __m256 huge = _mm256_cmp_ps(sizes, _mm256_set1_ps(bytecode::huge_angle), _CMP_GE_OQ);
     return _mm256_movemask_ps(huge) == 0 ? Function(angles) : of_huge_angles<Function>(angles);
@@ -43,17 +42,15 @@ template <bytecode::Op Operation, auto Function>
 
 [[gnu::target("avx2")]] __m256 wide_noise2(__m256 x, __m256 y) {
     __m256 result{};
-    for (int lane = 0; lane < 8; ++lane) {
+    for (int lane = 0; lane < 8; ++lane)
         result[lane] = bytecode::noise<bytecode::PlainArithmetic>(x[lane], y[lane]);
-    }
     return result;
 }
 
 [[gnu::target("avx2")]] __m256 wide_noise3(__m256 x, __m256 y, __m256 z) {
     __m256 result{};
-    for (int lane = 0; lane < 8; ++lane) {
+    for (int lane = 0; lane < 8; ++lane)
         result[lane] = bytecode::noise<bytecode::PlainArithmetic>(x[lane], y[lane], z[lane]);
-    }
     return result;
 }
 
@@ -67,9 +64,8 @@ template <bytecode::Op Operation, auto Function>
     __m256 result =
         _mm256_set_m128(power_sizes(_mm256_extractf128_ps(a, 1), _mm256_extractf128_ps(b, 1)),
                         power_sizes(_mm256_castps256_ps128(a), _mm256_castps256_ps128(b)));
-    for (int lane = 0; lane < 8; ++lane) {
+    for (int lane = 0; lane < 8; ++lane)
         result[lane] = bytecode::signed_power(a[lane], b[lane], result[lane]);
-    }
     return result;
 }
 

@@ -40,24 +40,20 @@ struct Arm {
 std::optional<Arm> find_arm(const Function& function, BlockId block, bool passes_empty_block) {
     const Block& arm = function.blocks[block];
     if (arm.rare || arm.code.size() > 2 * max_flattened_work ||
-        !std::ranges::all_of(arm.code, [&](Value value) { return is_cheap(function[value]); })) {
+        !std::ranges::all_of(arm.code, [&](Value value) { return is_cheap(function[value]); }))
         return std::nullopt;
-    }
     const Block& next = function.blocks[arm.successors[0]];
-    if (!passes_empty_block) {
+    if (!passes_empty_block)
         return Arm{block, block, arm.successors[0]};
-    }
-    if (next.code.size() != 1 || next.successors.size() != 1 || next.repeats) {
+    if (next.code.size() != 1 || next.successors.size() != 1 || next.repeats)
         return std::nullopt;
-    }
     return Arm{block, arm.successors[0], next.successors[0]};
 }
 
 void take_code(Function& function, BlockId from, BlockId to) {
     for (const Value value : std::exchange(function.blocks[from].code, {})) {
-        if (function[value].opcode == Opcode::phi) {
+        if (function[value].opcode == Opcode::phi)
             function.replace(value, function[value].operands[0]);
-        }
         function[value].block = to;
         function.blocks[to].code.push_back(value);
     }
@@ -67,16 +63,14 @@ void take_code(Function& function, BlockId from, BlockId to) {
 bool absorb_successor(Function& function, const Flow& flow, BlockId block) {
     const std::vector<BlockId>& successors = function.blocks[block].successors;
     if (successors.size() != 1 || function.blocks[successors[0]].predecessors.size() != 1 ||
-        flow.loop_of(block) != flow.loop_of(successors[0])) {
+        flow.loop_of(block) != flow.loop_of(successors[0]))
         return false;
-    }
     const BlockId next = successors[0];
     function.blocks[block].code.pop_back();
     take_code(function, next, block);
     function.blocks[block].successors = std::exchange(function.blocks[next].successors, {});
-    for (const BlockId successor : function.blocks[block].successors) {
+    for (const BlockId successor : function.blocks[block].successors)
         std::ranges::replace(function.blocks[successor].predecessors, next, block);
-    }
     return true;
 }
 
@@ -88,12 +82,10 @@ bool flatten(Function& function, BlockId head, const std::array<Arm, 2>& arms) {
     const std::span<const Value> phis = function.phis(join);
     std::size_t work =
         function.blocks[arms[0].block].code.size() + function.blocks[arms[1].block].code.size() - 2;
-    for (const Value phi : phis) {
+    for (const Value phi : phis)
         work += input(phi, arms[0]) != input(phi, arms[1]) ? 1 : 0;
-    }
-    if (work > max_flattened_work) {
+    if (work > max_flattened_work)
         return false;
-    }
 
     const Instruction branch = function.terminator(head);
     for (const Arm& arm : arms) {
@@ -115,27 +107,24 @@ bool flatten(Function& function, BlockId head, const std::array<Arm, 2>& arms) {
     for (const Arm& arm : arms) {
         function.unlink(head, arm.block);
         function.unlink(arm.block, function.blocks[arm.block].successors[0]);
-        if (arm.last != arm.block && function.blocks[arm.last].predecessors.empty()) {
+        if (arm.last != arm.block && function.blocks[arm.last].predecessors.empty())
             function.unlink(arm.last, join);
-        }
     }
     return true;
 }
 
 bool try_to_flatten(Function& function, BlockId head) {
     constexpr std::size_t max_ways_in = 32;
-    if (function.blocks[head].successors.size() != 2) {
+    if (function.blocks[head].successors.size() != 2)
         return false;
-    }
     for (const auto& [first_passes, second_passes] :
          {std::pair{false, false}, {false, true}, {true, false}}) {
         const auto first = find_arm(function, function.blocks[head].successors[0], first_passes);
         const auto second = find_arm(function, function.blocks[head].successors[1], second_passes);
         if (first && second && first->join == second->join &&
             !function.blocks[first->join].repeats &&
-            function.blocks[first->join].predecessors.size() <= max_ways_in) {
+            function.blocks[first->join].predecessors.size() <= max_ways_in)
             return flatten(function, head, {*first, *second});
-        }
     }
     return false;
 }
@@ -153,9 +142,8 @@ void flatten_branches(Function& function) {
             absorb_successor(function, flow, head);
             // What is now one block may be an arm of the branch around it.
             const Block& flat = function.blocks[head];
-            if (flat.successors.size() == 1 && flat.predecessors.size() == 1) {
+            if (flat.successors.size() == 1 && flat.predecessors.size() == 1)
                 head = flat.predecessors[0];
-            }
         }
     }
     sweep(function);

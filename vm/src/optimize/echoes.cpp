@@ -24,22 +24,18 @@ struct MovingIndex {
 std::optional<MovingIndex> moving_index(const Function& function, const Flow& flow,
                                         const Loop& loop, Value index) {
     const auto [rest, offset] = split_offset(function, index);
-    if (rest == none) {
+    if (rest == none)
         return std::nullopt;
-    }
     const Instruction& sum = function[rest];
-    if (sum.opcode == Opcode::phi && sum.block == loop.header) {
+    if (sum.opcode == Opcode::phi && sum.block == loop.header)
         return MovingIndex{rest, none, offset};
-    }
     for (std::size_t side = 0; side < 2 && sum.opcode == Opcode::add; ++side) {
-        if (flow.contains(loop, function[sum.operands[side]].block)) {
+        if (flow.contains(loop, function[sum.operands[side]].block))
             continue;
-        }
         const auto [counter, shift] = split_offset(function, sum.operands[1 - side]);
         if (counter != none && function[counter].opcode == Opcode::phi &&
-            function[counter].block == loop.header) {
+            function[counter].block == loop.header)
             return MovingIndex{counter, sum.operands[side], offset + shift};
-        }
     }
     return std::nullopt;
 }
@@ -51,12 +47,10 @@ std::map<std::uint32_t, std::vector<Value>> accesses_in(const Function& function
     for (const BlockId block : blocks_of(function, loop)) {
         for (const Value value : function.blocks[block].code) {
             const Opcode opcode = function[value].opcode;
-            if (opcode == Opcode::call || opcode == Opcode::serve) {
+            if (opcode == Opcode::call || opcode == Opcode::serve)
                 return {};
-            }
-            if (opcode == Opcode::load || opcode == Opcode::store) {
+            if (opcode == Opcode::load || opcode == Opcode::store)
                 accesses[function[value].immediate].push_back(value);
-            }
         }
     }
     return accesses;
@@ -95,21 +89,18 @@ void forward_echoes(const Module& module, Function& function) {
     bool found = false;
     for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
         const Loop& loop = flow.loops()[index];
-        if (!flow.is_innermost(index)) {
+        if (!flow.is_innermost(index))
             continue;
-        }
         for (const auto& [region, accesses] : accesses_in(function, loop)) {
             const auto is_store = [&](Value access) {
                 return function[access].opcode == Opcode::store;
             };
-            if (std::ranges::count_if(accesses, is_store) != 1) {
+            if (std::ranges::count_if(accesses, is_store) != 1)
                 continue;
-            }
             const auto store = std::ranges::find_if(accesses, is_store);
             const auto written = moving_index(function, flow, loop, function[*store].operands[0]);
-            if (!written || !flow.dominates(function[*store].block, loop.latch)) {
+            if (!written || !flow.dominates(function[*store].block, loop.latch))
                 continue;
-            }
             const Offset next = split_offset(function, function[written->counter].operands[1]);
             for (const Value load : std::span(accesses.begin(), store)) {
                 const auto read = moving_index(function, flow, loop, function[load].operands[0]);
@@ -121,9 +112,8 @@ void forward_echoes(const Module& module, Function& function) {
             }
         }
     }
-    if (found) {
+    if (found)
         build_ssa(function);
-    }
 }
 
 } // namespace afterglow::vm::optimize

@@ -22,9 +22,8 @@ std::vector<bool> values_wanted_as_integers(const Function& function, const Flow
             const Instruction& user = function[value];
             if (user.opcode == Opcode::to_index || user.opcode == Opcode::to_integer ||
                 user.opcode == Opcode::modulo ||
-                (user.opcode == Opcode::branch && flow.is_header(block))) {
+                (user.opcode == Opcode::branch && flow.is_header(block)))
                 waiting.insert(waiting.end(), user.operands.begin(), user.operands.end());
-            }
         }
     }
     while (!waiting.empty()) {
@@ -51,12 +50,10 @@ public:
 
     void run() {
         ranges_.walk([&](Value value) { visit(value); });
-        for (const Value phi : twin_phis_) {
+        for (const Value phi : twin_phis_)
             convert_inputs(phi);
-        }
-        for (auto& [value, instruction] : rewrites_) {
+        for (auto& [value, instruction] : rewrites_)
             function_[value] = std::move(instruction);
-        }
         for (const BlockId block : function_.order) {
             auto& code = function_.blocks[block].code = std::move(code_[block]);
             std::stable_partition(code.begin(), code.end(), [&](Value value) {
@@ -68,9 +65,8 @@ public:
 
 private:
     Value emit(Instruction instruction) {
-        if (const Value known = fold(function_, instruction); known != none) {
+        if (const Value known = fold(function_, instruction); known != none)
             return known;
-        }
         instruction.block = block_;
         return code_[block_].emplace_back(function_.add(std::move(instruction)));
     }
@@ -99,18 +95,16 @@ private:
         const Instruction original = function_[value];
         block_ = original.block;
         Instruction changed = original;
-        for (Value& witness : std::span(changed.operands).last(changed.witnesses)) {
+        for (Value& witness : std::span(changed.operands).last(changed.witnesses))
             witness = twins_[witness] != none ? twins_[witness] : witness;
-        }
         switch (original.opcode) {
         case Opcode::to_index:
         case Opcode::to_integer:
             narrow_conversion(value, changed);
             break;
         case Opcode::confine:
-            if (ranges_[original.operands[0]].within(0, ranges_[original.operands[1]].low)) {
+            if (ranges_[original.operands[0]].within(0, ranges_[original.operands[1]].low))
                 replace(value, original.operands[0]);
-            }
             break;
         case Opcode::check:
         case Opcode::branch:
@@ -120,23 +114,20 @@ private:
         default:
             break;
         }
-        if (original.type == Type::number) {
+        if (original.type == Type::number)
             give_twin(value, changed);
-        }
-        if (changed.operands != original.operands || changed.opcode != original.opcode) {
+        if (changed.operands != original.operands || changed.opcode != original.opcode)
             rewrites_.emplace_back(value, std::move(changed));
-        }
         code_[block_].push_back(value);
     }
 
     void narrow_conversion(Value value, Instruction& conversion) {
         const Value number = conversion.operands[0];
         Value integer = has_twin(number) ? twin(number) : quotient(number);
-        if (integer != none) {
+        if (integer != none)
             replace(value, integer);
-        } else if (ranges_[number].whole || ranges_[number].low >= 0) {
+        else if (ranges_[number].whole || ranges_[number].low >= 0)
             conversion.opcode = Opcode::to_integer;
-        }
     }
 
     void narrow_test(Instruction& test) {
@@ -185,9 +176,8 @@ private:
 
     void give_twin(Value value, const Instruction& instruction) {
         const Range range = ranges_[value];
-        if (!range.is_exact()) {
+        if (!range.is_exact())
             return;
-        }
         if (instruction.opcode == Opcode::to_number) {
             twins_[value] =
                 ranges_[instruction.operands[0]].is_exact() ? instruction.operands[0] : none;
@@ -206,23 +196,20 @@ private:
         // These are cheaper to convert from their twins than to compute a second time.
         const bool is_costly =
             instruction.opcode == Opcode::phi || instruction.opcode == Opcode::modulo;
-        if (twins_[value] != none && is_costly && !range.may_be_negative_zero) {
+        if (twins_[value] != none && is_costly && !range.may_be_negative_zero)
             replace(value, emit(Opcode::to_number, Type::number, {twins_[value]}));
-        }
     }
 
     Value arithmetic_twin(Value value, const Instruction& instruction) {
         const std::vector<Value>& operands = instruction.operands;
-        if (instruction.opcode == Opcode::floor) {
+        if (instruction.opcode == Opcode::floor)
             return quotient(operands[0]);
-        }
         const auto can_convert = [&](Value operand) {
             return has_twin(operand) || (wanted_[value] && ranges_[operand].is_exact());
         };
         const bool is_select = instruction.opcode == Opcode::select;
-        if (!std::all_of(operands.begin() + (is_select ? 2 : 0), operands.end(), can_convert)) {
+        if (!std::all_of(operands.begin() + (is_select ? 2 : 0), operands.end(), can_convert))
             return none;
-        }
         const auto negative = [&] {
             return emit(Opcode::subtract, Type::integer, {function_.integer(0), twin(operands[0])});
         };
@@ -272,31 +259,25 @@ private:
         const Range a = ranges_[sum.operands[0]];
         const Range b = ranges_[sum.operands[1]];
         const bool adds = sum.opcode == Opcode::add;
-        if (a.high + (adds ? b.high : -b.low) > max_whole) {
+        if (a.high + (adds ? b.high : -b.low) > max_whole)
             integer = by_constant(Opcode::min, integer, max_whole);
-        }
-        if (a.low + (adds ? b.low : -b.high) < -max_whole) {
+        if (a.low + (adds ? b.low : -b.high) < -max_whole)
             integer = by_constant(Opcode::max, integer, -max_whole);
-        }
         return integer;
     }
 
     Value remainder(Value number, double divisor) {
         const Range a = ranges_[number];
-        if (divisor < 1) {
+        if (divisor < 1)
             return none;
-        }
-        if (std::has_single_bit(static_cast<std::uint32_t>(divisor))) {
+        if (std::has_single_bit(static_cast<std::uint32_t>(divisor)))
             return by_constant(Opcode::bit_and, twin(number), divisor - 1);
-        }
         const double bias = -divisor * std::floor(a.low / divisor);
-        if (a.high + bias >= max_whole) {
+        if (a.high + bias >= max_whole)
             return none;
-        }
         const Value raised = by_constant(Opcode::add, twin(number), bias);
-        if (a.high + bias >= 2 * divisor) {
+        if (a.high + bias >= 2 * divisor)
             return by_constant(Opcode::modulo, raised, divisor);
-        }
         return emit(Opcode::confine, Type::integer,
                     {raised, by_constant(Opcode::subtract, raised, divisor)});
     }
@@ -305,25 +286,21 @@ private:
     /// quotient is never rounded up to the next whole number.
     Value quotient(Value division) {
         const Opcode opcode = function_[division].opcode;
-        if (opcode != Opcode::divide && opcode != Opcode::multiply) {
+        if (opcode != Opcode::divide && opcode != Opcode::multiply)
             return none;
-        }
         const Value dividend = function_[division].operands[0];
         const Range by = ranges_[function_[division].operands[1]];
         const double divisor = opcode == Opcode::divide ? by.low : 1 / by.low;
         if (!by.within(by.low, by.low) || !(divisor >= 1 && divisor <= max_whole) ||
             divisor != std::floor(divisor) || !ranges_[dividend].is_exact() ||
-            !ranges_[dividend].within(1 - max_whole, max_whole - 1)) {
+            !ranges_[dividend].within(1 - max_whole, max_whole - 1))
             return none;
-        }
         const auto whole = static_cast<std::uint32_t>(divisor);
-        if (std::has_single_bit(whole)) {
+        if (std::has_single_bit(whole))
             return by_constant(Opcode::shift_right, twin(dividend), std::countr_zero(whole));
-        }
         const double least = std::min(0.0, std::floor(ranges_[dividend].low / divisor));
-        if (opcode != Opcode::divide || ranges_[dividend].high - least * divisor >= max_whole) {
+        if (opcode != Opcode::divide || ranges_[dividend].high - least * divisor >= max_whole)
             return none;
-        }
         const Value raised = by_constant(Opcode::subtract, twin(dividend), least * divisor);
         return by_constant(Opcode::add, by_constant(Opcode::divide, raised, divisor), least);
     }

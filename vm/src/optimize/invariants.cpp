@@ -15,9 +15,8 @@ void hoist_invariants(const Module& module, Function& function) {
     const auto loop_to_leave = [&](const Instruction& instruction) {
         const bool is_load = instruction.opcode == Opcode::load && !is_wide(instruction.type);
         std::uint32_t left = none;
-        if (!is_load && behaviour(instruction.opcode) != Behaviour::pure) {
+        if (!is_load && behaviour(instruction.opcode) != Behaviour::pure)
             return left;
-        }
         for (std::uint32_t index = flow.loop_of(instruction.block); index != none;
              index = flow.loops()[index].parent) {
             const auto is_inside = [&](Value operand) {
@@ -26,23 +25,20 @@ void hoist_invariants(const Module& module, Function& function) {
             // Wide values stay close to their loop, so that scalar code never has to keep them.
             if (std::ranges::any_of(instruction.operands, is_inside) ||
                 (is_load && module.may_change(instruction.immediate, writes[index])) ||
-                (is_wide(instruction.type) && left != none)) {
+                (is_wide(instruction.type) && left != none))
                 break;
-            }
             left = index;
         }
         return left;
     };
 
     for (const BlockId block : function.order) {
-        if (flow.loop_of(block) == none) {
+        if (flow.loop_of(block) == none)
             continue;
-        }
         std::erase_if(function.blocks[block].code, [&](Value value) {
             const std::uint32_t loop = loop_to_leave(function[value]);
-            if (loop == none) {
+            if (loop == none)
                 return false;
-            }
             const BlockId preheader = flow.loops()[loop].preheader;
             if (function[value].opcode == Opcode::load) {
                 const Value index =
@@ -67,9 +63,8 @@ void hold_constants(Function& function) {
                user.opcode != Opcode::shift_down && user.opcode != Opcode::shift_up;
     };
     for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
-        if (!flow.is_innermost(index)) {
+        if (!flow.is_innermost(index))
             continue;
-        }
         std::unordered_map<Value, Value> held;
         for (const BlockId block : blocks_of(function, flow.loops()[index])) {
             for (const Value user : function.blocks[block].code) {
@@ -79,9 +74,8 @@ void hold_constants(Function& function) {
                     const Type type = function[constant].type;
                     if (function[constant].block != none || type == Type::integer ||
                         (function[user].opcode == Opcode::select && at >= 2 &&
-                         function[constant].immediate == 0)) {
+                         function[constant].immediate == 0))
                         continue;
-                    }
                     Value& holder = held.try_emplace(constant, none).first->second;
                     if (holder == none) {
                         holder = function.insert_last(

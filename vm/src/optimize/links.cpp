@@ -22,9 +22,8 @@ std::vector<Value> conversions_round(const Function& function, Value phi) {
                                 ? split_offset(function, function[link].operands[0]).base
                                 : none;
         if (index == none || (function[index].opcode != Opcode::to_index &&
-                              function[index].opcode != Opcode::to_integer)) {
+                              function[index].opcode != Opcode::to_integer))
             return {};
-        }
         conversions.push_back(index);
         link = function[index].operands[0];
     }
@@ -70,9 +69,8 @@ void shorten(Function& function, BlockId header, Value phi, std::span<const Valu
 void shorten_links(Function& function) {
     bool found = false;
     for (const BlockId header : function.order) {
-        if (!function.blocks[header].repeats || function.blocks[header].predecessors.size() != 2) {
+        if (!function.blocks[header].repeats || function.blocks[header].predecessors.size() != 2)
             continue;
-        }
         const std::span<const Value> phis = function.phis(header);
         for (const Value phi : std::vector(phis.begin(), phis.end())) {
             if (const std::vector<Value> conversions = conversions_round(function, phi);
@@ -82,9 +80,8 @@ void shorten_links(Function& function) {
             }
         }
     }
-    if (found) {
+    if (found)
         sweep(function);
-    }
 }
 
 } // namespace afterglow::vm::optimize

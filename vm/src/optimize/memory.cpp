@@ -14,17 +14,13 @@ std::vector<ir::RegionSet> writes_of_loops(const ir::Module& module, const ir::F
                                            const ir::Flow& flow) {
     std::vector<ir::RegionSet> writes(flow.loops().size());
     for (const ir::BlockId block : function.order) {
-        if (const std::uint32_t loop = flow.loop_of(block); loop != ir::none) {
-            for (const ir::Value value : function.blocks[block].code) {
+        if (const std::uint32_t loop = flow.loop_of(block); loop != ir::none)
+            for (const ir::Value value : function.blocks[block].code)
                 module.add_writes(function[value], writes[loop]);
-            }
-        }
     }
-    for (std::size_t loop = writes.size(); loop-- > 0;) {
-        if (const std::uint32_t parent = flow.loops()[loop].parent; parent != ir::none) {
+    for (std::size_t loop = writes.size(); loop-- > 0;)
+        if (const std::uint32_t parent = flow.loops()[loop].parent; parent != ir::none)
             writes[parent] |= writes[loop];
-        }
-    }
     return writes;
 }
 

@@ -38,15 +38,13 @@ std::vector<PromotedCell> cells_to_promote(const Function& function, const Flow&
             const Instruction& access = function[value];
             if ((access.opcode != Opcode::load && access.opcode != Opcode::store) ||
                 access.site != none || flow.loop_of(block) != index ||
-                flow.contains(loop, function[access.operands[0]].block)) {
+                flow.contains(loop, function[access.operands[0]].block))
                 continue;
-            }
             auto cell = std::ranges::find_if(
                 cells, [&](const PromotedCell& known) { return known.is_accessed_by(access); });
             if (cell == cells.end()) {
-                if (cells.size() == max_candidates) {
+                if (cells.size() == max_candidates)
                     continue;
-                }
                 cell = cells.insert(cell, {access.immediate, access.operands[0]});
             }
             (access.opcode == Opcode::load ? cell->loaded : cell->stored) = true;
@@ -97,9 +95,8 @@ void promote_in_loop(const Module& module, Function& function, const Loop& loop,
             for (const PromotedCell& cell : cells) {
                 Instruction& instruction = function[value];
                 if (!cell.is_accessed_by(instruction)) {
-                    if (may_overwrite(module, function, instruction, cell)) {
+                    if (may_overwrite(module, function, instruction, cell))
                         reload(block, cell);
-                    }
                 } else if (instruction.opcode == Opcode::store) {
                     instruction.site = cell.local;
                     set(block, cell, instruction.operands[1]);
@@ -121,18 +118,16 @@ void promote_cells(const Module& module, Function& function) {
     bool promoted = false;
     for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
         const Loop& loop = flow.loops()[index];
-        if (loop.last - loop.first > max_promoting_blocks) {
+        if (loop.last - loop.first > max_promoting_blocks)
             continue;
-        }
         if (std::vector<PromotedCell> cells = cells_to_promote(function, flow, index);
             !cells.empty()) {
             promote_in_loop(module, function, loop, cells);
             promoted = true;
         }
     }
-    if (promoted) {
+    if (promoted)
         build_ssa(function);
-    }
 }
 
 } // namespace afterglow::vm::optimize

@@ -32,9 +32,8 @@ template <typename Operation>
 Range over_corners(const Range& a, const Range& b, Operation operation) {
     const std::array corners = {operation(a.low, b.low), operation(a.low, b.high),
                                 operation(a.high, b.low), operation(a.high, b.high)};
-    if (std::ranges::any_of(corners, [](double corner) { return std::isnan(corner); })) {
+    if (std::ranges::any_of(corners, [](double corner) { return std::isnan(corner); }))
         return {.whole = a.whole && b.whole};
-    }
     const auto [low, high] = std::ranges::minmax(corners);
     return {low, high, a.whole && b.whole, a.may_be_nan || b.may_be_nan};
 }
@@ -59,9 +58,8 @@ Range product_range(const Range& a, const Range& b) {
 }
 
 Range quotient_range(const Range& a, const Range& b, bool of_integers) {
-    if (spans_zero(b)) {
+    if (spans_zero(b))
         return {};
-    }
     Range quotient = over_corners(a, b, std::divides());
     if (of_integers) {
         return a.low < 0 ? Range{}
@@ -73,9 +71,8 @@ Range quotient_range(const Range& a, const Range& b, bool of_integers) {
 }
 
 Range remainder_range(const Range& a, const Range& b) {
-    if (b.low <= 0 || !is_finite(b)) {
+    if (b.low <= 0 || !is_finite(b))
         return {.whole = a.whole && b.whole};
-    }
     const bool whole = a.whole && b.whole;
     const double high = whole && b.high <= ir::max_whole ? b.high - 1 : b.high;
     return {0, high, whole, a.may_be_nan || b.may_be_nan || !is_finite(a), false};
@@ -96,9 +93,8 @@ Range rounded_range(const Range& a, double low, double high) {
 Range maths_range(bytecode::Op op, const Range& a) {
     // With room for the last places of the functions' errors.
     constexpr double about_one = 1.0001;
-    if (op == bytecode::Op::sin || op == bytecode::Op::cos) {
+    if (op == bytecode::Op::sin || op == bytecode::Op::cos)
         return {-about_one, about_one, false, a.may_be_nan || !is_finite(a)};
-    }
     return {};
 }
 
@@ -175,17 +171,14 @@ Range unrounded_range(const ir::Module& module, const ir::Instruction& instructi
 /// a < b, or with `or_equal` a <= b, unless one of them is NaN.
 void assume_order(Range& a, Range& b, bool or_equal) {
     const auto at_most = [&](const Range& range, double bound) {
-        if (!range.whole || std::abs(bound) > ir::max_whole) {
+        if (!range.whole || std::abs(bound) > ir::max_whole)
             return bound;
-        }
         return or_equal ? std::floor(bound) : std::ceil(bound) - 1;
     };
-    if (!b.may_be_nan) {
+    if (!b.may_be_nan)
         a.high = std::min(a.high, at_most(a, b.high));
-    }
-    if (!a.may_be_nan) {
+    if (!a.may_be_nan)
         b.low = std::max(b.low, -at_most(b, -a.low));
-    }
 }
 
 void assume_different(Range& a, const Range& b) {
@@ -217,9 +210,8 @@ Range result_range(const ir::Module& module, const ir::Instruction& instruction,
 
 bool assume(Condition condition, bool holds, Range& a, Range& b) {
     if (condition >= Condition::below) {
-        if (b.low < 0 || (a.low < 0 && !holds)) {
+        if (b.low < 0 || (a.low < 0 && !holds))
             return true;
-        }
         a.low = std::max(a.low, 0.0);
         condition = condition == Condition::below ? Condition::less : Condition::less_equal;
     }
@@ -228,9 +220,8 @@ bool assume(Condition condition, bool holds, Range& a, Range& b) {
         holds = !holds;
     }
     const Range first = a;
-    if (holds) {
+    if (holds)
         a.may_be_nan = b.may_be_nan = false;
-    }
     if (condition != Condition::equal) {
         assume_order(holds ? a : b, holds ? b : a, (condition == Condition::less_equal) == holds);
     } else if (holds) {

@@ -14,12 +14,10 @@ constexpr Range no_range{endless, -endless, true, false, false};
 /// A bound that a turn of a loop has moved goes straight to the next one that matters.
 Range widened_range(const Range& before, Range after, ir::Type type) {
     const Range widest = Range::anything(type);
-    if (after.low < before.low) {
+    if (after.low < before.low)
         after.low = after.low >= 0 ? 0 : after.low >= -ir::max_whole ? -ir::max_whole : widest.low;
-    }
-    if (after.high > before.high) {
+    if (after.high > before.high)
         after.high = after.high <= ir::max_whole ? ir::max_whole : widest.high;
-    }
     return after;
 }
 
@@ -29,9 +27,8 @@ RangeAnalysis::RangeAnalysis(const ir::Module& module, const ir::Function& funct
                              const ir::Flow& flow)
     : module_(module), function_(function), flow_(flow), ranges_(function.values.size()),
       incoming_(function.values.size(), no_range) {
-    for (const auto& [key, constant] : function.constants) {
+    for (const auto& [key, constant] : function.constants)
         ranges_[constant] = result_range(module, function[constant], {});
-    }
     for (changed_ = !flow.loops().empty(); changed_; ++round_) {
         changed_ = false;
         walk({});
@@ -50,9 +47,8 @@ void RangeAnalysis::walk(const std::function<void(ir::Value)>& visit) {
             enter(block, visit);
         },
         [&](ir::BlockId) {
-            for (; undo_.size() > marks.back(); undo_.pop_back()) {
+            for (; undo_.size() > marks.back(); undo_.pop_back())
                 ranges_[undo_.back().first] = undo_.back().second;
-            }
             marks.pop_back();
         });
 }
@@ -61,9 +57,8 @@ void RangeAnalysis::enter(ir::BlockId block, const std::function<void(ir::Value)
     const ir::Block& current = function_.blocks[block];
     if (current.predecessors.size() == 1) {
         const ir::Instruction& way_in = function_.terminator(current.predecessors[0]);
-        if (way_in.opcode == Opcode::branch) {
+        if (way_in.opcode == Opcode::branch)
             learn(way_in, function_.blocks[way_in.block].successors[0] == block);
-        }
     }
     std::array<Range, 4> inputs;
     for (const ir::Value value : current.code) {
@@ -76,29 +71,24 @@ void RangeAnalysis::enter(ir::BlockId block, const std::function<void(ir::Value)
             ranges_[value] = std::exchange(incoming_[value], no_range);
         } else if (instruction.type != ir::Type::nothing) {
             for (std::size_t index = 0;
-                 index < std::min(inputs.size(), instruction.operands.size()); ++index) {
+                 index < std::min(inputs.size(), instruction.operands.size()); ++index)
                 inputs[index] = ranges_[instruction.operands[index]];
-            }
             ranges_[value] = result_range(module_, instruction, inputs);
         }
-        if (visit) {
+        if (visit)
             visit(value);
-        }
-        if (opcode == Opcode::check) {
+        if (opcode == Opcode::check)
             learn(function_[value], true);
-        }
     }
-    for (const ir::BlockId successor : current.successors) {
+    for (const ir::BlockId successor : current.successors)
         pass_on(block, successor);
-    }
 }
 
 void RangeAnalysis::learn(const ir::Instruction& test, bool holds) {
     Range a = ranges_[test.operands[0]];
     Range b = ranges_[test.operands[1]];
-    if (!assume(test.condition, holds, a, b) || a.low > a.high || b.low > b.high) {
+    if (!assume(test.condition, holds, a, b) || a.low > a.high || b.low > b.high)
         return;
-    }
     refine(test.operands[0], a);
     refine(test.operands[1], b);
 
@@ -109,16 +99,14 @@ void RangeAnalysis::learn(const ir::Instruction& test, bool holds) {
         number.low = std::max(number.low, a.low);
         number.high = std::min(number.high, number.whole ? a.high : a.high + 1);
         number.may_be_nan = false;
-        if (number.low <= number.high) {
+        if (number.low <= number.high)
             refine(index.operands[0], number);
-        }
     }
 }
 
 void RangeAnalysis::refine(ir::Value value, const Range& range) {
-    if (!function_[value].is_constant()) {
+    if (!function_[value].is_constant())
         undo_.emplace_back(value, std::exchange(ranges_[value], range));
-    }
 }
 
 void RangeAnalysis::pass_on(ir::BlockId from, ir::BlockId to) {

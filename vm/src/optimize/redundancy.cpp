@@ -25,9 +25,8 @@ public:
 
     void run() {
         for (const BlockId block : function_.order) {
-            if (flow_.is_header(block)) {
+            if (flow_.is_header(block))
                 writes_.push_back({.regions = &loop_writes_[flow_.loop_of(block)]});
-            }
             last_touch_ = none;
             for (const Value value : function_.blocks[block].code) {
                 ++clock_;
@@ -66,16 +65,14 @@ private:
         std::uint64_t hash =
             (static_cast<std::uint64_t>(form_of(instruction)) << 32 | instruction.immediate) *
             factor;
-        for (const Value operand : key_of(instruction)) {
+        for (const Value operand : key_of(instruction))
             hash = (std::rotl(hash, 23) + operand) * factor;
-        }
         constexpr std::size_t probes = 4;
         Entry* oldest = nullptr;
         for (std::size_t probe = 0; probe < probes; ++probe) {
             Entry& entry = table_[((hash >> 40) + probe) & (table_.size() - 1)];
-            if (matches(entry, instruction)) {
+            if (matches(entry, instruction))
                 return entry;
-            }
             oldest = oldest == nullptr || entry.clock < oldest->clock ? &entry : oldest;
         }
         *oldest = {};
@@ -83,9 +80,8 @@ private:
     }
 
     bool matches(const Entry& entry, const Instruction& instruction) const {
-        if (entry.value == none) {
+        if (entry.value == none)
             return false;
-        }
         const Instruction& earlier = function_[entry.value];
         return form_of(earlier) == form_of(instruction) &&
                earlier.immediate == instruction.immediate &&
@@ -100,15 +96,13 @@ private:
     }
 
     bool is_overwritten(const Entry& entry, const Instruction& load) const {
-        if (module_.regions[load.immediate].steady) {
+        if (module_.regions[load.immediate].steady)
             return false;
-        }
         return writes_.size() - entry.writes > max_writes_back ||
                std::ranges::any_of(
                    std::span(writes_).subspan(entry.writes), [&](const Write& write) {
-                       if (write.regions != nullptr) {
+                       if (write.regions != nullptr)
                            return module_.may_change(load.immediate, *write.regions);
-                       }
                        const Instruction& store = function_[write.store];
                        return store.immediate == load.immediate &&
                               (is_wide(function_[store.operands[1]].type) ||
@@ -122,9 +116,8 @@ private:
         case Opcode::store:
         case Opcode::scatter:
             writes_.push_back({value});
-            if (!is_wide(function_[instruction.operands[1]].type)) {
+            if (!is_wide(function_[instruction.operands[1]].type))
                 entry_for(instruction) = {value, clock_, writes_.size()};
-            }
             return;
         case Opcode::call:
         case Opcode::serve:
@@ -134,17 +127,15 @@ private:
                                 ? &module_.functions[instruction.immediate].writes
                                 : &module_.request_writes[instruction.immediate]});
         case Opcode::touch:
-            if (matches({last_touch_}, instruction)) {
+            if (matches({last_touch_}, instruction))
                 return function_.replace(value, instruction.operands[0]);
-            }
             last_touch_ = value;
             return;
         case Opcode::load:
             return is_wide(instruction.type) ? void() : reuse(value);
         case Opcode::check:
-            if (fold_condition(function_, function_[value]).known == true) {
+            if (fold_condition(function_, function_[value]).known == true)
                 return function_.replace(value, instruction.operands[0]);
-            }
             return reuse(value);
         case Opcode::branch:
             return visit_branch(value);
@@ -175,17 +166,15 @@ private:
         Instruction& branch = function_[value];
         std::vector<BlockId>& successors = function_.blocks[branch.block].successors;
         auto [known, inverted] = fold_condition(function_, branch);
-        if (inverted) {
+        if (inverted)
             std::swap(successors[0], successors[1]);
-        }
         Entry& entry = entry_for(branch);
         if (!known && is_available(entry, branch.block)) {
             const std::vector<BlockId>& earlier =
                 function_.blocks[function_[entry.value].block].successors;
             if (flow_.dominates(earlier[0], branch.block) ||
-                flow_.dominates(earlier[1], branch.block)) {
+                flow_.dominates(earlier[1], branch.block))
                 known = flow_.dominates(earlier[0], branch.block);
-            }
         }
         if (!known) {
             entry = {value, clock_};

@@ -24,9 +24,8 @@ std::span<const Value> whole_parts(const Function& function, const Instruction& 
     constexpr std::array keeping = {
         Opcode::phi, Opcode::add, Opcode::subtract, Opcode::multiply, Opcode::modulo,
         Opcode::min, Opcode::max, Opcode::negate,   Opcode::abs,      Opcode::select};
-    if (instruction.type != Type::number || std::ranges::count(keeping, instruction.opcode) == 0) {
+    if (instruction.type != Type::number || std::ranges::count(keeping, instruction.opcode) == 0)
         return {};
-    }
     const auto parts = instruction.inputs().subspan(instruction.opcode == Opcode::select ? 2 : 0);
     return std::ranges::any_of(parts, is_fraction) ? std::span<const Value>() : parts;
 }
@@ -44,9 +43,8 @@ std::vector<bool> find_suspects(const Function& function, const Flow& flow) {
                                  opcode == Opcode::call || opcode == Opcode::floor ||
                                  std::ranges::any_of(whole_parts(function, function[value]),
                                                      [&](Value part) { return unknown[part]; });
-                if (is_last_round && opcode == Opcode::to_index && flow.loop_of(block) != none) {
+                if (is_last_round && opcode == Opcode::to_index && flow.loop_of(block) != none)
                     waiting.push_back(function[value].operands[0]);
-                }
             }
         }
     }
@@ -70,16 +68,13 @@ std::vector<Value> guesses_in(const Function& function, const Loop& loop,
     std::size_t size = 0;
     for (const BlockId block : blocks_of(function, loop)) {
         size += function.blocks[block].code.size();
-        if (size > max_copied_instructions) {
+        if (size > max_copied_instructions)
             return {};
-        }
         for (const Value value : function.blocks[block].code) {
-            for (const Value part : whole_parts(function, function[value])) {
+            for (const Value part : whole_parts(function, function[value]))
                 if (suspects[value] && suspects[part] && guesses.size() < max_guesses &&
-                    qualifies(function[part]) && std::ranges::count(guesses, part) == 0) {
+                    qualifies(function[part]) && std::ranges::count(guesses, part) == 0)
                     guesses.push_back(part);
-                }
-            }
         }
     }
     return guesses;
@@ -90,15 +85,13 @@ void guess_ahead_of_loops(Function& function) {
     const std::vector<bool> suspects = find_suspects(function, flow);
     std::vector<Guarded> parts;
     for (const Loop& loop : flow.loops()) {
-        if (!parts.empty() && flow.contains(parts.back().stretch, loop.header)) {
+        if (!parts.empty() && flow.contains(parts.back().stretch, loop.header))
             continue;
-        }
         const auto is_outside = [&](const Instruction& source) {
             return !flow.contains(loop, source.block);
         };
-        if (auto guesses = guesses_in(function, loop, suspects, is_outside); !guesses.empty()) {
+        if (auto guesses = guesses_in(function, loop, suspects, is_outside); !guesses.empty())
             parts.push_back({loop, std::move(guesses)});
-        }
     }
     make_versions(function, flow, parts);
 }
@@ -110,13 +103,11 @@ BlockId split_block(Function& function, BlockId block, std::size_t index) {
     function.blocks[rest].code.assign(code.begin() + static_cast<std::ptrdiff_t>(index),
                                       code.end());
     code.resize(index);
-    for (const Value value : function.blocks[rest].code) {
+    for (const Value value : function.blocks[rest].code)
         function[value].block = rest;
-    }
     function.blocks[rest].successors.swap(function.blocks[block].successors);
-    for (const BlockId successor : function.blocks[rest].successors) {
+    for (const BlockId successor : function.blocks[rest].successors)
         std::ranges::replace(function.blocks[successor].predecessors, block, rest);
-    }
     function.append(block, {.opcode = Opcode::jump});
     function.link(block, rest);
     return rest;
@@ -143,18 +134,16 @@ void guess_within_turns(Function& function, BlockId first_copy) {
     const Loop* taken = nullptr;
     for (const Loop& loop : flow.loops()) {
         if (loop.header >= first_copy || (taken != nullptr && flow.contains(*taken, loop.header)) ||
-            !has_moving_limit(function, flow, loop)) {
+            !has_moving_limit(function, flow, loop))
             continue;
-        }
         const BlockId body = function.blocks[loop.header].successors[0];
         const auto is_loaded_first = [&](const Instruction& source) {
             return source.opcode == Opcode::load && source.block == body;
         };
         std::vector<Value> guesses = guesses_in(function, loop, suspects, is_loaded_first);
         if (guesses.empty() || body == loop.latch || !flow.contains(loop, body) ||
-            flow.is_header(body)) {
+            flow.is_header(body))
             continue;
-        }
         const std::vector<Value>& code = function.blocks[body].code;
         const auto last_guess =
             std::find_first_of(code.rbegin(), code.rend(), guesses.begin(), guesses.end());
@@ -163,25 +152,22 @@ void guess_within_turns(Function& function, BlockId first_copy) {
             {{.preheader = body, .header = rests[body], .latch = loop.latch}, std::move(guesses)});
         taken = &loop;
     }
-    if (parts.empty()) {
+    if (parts.empty())
         return;
-    }
 
     std::vector<BlockId> order;
     for (const BlockId block : function.order) {
         order.push_back(block);
-        if (rests.contains(block)) {
+        if (rests.contains(block))
             order.push_back(rests[block]);
-        }
     }
     function.order = std::move(order);
     const Flow split(function);
     for (auto& [stretch, guesses] : parts) {
         stretch.first = stretch.last = split.position(stretch.header);
         while (function.order[stretch.last + 1] != stretch.latch &&
-               split.dominates(stretch.header, function.order[stretch.last + 1])) {
+               split.dominates(stretch.header, function.order[stretch.last + 1]))
             ++stretch.last;
-        }
     }
     make_versions(function, split, parts);
 }

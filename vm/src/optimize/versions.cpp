@@ -63,14 +63,12 @@ private:
             order.push_back(copies[block] = function_.add_block());
             owners_[block] = owners_[copies[block]] = part.stretch.header;
             function_.blocks[copies[block]] = function_.blocks[block];
-            for (const Value value : std::exchange(function_.blocks[copies[block]].code, {})) {
+            for (const Value value : std::exchange(function_.blocks[copies[block]].code, {}))
                 copies_[value] = function_.append(copies[block], function_[value]);
-            }
         }
         end_with_jump(copies[right], copies[part.stretch.header]);
-        for (const BlockId block : blocks) {
+        for (const BlockId block : blocks)
             connect_copy(part, block, copies, order);
-        }
     }
 
     Value copy_of(const Guarded& part, Value value) {
@@ -80,14 +78,11 @@ private:
     void connect_copy(const Guarded& part, BlockId block,
                       std::unordered_map<BlockId, BlockId>& copies, std::vector<BlockId>& order) {
         const BlockId copy = copies[block];
-        for (const Value value : function_.blocks[copy].code) {
-            for (Value& operand : function_[value].operands) {
+        for (const Value value : function_.blocks[copy].code)
+            for (Value& operand : function_[value].operands)
                 operand = copy_of(part, operand);
-            }
-        }
-        for (BlockId& predecessor : function_.blocks[copy].predecessors) {
+        for (BlockId& predecessor : function_.blocks[copy].predecessors)
             predecessor = copies[predecessor];
-        }
         for (std::size_t way = 0; way < function_.blocks[block].successors.size(); ++way) {
             const BlockId to = function_.blocks[block].successors[way];
             if (flow_.contains(part.stretch, to)) {
@@ -127,9 +122,8 @@ private:
                     const BlockId where =
                         is_phi ? function_.blocks[block].predecessors[index] : block;
                     if (owner_of(function_[value].block) == none ||
-                        owner_of(function_[value].block) == owner_of(where)) {
+                        owner_of(function_[value].block) == owner_of(where))
                         continue;
-                    }
                     const auto [entry, is_new] = locals.try_emplace(value, function_.locals.size());
                     if (is_new) {
                         function_.add_local(function_[value].type);
@@ -163,9 +157,8 @@ private:
 } // namespace
 
 void make_versions(Function& function, const Flow& flow, std::span<const Guarded> parts) {
-    if (!parts.empty()) {
+    if (!parts.empty())
         Versioning(function, flow).run(parts);
-    }
 }
 
 } // namespace afterglow::vm::optimize

@@ -67,9 +67,8 @@ Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
 std::string argument_text(float value, const Strings& strings) {
     constexpr std::uint32_t most_characters = 40;
     const std::optional<Strings::Entry> string = strings.find(value);
-    if (!string) {
+    if (!string)
         return bytecode::number_text(value);
-    }
     const char* end = string->text.data();
     utf8::unchecked::advance(end, std::min(string->characters, most_characters));
     return fmt::format("\"{}{}\"", std::string_view(string->text.data(), end),
@@ -112,9 +111,8 @@ Diagnostic item_fault(const Pool& pool, Slot item, std::string_view use) {
 
 void FaultReport::add_site(const Program& program, const std::vector<ir::Site>& sites,
                            std::uint32_t site, std::span<const float> witnesses) {
-    if (sites[site].hazard != ir::Hazard::call) {
+    if (sites[site].hazard != ir::Hazard::call)
         diagnostic_ = hazard_fault(*program.layout, sites[site], witnesses);
-    }
     for (; site != ir::none; site = sites[site].caller) {
         const std::uint32_t function = sites[site].function;
         const std::size_t count = std::min<std::size_t>(
@@ -134,12 +132,10 @@ std::optional<Diagnostic> FaultReport::take(const Program& program, const String
     for (std::size_t index = 0; diagnostic_ && index < frames_.size(); ++index) {
         const Frame& frame = frames_[index];
         const Location where = program.code->sources.locate(frame.place);
-        if (index == 0 && diagnostic_->location.line == 0) {
+        if (index == 0 && diagnostic_->location.line == 0)
             diagnostic_->location = where;
-        }
-        if (index == inner_frames_shown && omitted_ > 0) {
+        if (index == inner_frames_shown && omitted_ > 0)
             diagnostic_->notes.push_back(fmt::format("... {} more calls ...", omitted_));
-        }
         diagnostic_->notes.push_back(fmt::format(
             "{} {}{}", index == 0 ? "in" : "called from",
             call_text(program.code->functions[frame.function], frame.arguments, strings),

@@ -21,27 +21,23 @@ template <typename Improve>
 void for_each_function(ir::Module& module, Improve improve) {
     constexpr std::size_t values_worth_a_thread = 2000;
     std::size_t values = 0;
-    for (const ir::Function& function : module.functions) {
+    for (const ir::Function& function : module.functions)
         values += function.values.size();
-    }
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         const TickFloatMode mode;
-        for (std::size_t index = next++; index < module.functions.size(); index = next++) {
+        for (std::size_t index = next++; index < module.functions.size(); index = next++)
             improve(module.functions[index]);
-        }
     };
     std::vector<std::future<void>> others;
     const std::size_t threads =
         std::min({values / values_worth_a_thread, module.functions.size(),
                   std::size_t{std::thread::hardware_concurrency()}, std::size_t{8}});
-    while (others.size() + 1 < threads) {
+    while (others.size() + 1 < threads)
         others.push_back(std::async(std::launch::async, work));
-    }
     work();
-    for (std::future<void>& other : others) {
+    for (std::future<void>& other : others)
         other.get();
-    }
 }
 
 } // namespace
@@ -65,9 +61,8 @@ Machine::Machine(std::shared_ptr<const Program> program, const Host& host, Machi
         const bool is_wide = options.wide && is_native && native::wide_supported();
         for_each_function(module, [&](ir::Function& function) {
             optimize::optimize_function(module, function);
-            if (is_wide) {
+            if (is_wide)
                 widen::widen_loops(module, function);
-            }
             if (is_native) {
                 optimize::shorten_links(function);
                 optimize::hold_constants(function);
@@ -91,15 +86,12 @@ TickResult Machine::tick(State& state) {
     const std::uint32_t current = state.header().scene;
     const ir::Entry scene = current < parts_->scenes.size() ? parts_->scenes[current] : ir::Entry{};
     for (const std::uint32_t function :
-         {starts ? top.start : ir::none, starts ? scene.start : ir::none, top.tick, scene.tick}) {
-        if (function != ir::none && !parts_->executable->run(function, state)) {
+         {starts ? top.start : ir::none, starts ? scene.start : ir::none, top.tick, scene.tick})
+        if (function != ir::none && !parts_->executable->run(function, state))
             break;
-        }
-    }
     TickResult result = parts_->runtime.end_tick();
-    if (!result.fault) {
+    if (!result.fault)
         state.end_tick();
-    }
     return result;
 }
 

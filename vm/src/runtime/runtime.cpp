@@ -73,9 +73,8 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
         const std::size_t first = rows_.size();
         host_.iterators[request.index].run(call);
         flush_tiny(std::span(rows_).subspan(first));
-        if (rows_.size() > max_row_cells) {
+        if (rows_.size() > max_row_cells)
             throw Error("this loop has too many turns to list", "ask for fewer items at once");
-        }
         workspace_.exchange().rows = rows_.data();
         [[fallthrough]];
     }
@@ -106,9 +105,8 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
     case ir::Service::spawn: {
         const Place place = result.bits;
         result.bits = state.spawn(state.layout().pools[request.index]);
-        if (result.bits == nowhere_item) {
+        if (result.bits == nowhere_item)
             warn_of_full_pool(request.index, place);
-        }
         break;
     }
     case ir::Service::clear:
@@ -117,9 +115,8 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
     case ir::Service::print: {
         const std::string_view line = message();
         call.spend(work_of_a_line + work_of_a_byte * std::ssize(line));
-        if (options_.print) {
+        if (options_.print)
             options_.print(line);
-        }
         break;
     }
     case ir::Service::fail:
@@ -135,9 +132,8 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
 }
 
 void Runtime::warn_of_full_pool(std::uint32_t pool, Place place) {
-    if (warned_[pool] || !options_.warn) {
+    if (warned_[pool] || !options_.warn)
         return;
-    }
     warned_[pool] = true;
     const Pool& full = program_->layout->pools[pool];
     options_.warn(
@@ -150,9 +146,8 @@ void Runtime::warn_of_full_pool(std::uint32_t pool, Place place) {
 
 void Runtime::unwind(std::uint32_t exit) noexcept {
     const Exit& taken = exits_[exit];
-    if (sites_[taken.site].hazard == ir::Hazard::call && !report_.is_raised()) {
+    if (sites_[taken.site].hazard == ir::Hazard::call && !report_.is_raised())
         return;
-    }
     std::vector<float> values;
     for (const Witness& witness :
          std::span(witnesses_).subspan(taken.first_witness, taken.witnesses)) {
@@ -163,9 +158,8 @@ void Runtime::unwind(std::uint32_t exit) noexcept {
 }
 
 TickResult Runtime::end_tick() {
-    if (exception_) {
+    if (exception_)
         std::rethrow_exception(std::exchange(exception_, nullptr));
-    }
     return {.fault = report_.take(*program_, state_->strings()),
             .quit = std::exchange(quit_, false)};
 }

@@ -23,9 +23,8 @@ Strings::Entry string_operand(const Call& call) {
 /// Where the character with this index begins. Only in ASCII is that known without counting.
 const char* find_character(const Call& call, const Strings::Entry& string, std::uint32_t index) {
     const char* at = string.text.data();
-    if (string.characters == string.text.size()) {
+    if (string.characters == string.text.size())
         return at + index;
-    }
     call.spend(2 * std::int64_t{index});
     utf8::unchecked::advance(at, index);
     return at;

@@ -10,9 +10,8 @@ namespace afterglow::vm::runtime {
 
 Workspace::Workspace() {
     add_cells(sizeof(Exchange) / sizeof(Cell));
-    for (std::int32_t lane = 0; lane < ir::lanes; ++lane) {
+    for (std::int32_t lane = 0; lane < ir::lanes; ++lane)
         cells()[lane_numbers_cell + lane].integer = lane;
-    }
 }
 
 std::uint32_t Workspace::add_cells(std::uint32_t count) {

@@ -15,11 +15,9 @@ void read_bodies(ByteReader& in, bytecode::Code& code, const Layout& layout, con
 /// The index of the host's function, iterator or asset kind that has this id.
 template <typename Entry>
 std::uint32_t find_by_id(const std::vector<Entry>& entries, std::uint32_t id) {
-    for (std::uint32_t index = 0; index < entries.size(); ++index) {
-        if (entries[index].id == id) {
+    for (std::uint32_t index = 0; index < entries.size(); ++index)
+        if (entries[index].id == id)
             return index;
-        }
-    }
     throw Error("the bytecode uses a built-in that this version does not have",
                 "it is damaged, or was made by a later version");
 }

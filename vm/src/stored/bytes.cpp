@@ -28,18 +28,16 @@ std::optional<int> to_digits(float value, std::size_t places, int least, int mos
     const double digits = std::round(static_cast<double>(value) * powers_of_ten[places]);
     if (digits >= least && digits <= most &&
         std::bit_cast<std::uint32_t>(from_digits(static_cast<int>(digits), places)) ==
-            std::bit_cast<std::uint32_t>(value)) {
+            std::bit_cast<std::uint32_t>(value))
         return static_cast<int>(digits);
-    }
     return std::nullopt;
 }
 
 } // namespace
 
 void ByteWriter::count(std::size_t value) {
-    for (; value >= 0x80; value >>= 7) {
+    for (; value >= 0x80; value >>= 7)
         byte(value | 0x80);
-    }
     byte(value);
 }
 
@@ -53,9 +51,8 @@ void ByteWriter::number(float value) {
         byte(code::literal);
         return count(string_number(value));
     }
-    if (const auto small = to_digits(value, 0, 0, code::wholes.count - 1)) {
+    if (const auto small = to_digits(value, 0, 0, code::wholes.count - 1))
         return byte(code::wholes.first + *small);
-    }
     for (std::size_t places = 0; places <= 2; ++places) {
         if (const auto digits =
                 to_digits(value, places, places == 0 ? 0 : -128, places == 0 ? 255 : 127)) {
@@ -73,15 +70,13 @@ void ByteWriter::number(float value) {
         }
     }
     byte(static_cast<std::uint8_t>(bytecode::Op::constant));
-    for (int shift = 0; shift < 32; shift += 8) {
+    for (int shift = 0; shift < 32; shift += 8)
         byte(std::bit_cast<std::uint32_t>(value) >> shift);
-    }
 }
 
 void expect(bool holds, std::string_view what) {
-    if (!holds) {
+    if (!holds)
         throw Error(fmt::format("the bytecode is damaged: {}", what));
-    }
 }
 
 std::uint8_t ByteReader::peek() const {
@@ -107,9 +102,8 @@ std::uint32_t ByteReader::count() {
         const std::uint8_t next = byte();
         value |= std::uint64_t{next & 0x7fU} << shift;
         expect(value <= INT32_MAX && shift <= 28, "a count is too large");
-        if (next < 0x80) {
+        if (next < 0x80)
             return static_cast<std::uint32_t>(value);
-        }
     }
 }
 
@@ -158,14 +152,12 @@ float ByteReader::number() {
 std::optional<float> ByteReader::number_after(std::uint8_t first) {
     const auto little_endian = [&](int bytes) {
         std::uint32_t bits = 0;
-        for (int index = 0; index < bytes; ++index) {
+        for (int index = 0; index < bytes; ++index)
             bits |= std::uint32_t{byte()} << 8 * index;
-        }
         return bits;
     };
-    if (code::wholes.holds(first)) {
+    if (code::wholes.holds(first))
         return first - code::wholes.first;
-    }
     switch (first) {
     case code::literal:
         return string_value(index(max_strings + 1));

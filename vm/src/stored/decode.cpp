@@ -19,39 +19,43 @@ public:
     std::shared_ptr<const Program> run() {
         settings();
         layout_.arrays = bytecode::host_arrays(host_);
-        table(layout_.arrays, [&] { return array(); });
-        table(layout_.pools, [&] { return pool(); });
-        table(layout_.scenes, [&] { return made_up_if_empty(in_.name()); });
-        table(program_.constants, [&] { return NamedConstant{in_.name(), in_.number()}; });
+        table(
+            layout_.arrays, [&] { return array(); });
+        table(
+            layout_.pools, [&] { return pool(); });
+        table(
+            layout_.scenes, [&] { return made_up_if_empty(in_.name()); });
+        table(
+            program_.constants,
+            [&] {
+                return NamedConstant{in_.name(), in_.number()};
+            });
         table(program_.assets, [&] { return asset(); });
-        for (Asset& each : program_.assets) {
-            for (Property& property : each.properties) {
+        for (Asset& each : program_.assets)
+            for (Property& property : each.properties)
                 resolve_assets(property.value);
-            }
-        }
         code_.strings = {{}};
         code_.messages = {bytecode::failed_assertion()};
-        table(code_.strings, [&] { return text(); });
-        table(code_.messages, [&] { return text(); });
+        table(
+            code_.strings, [&] { return text(); });
+        table(
+            code_.messages, [&] { return text(); });
         table(code_.functions, [&] { return signature(); });
         code_.top = entry();
-        while (code_.scenes.size() < layout_.scenes.size()) {
+        while (code_.scenes.size() < layout_.scenes.size())
             code_.scenes.push_back(entry());
-        }
         // The tables are verified first, since reading the bodies relies on them.
         bytecode::verify(code_, layout_, host_);
         read_bodies(in_, code_, layout_, host_);
         expect(in_.left() == 0, "it goes on after its end");
         bytecode::verify(code_, layout_, host_);
-        if (version_ == 1) {
+        if (version_ == 1)
             upgrade_from_version_1(code_, layout_, host_);
-        }
         layout_.numbers_strings = version_ == 1 || (flags_ & program_flag::from_version_1) != 0;
         if (!layout_.numbers_strings) {
             program_.oldest_hashes = 2;
-            for (std::size_t scene = 0; scene < layout_.scenes.size(); ++scene) {
+            for (std::size_t scene = 0; scene < layout_.scenes.size(); ++scene)
                 layout_.scene_values.push_back(name_value(scene));
-            }
         }
         bytecode::complete_layout(layout_, code_, host_);
         program_.layout = std::make_shared<const Layout>(std::move(layout_));
@@ -62,9 +66,8 @@ public:
 private:
     template <typename Entry, typename Read>
     void table(std::vector<Entry>& into, Read read) {
-        for (std::uint32_t left = in_.entries(); left > 0; --left) {
+        for (std::uint32_t left = in_.entries(); left > 0; --left)
             into.push_back(read());
-        }
     }
 
     std::string made_up_if_empty(std::string name) {
@@ -81,28 +84,27 @@ private:
         }
         flags_ = in_.index(program_flag::all + 1);
         program_.classic = (flags_ & program_flag::classic) != 0;
-        if ((flags_ & program_flag::title) != 0) {
+        if ((flags_ & program_flag::title) != 0)
             program_.title = in_.text();
-        }
-        if ((flags_ & program_flag::id) != 0) {
+        if ((flags_ & program_flag::id) != 0)
             program_.id = in_.text();
-        }
-        if ((flags_ & program_flag::rate) != 0) {
+        if ((flags_ & program_flag::rate) != 0)
             layout_.rate = in_.number();
-        }
-        if ((flags_ & program_flag::aspect) != 0) {
+        if ((flags_ & program_flag::aspect) != 0)
             program_.aspect = in_.number();
-        }
         expect(program_.aspect >= 1 / bytecode::max_aspect &&
                    program_.aspect <= bytecode::max_aspect,
                "its aspect is out of range");
         if ((flags_ & program_flag::name_lists) != 0) {
-            table(layout_.name_lists, [&] {
-                NameList list{in_.name()};
-                expect(!list.kind.empty(), "a list of names has no kind");
-                table(list.names, [&] { return in_.name(); });
-                return list;
-            });
+            table(
+                layout_.name_lists,
+                [&] {
+                    NameList list{in_.name()};
+                    expect(!list.kind.empty(), "a list of names has no kind");
+                    table(
+                        list.names, [&] { return in_.name(); });
+                    return list;
+                });
         }
     }
 
@@ -121,9 +123,8 @@ private:
                    (into.lifetime == Lifetime::save && into.name[0] != '#'),
                "a saved value has no name");
         into.hidden = (flags & cell_flag::hidden) != 0;
-        if ((flags & cell_flag::refers) != 0) {
+        if ((flags & cell_flag::refers) != 0)
             into.refers_to = in_.count();
-        }
         return flags;
     }
 
@@ -132,12 +133,10 @@ private:
         const std::uint32_t flags = cell_head(array);
         array.width = array.rank > 0 ? in_.count() : 1;
         array.height = array.rank > 1 ? in_.count() : 1;
-        if ((flags & cell_flag::initial) != 0) {
+        if ((flags & cell_flag::initial) != 0)
             array.initial.resize(array.rank > 0 ? in_.index(in_.left()) : 1);
-        }
-        for (float& value : array.initial) {
+        for (float& value : array.initial)
             value = (flags & cell_flag::bytes) != 0 ? static_cast<float>(in_.byte()) : in_.number();
-        }
         if ((flags & cell_flag::meanings) != 0) {
             array.meaning = meaning();
             for (std::uint32_t left = in_.entries(); left > 0; --left) {
@@ -174,9 +173,8 @@ private:
         expect(asset.number > 0 && numbers.insert(asset.number).second &&
                    (!kind.single || numbers.size() == 1),
                "an asset is declared twice");
-        if (!kind.single && form.name.empty()) {
+        if (!kind.single && form.name.empty())
             asset.file = in_.text();
-        }
         std::set<const PropertyRule*> seen;
         table(asset.properties, [&] {
             const PropertyRule& rule = form.properties[in_.index(form.properties.size())];
@@ -201,11 +199,13 @@ private:
         } else if (kind == PropertyKind::asset) {
             value.number = static_cast<float>(in_.index(max_entries));
         } else {
-            table(value.list, [&] {
-                const std::uint32_t tag =
-                    in_.index(static_cast<std::size_t>(PropertyKind::list) + 1);
-                return property_value(static_cast<PropertyKind>(tag), depth + 1);
-            });
+            table(
+                value.list,
+                [&] {
+                    const std::uint32_t tag =
+                        in_.index(static_cast<std::size_t>(PropertyKind::list) + 1);
+                    return property_value(static_cast<PropertyKind>(tag), depth + 1);
+                });
         }
         return value;
     }
@@ -218,9 +218,8 @@ private:
             value.text = program_.assets[index].keyword;
             value.number = static_cast<float>(program_.assets[index].number);
         }
-        for (PropertyValue& each : value.list) {
+        for (PropertyValue& each : value.list)
             resolve_assets(each);
-        }
     }
 
     bytecode::Text text() {
@@ -232,9 +231,8 @@ private:
             expect(piece.insertion != bytecode::Insertion::none, "a value has no format");
             piece.width = static_cast<std::uint8_t>(format >> format_flag::width_shift);
             piece.zeros = (format & format_flag::zeros) != 0;
-            if ((format & format_flag::decimals) != 0) {
+            if ((format & format_flag::decimals) != 0)
                 piece.decimals = in_.byte();
-            }
             return piece;
         });
         pieces.push_back({in_.text()});

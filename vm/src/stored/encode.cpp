@@ -26,25 +26,28 @@ public:
 
     std::string run() {
         settings();
-        table(std::span(layout_.arrays).subspan(host_.cells.size()),
-              [&](const Array& each) { array(each); });
-        table(layout_.pools, [&](const Pool& each) { pool(each); });
+        table(
+            std::span(layout_.arrays).subspan(host_.cells.size()),
+            [&](const Array& each) { array(each); });
+        table(
+            layout_.pools, [&](const Pool& each) { pool(each); });
         table(layout_.scenes, [&](const std::string& name) { out_.text(keeps(name) ? name : ""); });
         std::vector<NamedConstant> constants = program_.constants;
         std::erase_if(constants, [&](const NamedConstant& each) { return !keeps(each.name); });
-        table(constants, [&](const NamedConstant& each) {
-            out_.text(each.name);
-            out_.number(each.value);
-        });
+        table(
+            constants,
+            [&](const NamedConstant& each) {
+                out_.text(each.name);
+                out_.number(each.value);
+            });
         table(program_.assets, [&](const Asset& each) { asset(each); });
-        for (const std::vector<bytecode::Text>* texts : {&code_.strings, &code_.messages}) {
-            table(std::span(*texts).subspan(1), [&](const bytecode::Text& each) { text(each); });
-        }
+        for (const std::vector<bytecode::Text>* texts : {&code_.strings, &code_.messages})
+            table(
+                std::span(*texts).subspan(1), [&](const bytecode::Text& each) { text(each); });
         table(code_.functions, [&](const bytecode::Function& each) { signature(each); });
         entry(code_.top);
-        for (const bytecode::Entry& scene : code_.scenes) {
+        for (const bytecode::Entry& scene : code_.scenes)
             entry(scene);
-        }
         return out_.bytes + write_bodies(code_, layout_, host_);
     }
 
@@ -78,40 +81,37 @@ private:
                    (program_.id.empty() ? 0 : program_flag::id) |
                    (name_lists_.empty() ? 0 : program_flag::name_lists) |
                    (layout_.numbers_strings ? program_flag::from_version_1 : 0));
-        if (!program_.title.empty()) {
+        if (!program_.title.empty())
             out_.text(program_.title);
-        }
-        if (!program_.id.empty()) {
+        if (!program_.id.empty())
             out_.text(program_.id);
-        }
-        if (own_rate) {
+        if (own_rate)
             out_.number(layout_.rate);
-        }
-        if (own_aspect) {
+        if (own_aspect)
             out_.number(program_.aspect);
-        }
         if (!name_lists_.empty()) {
-            table(name_lists_, [&](std::uint32_t list) {
-                out_.text(layout_.name_lists[list].kind);
-                table(layout_.name_lists[list].names,
-                      [&](const std::string& name) { out_.text(name); });
-            });
+            table(
+                name_lists_,
+                [&](std::uint32_t list) {
+                    out_.text(layout_.name_lists[list].kind);
+                    table(
+                        layout_.name_lists[list].names,
+                        [&](const std::string& name) { out_.text(name); });
+                });
         }
     }
 
     /// Only a save needs names: nothing is ever reloaded over stored code.
     void find_saved_name_lists() {
         const auto add = [&](Meaning meaning) {
-            if (meaning.names && std::ranges::count(name_lists_, *meaning.names) == 0) {
+            if (meaning.names && std::ranges::count(name_lists_, *meaning.names) == 0)
                 name_lists_.push_back(*meaning.names);
-            }
         };
         for (const Array& each : layout_.arrays) {
             if (each.lifetime == Lifetime::save) {
                 add(each.meaning);
-                for (const auto& [column, meaning] : each.column_meanings) {
+                for (const auto& [column, meaning] : each.column_meanings)
                     add(meaning);
-                }
             }
         }
     }
@@ -127,12 +127,10 @@ private:
                    std::optional<std::uint32_t> refers_to) {
         const bool named = keeps(name) || needs_name;
         out_.count(flags | (named ? cell_flag::named : 0) | (refers_to ? cell_flag::refers : 0));
-        if (named) {
+        if (named)
             out_.text(name);
-        }
-        if (refers_to) {
+        if (refers_to)
             out_.count(*refers_to);
-        }
     }
 
     static std::uint32_t lifetime_flags(Lifetime lifetime) {
@@ -141,9 +139,8 @@ private:
 
     void array(const Array& array) {
         std::span<const float> initial = array.initial;
-        while (!initial.empty() && is_plain_zero(initial.back())) {
+        while (!initial.empty() && is_plain_zero(initial.back()))
             initial = initial.first(initial.size() - 1);
-        }
         const bool bytes = initial.size() > 2 && std::ranges::all_of(initial, fits_byte);
         const bool meanings = array.lifetime == Lifetime::save &&
                               (array.meaning != Meaning{} || !array.column_meanings.empty());
@@ -152,18 +149,14 @@ private:
                       lifetime_flags(array.lifetime) | (array.hidden ? cell_flag::hidden : 0) |
                       (initial.empty() ? 0 : cell_flag::initial) | (bytes ? cell_flag::bytes : 0),
                   array.name, array.lifetime == Lifetime::save, array.refers_to);
-        if (array.rank > 0) {
+        if (array.rank > 0)
             out_.count(array.width);
-        }
-        if (array.rank > 1) {
+        if (array.rank > 1)
             out_.count(array.height);
-        }
-        if (array.rank > 0 && !initial.empty()) {
+        if (array.rank > 0 && !initial.empty())
             out_.count(initial.size());
-        }
-        for (const float value : initial) {
+        for (const float value : initial)
             bytes ? out_.byte(static_cast<std::uint8_t>(value)) : out_.number(value);
-        }
         if (meanings) {
             meaning(array.meaning);
             table(array.column_meanings, [&](const auto& entry) {
@@ -182,9 +175,8 @@ private:
                   cell_head((field.hidden ? cell_flag::hidden : 0) |
                                 (initial ? cell_flag::initial : 0),
                             field.name, field.watched, field.refers_to);
-                  if (initial) {
+                  if (initial)
                       out_.number(field.initial);
-                  }
               });
     }
 
@@ -195,15 +187,12 @@ private:
         out_.count(kind.id);
         out_.count(2 * static_cast<std::size_t>(form - kind.forms.begin()) +
                    (keeps(asset.name) ? 1 : 0));
-        if (keeps(asset.name)) {
+        if (keeps(asset.name))
             out_.text(asset.name);
-        }
-        if (numbers_assets_) {
+        if (numbers_assets_)
             out_.count(asset.number);
-        }
-        if (!kind.single && asset.form.empty()) {
+        if (!kind.single && asset.form.empty())
             out_.text(asset.file);
-        }
         table(asset.properties, [&](const Property& property) {
             out_.count(static_cast<std::size_t>(
                 std::ranges::find(form->properties, property.name, &PropertyRule::name) -
@@ -241,13 +230,11 @@ private:
                            (piece.decimals ? format_flag::decimals : 0) |
                            std::uint32_t{piece.width} << format_flag::width_shift);
             }
-            if (piece.decimals) {
+            if (piece.decimals)
                 out_.byte(*piece.decimals);
-            }
         }
-        if (text.pieces.size() == text.values) {
+        if (text.pieces.size() == text.values)
             out_.text("");
-        }
     }
 
     void signature(const bytecode::Function& function) {

@@ -41,9 +41,8 @@ public:
         for (std::uint32_t index = 0; index < code_.functions.size(); ++index) {
             function_ = &code_.functions[index];
             text_ += function_name(index);
-            for (std::uint32_t local = 0; local < function_->parameters; ++local) {
+            for (std::uint32_t local = 0; local < function_->parameters; ++local)
                 text_ += ' ' + local_name(local);
-            }
             text_ += ":\n";
             block(function_->body, 1);
         }
@@ -103,18 +102,16 @@ private:
             const std::string named = subject(node);
             text_ +=
                 fmt::format("({}{}{}", operation(node.op).name, named.empty() ? "" : " ", named);
-            for (const Expression& operand : node.operands) {
+            for (const Expression& operand : node.operands)
                 expression(operand);
-            }
             text_ += ')';
         }
     }
 
     void line(std::size_t depth, std::string_view head, std::span<const Expression> operands = {}) {
         text_.append(2 * depth, ' ').append(head);
-        for (const Expression& operand : operands) {
+        for (const Expression& operand : operands)
             expression(operand);
-        }
         text_ += '\n';
     }
 
@@ -147,15 +144,13 @@ private:
 
     void block(const Block& statements, std::size_t depth) {
         for (const Statement& node : statements) {
-            if (node.kind != StatementKind::branch) {
+            if (node.kind != StatementKind::branch)
                 line(depth, head(node), node.operands);
-            }
             for (std::size_t index = 0; index < node.blocks.size(); ++index) {
-                if (node.kind == StatementKind::branch && index < node.operands.size()) {
+                if (node.kind == StatementKind::branch && index < node.operands.size())
                     line(depth, index == 0 ? "if" : "else if", {&node.operands[index], 1});
-                } else if (index > 0 && !node.blocks[index].empty()) {
+                else if (index > 0 && !node.blocks[index].empty())
                     line(depth, node.kind == StatementKind::branch ? "else" : "step");
-                }
                 block(node.blocks[index], depth + 1);
             }
         }

@@ -22,9 +22,8 @@ public:
     void function(bytecode::Function& function) {
         function_ = &function;
         stack_.clear();
-        for (std::uint32_t parameter = 0; parameter < function.parameters; ++parameter) {
+        for (std::uint32_t parameter = 0; parameter < function.parameters; ++parameter)
             stack_.push_back(parameter);
-        }
         function.body = closed_block(0);
     }
 
@@ -45,14 +44,12 @@ private:
     Expression expression(std::uint32_t depth) {
         const std::uint8_t first = in_.byte();
         if (first == code::define || first == code::define_far) {
-            if (!recalling_) {
+            if (!recalling_)
                 (first == code::define ? near_ : far_).push_back(in_.position);
-            }
             return node(in_.byte(), depth);
         }
-        if (first != code::recall_far && !code::recalls.holds(first)) {
+        if (first != code::recall_far && !code::recalls.holds(first))
             return node(first, depth);
-        }
         const std::vector<std::size_t>& defined = first == code::recall_far ? far_ : near_;
         const std::size_t number =
             first == code::recall_far ? in_.count() : first - code::recalls.first;
@@ -67,9 +64,8 @@ private:
 
     Expression node(std::uint8_t first, std::uint32_t depth) {
         count_node(depth, bytecode::max_expression_depth);
-        if (const std::optional<float> value = in_.number_after(first)) {
+        if (const std::optional<float> value = in_.number_after(first))
             return emit::constant(*value);
-        }
         Expression result = is_abbreviation(first) ? abbreviation(first, depth) : head(first);
         if (result.op == Op::host_call) {
             const std::size_t given =
@@ -77,9 +73,8 @@ private:
             result.operands =
                 host_arguments(given, host_.functions[result.index].parameters, depth + 1);
         }
-        for (const std::size_t count = operand_count(result); result.operands.size() < count;) {
+        for (const std::size_t count = operand_count(result); result.operands.size() < count;)
             result.operands.push_back(expression(depth + 1));
-        }
         result.type = bytecode::check_node(result, around());
         return result;
     }
@@ -89,17 +84,15 @@ private:
     }
 
     Expression abbreviation(std::uint8_t first, std::uint32_t depth) {
-        if (first == code::dt) {
+        if (first == code::dt)
             return emit::constant(1 / layout_.rate);
-        }
         if (first == code::item) {
             const std::uint32_t item = in_.count();
             return emit::constant(static_cast<float>(item % 2), bytecode::Type::item_of(item / 2));
         }
         Expression left = expression(depth + 1);
-        if (first == code::above_half) {
+        if (first == code::above_half)
             return emit::above_half(std::move(left));
-        }
         Expression right = expression(depth + 3);
         return emit::nearly_equal(std::move(left), std::move(right));
     }
@@ -108,9 +101,8 @@ private:
     Expression head(std::uint8_t first) {
         Expression result;
         const auto from = [&](Run run, Op op) {
-            if (run.holds(first)) {
+            if (run.holds(first))
                 result = {.op = op, .index = static_cast<std::uint32_t>(first - run.first)};
-            }
             return run.holds(first);
         };
         const bool by_rank = from(code::arrays, Op::variable);
@@ -176,9 +168,8 @@ private:
             branch.operands.push_back(expression(0));
             branch.blocks.push_back(open_block(depth + 1));
         } while (in_.accept(code::otherwise_if));
-        if (in_.byte() == code::otherwise) {
+        if (in_.byte() == code::otherwise)
             branch.blocks.push_back(closed_block(depth + 1));
-        }
         return branch;
     }
 
@@ -198,15 +189,13 @@ private:
             loop.operands[1] = expression(0);
         } else {
             loop.op = static_cast<Op>(in_.byte());
-            while (loop.operands.size() < 3) {
+            while (loop.operands.size() < 3)
                 loop.operands.push_back(expression(0));
-            }
         }
         const std::size_t outer = stack_.size();
         loop.local = static_cast<std::uint32_t>(function_->locals.size());
-        for (const bytecode::Type type : bytecode::check_loop_head(loop, around())) {
+        for (const bytecode::Type type : bytecode::check_loop_head(loop, around()))
             stack_.push_back(add_local(type));
-        }
         stack_.resize(outer + named);
         loop.blocks.push_back(closed_block(depth + 1));
         stack_.resize(outer);
@@ -267,9 +256,8 @@ private:
         case code::leave:
         case code::leave_with:
             result.kind = StatementKind::leave;
-            if (first == code::leave_with) {
+            if (first == code::leave_with)
                 result.operands.push_back(expression(0));
-            }
             return result;
         default:
             return store(expression(0),
@@ -281,9 +269,8 @@ private:
     Block open_block(std::uint32_t depth) {
         const std::size_t outer = stack_.size();
         Block block;
-        while (in_.peek() < code::end || in_.peek() > code::otherwise_if) {
+        while (in_.peek() < code::end || in_.peek() > code::otherwise_if)
             block.push_back(statement(depth));
-        }
         stack_.resize(outer);
         return block;
     }
@@ -310,9 +297,8 @@ private:
 
 void read_bodies(ByteReader& in, bytecode::Code& code, const Layout& layout, const Host& host) {
     BodyReader reader(in, code, layout, host);
-    for (bytecode::Function& function : code.functions) {
+    for (bytecode::Function& function : code.functions)
         reader.function(function);
-    }
 }
 
 } // namespace afterglow::vm::stored

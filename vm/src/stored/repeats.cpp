@@ -25,11 +25,9 @@ struct Repeat {
 /// Longest first, since what lies within a recalled expression is no longer there to be shared.
 void choose_repeats(std::vector<Repeat>& repeats, const std::vector<Extent>& expressions) {
     std::vector<Repeat*> order;
-    for (Repeat& repeat : repeats) {
-        if (repeat.uses.size() > 1) {
+    for (Repeat& repeat : repeats)
+        if (repeat.uses.size() > 1)
             order.push_back(&repeat);
-        }
-    }
     std::ranges::stable_sort(order, std::greater{}, &Repeat::length);
     std::vector<bool> gone(expressions.size());
     for (Repeat* repeat : order) {
@@ -39,13 +37,13 @@ void choose_repeats(std::vector<Repeat>& repeats, const std::vector<Extent>& exp
             const std::size_t use = repeat->uses[index];
             for (std::size_t inner = use + 1;
                  inner < expressions.size() && expressions[inner].begin < expressions[use].end;
-                 ++inner) {
+                 ++inner)
                 gone[inner] = true;
-            }
         }
     }
     // The one-byte codes go to those that are used most.
-    std::erase_if(order, [](const Repeat* repeat) { return !repeat->shared; });
+    std::erase_if(
+        order, [](const Repeat* repeat) { return !repeat->shared; });
     std::ranges::stable_sort(order, std::greater{},
                              [](const Repeat* repeat) { return repeat->uses.size(); });
     for (std::size_t rank = code::recalls.count; rank < order.size(); ++rank) {
@@ -66,9 +64,8 @@ std::string share_repeats(std::string_view bytes, const std::vector<Extent>& exp
         if (end - begin > 1 && end - begin <= longest_repeat) {
             const auto [entry, added] =
                 known.try_emplace(bytes.substr(begin, end - begin), repeats.size());
-            if (added) {
+            if (added)
                 repeats.push_back({std::ssize(entry->first)});
-            }
             repeat_of[index] = entry->second;
             repeats[entry->second].uses.push_back(index);
         }
@@ -82,9 +79,8 @@ std::string share_repeats(std::string_view bytes, const std::vector<Extent>& exp
     for (std::size_t index = 0; index < expressions.size(); ++index) {
         Repeat& repeat = repeats[repeat_of[index]];
         const auto [begin, end] = expressions[index];
-        if (!repeat.shared || begin < copied) {
+        if (!repeat.shared || begin < copied)
             continue;
-        }
         out.bytes += bytes.substr(copied, begin - copied);
         copied = repeat.number ? end : begin;
         if (!repeat.number) {

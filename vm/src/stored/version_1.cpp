@@ -25,11 +25,9 @@ public:
     void run() {
         code_.functions.push_back({.parameters = 2, .locals = {{}, {}}});
         Statement with_values{.kind = bytecode::StatementKind::branch};
-        for (std::uint32_t number = 0; number < code_.strings.size(); ++number) {
-            if (code_.strings[number].values > 0) {
+        for (std::uint32_t number = 0; number < code_.strings.size(); ++number)
+            if (code_.strings[number].values > 0)
                 add_literal_with_values(number, with_values);
-            }
-        }
         if (cells_ > 0) {
             layout_.arrays.push_back({.name = "string.values",
                                       .rank = 1,
@@ -38,9 +36,8 @@ public:
                                       .hidden = true});
         }
         code_.functions[spell_].body = spelling(std::move(with_values));
-        for (std::uint32_t function = 0; function < spell_; ++function) {
+        for (std::uint32_t function = 0; function < spell_; ++function)
             rewrite(code_.functions[function].body);
-        }
     }
 
 private:
@@ -56,9 +53,8 @@ private:
         constexpr float deepest = 8;
         Block body = {emit::when(emit::maths(Op::greater, depth(), emit::constant(deepest)),
                                  emit::leave(emit::constant(0)))};
-        if (!with_values.operands.empty()) {
+        if (!with_values.operands.empty())
             body.push_back(std::move(with_values));
-        }
         const Expression last = emit::constant(static_cast<float>(code_.strings.size() - 1));
         const Expression is_literal = emit::maths(
             Op::equal, number(),
@@ -97,26 +93,21 @@ private:
 
     void spell_insertions(const bytecode::Text& text, std::vector<Expression>& values,
                           const Expression& nesting) const {
-        for (std::size_t index = 0; index < values.size(); ++index) {
-            if (text.pieces[index].insertion == bytecode::Insertion::string) {
+        for (std::size_t index = 0; index < values.size(); ++index)
+            if (text.pieces[index].insertion == bytecode::Insertion::string)
                 values[index] = spelled(std::move(values[index]), nesting);
-            }
-        }
     }
 
     void spell_arguments(const std::vector<Parameter>& parameters,
                          std::vector<Expression>& arguments) const {
-        for (std::size_t index = 0; index < arguments.size(); ++index) {
-            if (parameters[index].kind == ParameterKind::string) {
+        for (std::size_t index = 0; index < arguments.size(); ++index)
+            if (parameters[index].kind == ParameterKind::string)
                 arguments[index] = spelled(std::move(arguments[index]));
-            }
-        }
     }
 
     void rewrite(Expression& node) const {
-        for (Expression& operand : node.operands) {
+        for (Expression& operand : node.operands)
             rewrite(operand);
-        }
         if (node.op == Op::string) {
             const auto keeper = keepers_.find(node.index);
             node = keeper == keepers_.end() ? emit::constant(static_cast<float>(node.index))
@@ -132,15 +123,12 @@ private:
 
     void rewrite(Block& block) const {
         for (Statement& statement : block) {
-            for (Expression& operand : statement.operands) {
+            for (Expression& operand : statement.operands)
                 rewrite(operand);
-            }
-            if (statement.kind == bytecode::StatementKind::host_loop) {
+            if (statement.kind == bytecode::StatementKind::host_loop)
                 spell_arguments(host_.iterators[statement.index].parameters, statement.operands);
-            }
-            for (Block& inner : statement.blocks) {
+            for (Block& inner : statement.blocks)
                 rewrite(inner);
-            }
         }
     }
 
@@ -160,9 +148,8 @@ public:
         : code_(code), layout_(layout), host_(host) {}
 
     void run() {
-        for (bytecode::Function& function : code_.functions) {
+        for (bytecode::Function& function : code_.functions)
             rewrite(function.body);
-        }
         std::ranges::move(added_, std::back_inserter(code_.functions));
     }
 
@@ -171,9 +158,8 @@ private:
 
     static std::optional<Expression> field(const Pool& pool, const std::string& name) {
         const Field* found = pool.find_field(name);
-        if (found == nullptr || found->refers_to) {
+        if (found == nullptr || found->refers_to)
             return std::nullopt;
-        }
         return emit::node(Op::field, static_cast<std::uint32_t>(found - pool.fields.data()), 0,
                           item());
     }
@@ -194,9 +180,8 @@ private:
         Block placements;
         for (const std::string& axis : host_.traced_fields) {
             const std::optional<Expression> position = field(pool, axis);
-            if (!position || (axis == "z" && !is_solid)) {
+            if (!position || (axis == "z" && !is_solid))
                 continue;
-            }
             Expression trace = *position;
             trace.op = Op::trace;
             const Expression step = emit::maths(Op::subtract, *position, std::move(trace));
@@ -208,9 +193,8 @@ private:
                 add_to(along, times(step, *velocity));
             }
         }
-        if (moved.is_constant()) {
+        if (moved.is_constant())
             return {};
-        }
         const float dt = 1 / layout_.rate;
         const std::optional<Expression> radius = is_solid ? std::nullopt : field(pool, "radius");
         const Expression is_long = emit::maths(
@@ -235,37 +219,31 @@ private:
                                         .index = pool,
                                         .blocks = {std::move(body)}}}});
         }
-        if (const std::optional<std::uint32_t> function = entry->second) {
+        if (const std::optional<std::uint32_t> function = entry->second)
             into.push_back(emit::call(emit::node(Op::call, *function, 0)));
-        }
     }
 
     void precede(const Statement& loop, Block& into) {
         const std::vector<Parameter>& parameters = host_.iterators[loop.index].parameters;
         std::vector<std::uint32_t> pools;
-        for (std::size_t index = 0; index < parameters.size(); ++index) {
-            if (parameters[index].kind == ParameterKind::pool) {
+        for (std::size_t index = 0; index < parameters.size(); ++index)
+            if (parameters[index].kind == ParameterKind::pool)
                 pools.push_back(static_cast<std::uint32_t>(loop.operands[index].value));
-            }
-        }
         // One pool alone is tested against the ground.
         const bool is_solid = pools.size() == 1 || std::ranges::any_of(pools, [&](auto pool) {
                                   return layout_.pools[pool].find_field("mesh") != nullptr;
                               });
-        for (const std::uint32_t pool : pools) {
+        for (const std::uint32_t pool : pools)
             add_call(pool, is_solid, into);
-        }
     }
 
     void rewrite(Block& block) {
         for (Statement& statement : std::exchange(block, {})) {
-            for (Block& inner : statement.blocks) {
+            for (Block& inner : statement.blocks)
                 rewrite(inner);
-            }
             if (statement.kind == bytecode::StatementKind::host_loop &&
-                host_.iterators[statement.index].traces) {
+                host_.iterators[statement.index].traces)
                 precede(statement, block);
-            }
             block.push_back(std::move(statement));
         }
     }

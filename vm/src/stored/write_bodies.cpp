@@ -66,9 +66,8 @@ private:
                                              const std::vector<Parameter>& parameters) {
         while (!arguments.empty()) {
             const std::optional<float> fallback = parameters[arguments.size() - 1].fallback;
-            if (!fallback || !is_exactly(arguments.back(), *fallback)) {
+            if (!fallback || !is_exactly(arguments.back(), *fallback))
                 break;
-            }
             arguments = arguments.first(arguments.size() - 1);
         }
         return arguments;
@@ -76,13 +75,11 @@ private:
 
     void host_arguments(std::span<const Expression> arguments,
                         const std::vector<Parameter>& parameters) {
-        for (std::size_t index = 0; index < arguments.size(); ++index) {
-            if (parameters[index].kind == ParameterKind::array) {
+        for (std::size_t index = 0; index < arguments.size(); ++index)
+            if (parameters[index].kind == ParameterKind::array)
                 out_.number(arguments[index].value - static_cast<float>(host_.cells.size()));
-            } else {
+            else
                 expression(arguments[index]);
-            }
-        }
     }
 
     void host_call(const Expression& node) {
@@ -120,9 +117,8 @@ private:
             return operands[0].operands[0].operands;
         } else {
             out_.byte(static_cast<std::uint8_t>(node.op));
-            if (has_index(node.op)) {
+            if (has_index(node.op))
                 out_.count(node.index);
-            }
         }
         return operands;
     }
@@ -135,9 +131,8 @@ private:
     }
 
     void all(std::span<const Expression> nodes) {
-        for (const Expression& node : nodes) {
+        for (const Expression& node : nodes)
             expression(node);
-        }
     }
 
     void store(const Statement& node) {
@@ -148,11 +143,10 @@ private:
             push_locals(target.index, 1);
             return;
         }
-        if (node.op) {
+        if (node.op)
             out_.byte(code::add_to + static_cast<int>(*node.op) - static_cast<int>(Op::add));
-        } else if (node.travels) {
+        else if (node.travels)
             out_.byte(code::travel);
-        }
         all(node.operands);
     }
 
@@ -165,9 +159,8 @@ private:
         }
         out_.byte(code::branch);
         for (std::size_t arm = 0; arm < node.blocks.size(); ++arm) {
-            if (arm < node.operands.size()) {
+            if (arm < node.operands.size())
                 expression(node.operands[arm]);
-            }
             block(node.blocks[arm], arm + 1 < node.operands.size() ? code::otherwise_if
                                     : arm + 1 < node.blocks.size() ? code::otherwise
                                                                    : code::end);
@@ -207,9 +200,8 @@ private:
         case StatementKind::store:
             return store(node);
         case StatementKind::call:
-            if (operation(node.operands[0].op).kind == bytecode::OpKind::cell) {
+            if (operation(node.operands[0].op).kind == bytecode::OpKind::cell)
                 out_.byte(code::discard);
-            }
             return all(node.operands);
         case StatementKind::branch:
             return branch(node);
@@ -219,9 +211,8 @@ private:
         case StatementKind::loop:
             out_.byte(code::loop);
             all(node.operands);
-            if (!node.blocks[1].empty()) {
+            if (!node.blocks[1].empty())
                 block(node.blocks[0], code::otherwise);
-            }
             return block(node.blocks[node.blocks[1].empty() ? 0 : 1], code::end);
         case StatementKind::jump_out:
         case StatementKind::jump_next:
@@ -237,13 +228,11 @@ private:
 
     void block(const Block& statements, std::optional<std::uint8_t> ending) {
         const std::size_t outer = stack_.size();
-        for (const Statement& node : statements) {
+        for (const Statement& node : statements)
             statement(node);
-        }
         pop_locals(outer);
-        if (ending) {
+        if (ending)
             out_.byte(*ending);
-        }
     }
 
     const Layout& layout_;
@@ -258,9 +247,8 @@ private:
 
 std::string write_bodies(const bytecode::Code& code, const Layout& layout, const Host& host) {
     BodyWriter writer(layout, host);
-    for (const bytecode::Function& function : code.functions) {
+    for (const bytecode::Function& function : code.functions)
         writer.function(function);
-    }
     return writer.finish();
 }
 

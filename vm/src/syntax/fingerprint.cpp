@@ -18,14 +18,11 @@ std::uint64_t fingerprint(const Tree& tree, const Expression& expression) {
                                   static_cast<std::uint64_t>(expression.op));
     print = combine(print, std::bit_cast<std::uint32_t>(expression.number));
     print = combine(print, fingerprint(expression.name.text));
-    if (expression.kind == ExpressionKind::string) {
-        for (const bytecode::Piece& piece : tree.texts[expression.text]) {
+    if (expression.kind == ExpressionKind::string)
+        for (const bytecode::Piece& piece : tree.texts[expression.text])
             print = combine(print, fingerprint(piece.text));
-        }
-    }
-    for (const Expression& operand : expression.operands) {
+    for (const Expression& operand : expression.operands)
         print = combine(print, fingerprint(tree, operand));
-    }
     return print;
 }
 
@@ -34,20 +31,17 @@ std::uint64_t fingerprint(const Tree& tree, const Statement& statement) {
         combine(static_cast<std::uint64_t>(statement.kind),
                 static_cast<std::uint64_t>(statement.op.value_or(bytecode::Op::constant)));
     print = combine(print, statement.is_landing ? 0 : fingerprint(statement.name.text));
-    for (const Expression& expression : statement.expressions) {
+    for (const Expression& expression : statement.expressions)
         print = combine(print, fingerprint(tree, expression));
-    }
-    for (const Block& block : statement.blocks) {
+    for (const Block& block : statement.blocks)
         print = combine(print, fingerprint(tree, block));
-    }
     return print;
 }
 
 std::uint64_t fingerprint(const Tree& tree, const Block& block) {
     std::uint64_t print = 0;
-    for (const Statement& statement : block) {
+    for (const Statement& statement : block)
         print = combine(print, fingerprint(tree, statement));
-    }
     return print;
 }
 

@@ -24,11 +24,9 @@ std::optional<Habit> find_symbol_habit(std::string_view text) {
         Habit{"#", "a colour is written `0xff8000`"},
         Habit{"`", R"(a string has double quotes, and inserts values as in "score {score}")"},
     };
-    for (const Habit& habit : habits) {
-        if (text[0] == habit.spelling[0] && text.starts_with(habit.spelling)) {
+    for (const Habit& habit : habits)
+        if (text[0] == habit.spelling[0] && text.starts_with(habit.spelling))
             return habit;
-        }
-    }
     return std::nullopt;
 }
 
@@ -68,55 +66,43 @@ std::string word_hint(std::string_view word) {
         Habit{" vec2 vec3 vec4 ", "a script has no vectors: use one number for each axis"},
     };
     const std::string spaced = fmt::format(" {} ", word);
-    for (const Habit& habit : habits) {
-        if (habit.spelling.find(spaced) != std::string_view::npos) {
+    for (const Habit& habit : habits)
+        if (habit.spelling.find(spaced) != std::string_view::npos)
             return std::string(habit.hint);
-        }
-    }
     return {};
 }
 
 std::string number_hint(std::string_view number, std::string_view suffix) {
-    if (suffix == "f" || suffix == "F") {
+    if (suffix == "f" || suffix == "F")
         return fmt::format("every number is a float already: write `{}`", number.substr(0, 40));
-    }
-    if (suffix.starts_with('.')) {
+    if (suffix.starts_with('.'))
         return "to count over a range, write `for (let i = 0; i < n; i += 1)`";
-    }
     return "a name cannot begin with a digit, and a product needs `*`";
 }
 
 std::string choices_hint(std::string_view given, std::span<const std::string> choices) {
     constexpr std::size_t most_listed = 24;
     std::string hint = did_you_mean(given, choices);
-    if (hint.empty() && choices.size() <= most_listed) {
-        for (const std::string& choice : choices) {
+    if (hint.empty() && choices.size() <= most_listed)
+        for (const std::string& choice : choices)
             hint += (hint.empty() ? "there are: " : ", ") + choice;
-        }
-    }
     return hint;
 }
 
 std::optional<Lookalike> find_lookalike(char32_t code) {
     using Role = Lookalike::Role;
-    if (code == 0xa0 || code == 0x202f || code == 0x2007) {
+    if (code == 0xa0 || code == 0x202f || code == 0x2007)
         return Lookalike{"a no-break space", "replace it with a plain space", Role::space};
-    }
-    if ((code >= 0x2000 && code <= 0x200f) || code == 0x2060 || code == 0x3000 || code == 0xfeff) {
+    if ((code >= 0x2000 && code <= 0x200f) || code == 0x2060 || code == 0x3000 || code == 0xfeff)
         return Lookalike{"an invisible character", "replace it with a plain space", Role::space};
-    }
-    if ((code >= 0x2018 && code <= 0x201f) || code == 0xab || code == 0xbb) {
+    if ((code >= 0x2018 && code <= 0x201f) || code == 0xab || code == 0xbb)
         return Lookalike{"a curly quote", "write a plain `\"` or `'`", Role::quote};
-    }
-    if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212) {
+    if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
         return Lookalike{"a typographic dash", "write a plain `-`", Role::symbol};
-    }
-    if (code == 0xd7) {
+    if (code == 0xd7)
         return Lookalike{"a multiplication sign", "write `*`", Role::symbol};
-    }
-    if (code == 0x37e || code == 0xff1b) {
+    if (code == 0x37e || code == 0xff1b)
         return Lookalike{"not a plain semicolon", "write `;`", Role::symbol};
-    }
     return std::nullopt;
 }
 

@@ -18,12 +18,10 @@ namespace {
 std::size_t symbol_length(std::string_view rest) {
     const char first = rest[0];
     const char second = rest.size() > 1 ? rest[1] : '\0';
-    if (std::string_view("(){}[],;.:?").find(first) != std::string_view::npos) {
+    if (std::string_view("(){}[],;.:?").find(first) != std::string_view::npos)
         return 1;
-    }
-    if (std::string_view("+-*/%<>=!&|").find(first) == std::string_view::npos) {
+    if (std::string_view("+-*/%<>=!&|").find(first) == std::string_view::npos)
         return 0;
-    }
     const bool doubled =
         second == first && std::string_view("+-<>&|").find(first) != std::string_view::npos;
     return doubled || second == '=' ? 2 : 1;
@@ -39,19 +37,18 @@ public:
         while (skip_space()) {
             start_ = at_;
             const char next = text_[at_];
-            if (is_digit(next) || (next == '.' && is_digit(peek(1)))) {
+            if (is_digit(next) || (next == '.' && is_digit(peek(1))))
                 number();
-            } else if (is_word_character(next)) {
+            else if (is_word_character(next))
                 word();
-            } else if (next == '"') {
+            else if (next == '"')
                 string("\"");
-            } else if (next == '\'') {
+            else if (next == '\'')
                 character();
-            } else if (static_cast<unsigned char>(next) >= 0x80) {
+            else if (static_cast<unsigned char>(next) >= 0x80)
                 foreign();
-            } else {
+            else
                 symbol();
-            }
         }
         start_ = at_;
         add(TokenKind::end);
@@ -69,15 +66,13 @@ private:
     void skip_line() { at_ = std::min(text_.find('\n', at_), text_.size()); }
     template <typename Test>
     void skip_while(Test test) {
-        while (at_ < text_.size() && test(text_[at_])) {
+        while (at_ < text_.size() && test(text_[at_]))
             ++at_;
-        }
     }
 
     Token& add(TokenKind kind, float value = 0) {
-        if (tokens_.size() > max_tokens) {
+        if (tokens_.size() > max_tokens)
             reporter_.abandon(span(), fmt::format("a script may have {} tokens", max_tokens));
-        }
         tokens_.push_back({spelling(), place_of(start_), place_of(at_), value, kind, new_line_});
         new_line_ = false;
         return tokens_.back();
@@ -113,13 +108,12 @@ private:
     void word() {
         skip_while(is_word_character);
         if (at_ < text_.size() && static_cast<unsigned char>(peek()) >= 0xc3 &&
-            static_cast<unsigned char>(peek()) < 0xe2) {
+            static_cast<unsigned char>(peek()) < 0xe2)
             foreign_word();
-        } else if (at_ - start_ > max_name_length) {
+        else if (at_ - start_ > max_name_length)
             refuse(fmt::format("a name may have {} characters", max_name_length));
-        } else {
+        else
             add(TokenKind::word);
-        }
     }
 
     void foreign_word() {
@@ -175,13 +169,12 @@ private:
     }
 
     void string(std::string_view closers) {
-        if (skip_quoted(closers)) {
+        if (skip_quoted(closers))
             add(TokenKind::string).text = text_.substr(start_ + 1, at_ - start_ - 2);
-        } else if (spelling().find("\u201d") != std::string_view::npos) {
+        else if (spelling().find("\u201d") != std::string_view::npos)
             refuse("this string ends with a curly quote", "write a plain `\"`");
-        } else {
+        else
             refuse("this string is never closed", "end it with `\"` on the same line");
-        }
     }
 
     void character() {
@@ -193,11 +186,10 @@ private:
         std::size_t read = 0;
         const char32_t code =
             inside.empty() ? 0 : read_character(inside, read, place_of(start_ + 1), reporter_);
-        if (inside.empty() || read != inside.size()) {
+        if (inside.empty() || read != inside.size())
             refuse("single quotes hold exactly one character", "a string has double quotes");
-        } else {
+        else
             add(TokenKind::number, static_cast<float>(code));
-        }
     }
 
     void foreign() {
@@ -211,12 +203,10 @@ private:
             fmt::format("{} (U+{:04X})", lookalike ? lookalike->name : "an unexpected character",
                         static_cast<std::uint32_t>(code));
         reporter_.error(span(), "this is " + name, lookalike ? std::string(lookalike->hint) : "");
-        if (lookalike && lookalike->role == Lookalike::Role::space) {
+        if (lookalike && lookalike->role == Lookalike::Role::space)
             return;
-        }
-        if (lookalike && lookalike->role == Lookalike::Role::quote) {
+        if (lookalike && lookalike->role == Lookalike::Role::quote)
             skip_to_closing_quote();
-        }
         add(TokenKind::invalid);
     }
 
@@ -225,9 +215,8 @@ private:
             const bool plain = peek() == '"' || peek() == '\'';
             const bool curly = rest().starts_with("\u201d") || rest().starts_with("\u2019");
             at_ += curly ? 3 : 1;
-            if (plain || curly) {
+            if (plain || curly)
                 return;
-            }
         }
     }
 
@@ -271,22 +260,19 @@ private:
 std::optional<char32_t> read_escape(std::string_view text, std::size_t& at) {
     constexpr std::string_view written = "nt0\\\"'{}";
     constexpr std::string_view meant("\n\t\0\\\"'{}", written.size());
-    if (at == text.size()) {
+    if (at == text.size())
         return std::nullopt;
-    }
     if (const std::size_t which = written.find(text[at]); which != std::string_view::npos) {
         ++at;
         return meant[which];
     }
-    if (!text.substr(at).starts_with("u{")) {
+    if (!text.substr(at).starts_with("u{"))
         return std::nullopt;
-    }
     std::uint32_t code = 0;
     const char* const end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data() + at + 2, end, code, 16);
-    if (error != std::errc{} || stop == end || *stop != '}' || !is_code_point(code)) {
+    if (error != std::errc{} || stop == end || *stop != '}' || !is_code_point(code))
         return std::nullopt;
-    }
     at = static_cast<std::size_t>(stop + 1 - text.data());
     return code;
 }

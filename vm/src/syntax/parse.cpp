@@ -8,13 +8,11 @@
 namespace afterglow::vm::syntax {
 
 void read_script(Reading& reading, const std::string& script) {
-    if (!reading.scripts.insert(script).second) {
+    if (!reading.scripts.insert(script).second)
         return;
-    }
     std::string text = reading.files.read_text(script, max_source_bytes);
-    if (reading.sources.size() + text.size() > max_source_bytes + reading.scripts.size()) {
+    if (reading.sources.size() + text.size() > max_source_bytes + reading.scripts.size())
         throw Error(fmt::format("a script and its imports may have {} bytes", max_source_bytes));
-    }
     const SourceMap::File& file =
         reading.sources.add(reading.files.display_name(script), std::move(text));
     Parser(reading, script, file.text, file.first).file();

@@ -6,25 +6,20 @@
 namespace afterglow::vm::syntax {
 
 const AssetKind* Parser::asset_kind_ahead() const {
-    for (const AssetKind& kind : reading_.host.asset_kinds) {
+    for (const AssetKind& kind : reading_.host.asset_kinds)
         if (!tree_.classic && at(kind.keyword) &&
-            (kind.single ? peek(1).is("{") : peek(1).kind == TokenKind::word)) {
+            (kind.single ? peek(1).is("{") : peek(1).kind == TokenKind::word))
             return &kind;
-        }
-    }
     return nullptr;
 }
 
 bool Parser::at_declaration() const {
-    if (tree_.classic || peek().kind != TokenKind::word) {
+    if (tree_.classic || peek().kind != TokenKind::word)
         return false;
-    }
-    if (peek(1).kind == TokenKind::string) {
+    if (peek(1).kind == TokenKind::string)
         return at("import");
-    }
-    if (peek(1).is("{")) {
+    if (peek(1).is("{"))
         return at("game") || at("start") || asset_kind_ahead() != nullptr;
-    }
     return at("var") || at("fn") ||
            (peek(1).kind == TokenKind::word &&
             (at("array") || at("pool") || at("keep") || at("save") || at("scene") ||
@@ -32,23 +27,22 @@ bool Parser::at_declaration() const {
 }
 
 void Parser::declaration() {
-    if (at("import")) {
+    if (at("import"))
         import();
-    } else if (accept("game")) {
+    else if (accept("game"))
         properties(tree_.settings);
-    } else if (accept("fn")) {
+    else if (accept("fn"))
         function();
-    } else if (accept("scene")) {
+    else if (accept("scene"))
         scene();
-    } else if (accept("keep")) {
+    else if (accept("keep"))
         storage(Lifetime::keep);
-    } else if (accept("save")) {
+    else if (accept("save"))
         storage(Lifetime::save);
-    } else if (const AssetKind* kind = asset_kind_ahead()) {
+    else if (const AssetKind* kind = asset_kind_ahead())
         asset(*kind);
-    } else {
+    else
         storage(Lifetime::scene);
-    }
 }
 
 void Parser::section_entry(Section& section) {
@@ -65,9 +59,8 @@ void Parser::import() {
     take();
     const Expression file = plain_string(false);
     end_statement();
-    if (reading_.import_depth >= max_import_depth) {
+    if (reading_.import_depth >= max_import_depth)
         reporter_.abandon(file.span, fmt::format("imports may be {} deep", max_import_depth));
-    }
     ++reading_.import_depth;
     try {
         read_script(reading_, name_beside(script_, tree_.texts[file.text].front().text));
@@ -83,12 +76,10 @@ void Parser::import() {
 
 Storage Parser::variable(std::string_view what) {
     Storage storage{.name = name(what), .mark = optional_mark()};
-    if (at("[")) {
+    if (at("["))
         fail_expecting("`=` or the next name", "an array is declared as `array name[size];`");
-    }
-    if (accept("=")) {
+    if (accept("="))
         storage.initial = expression();
-    }
     return storage;
 }
 
@@ -98,9 +89,8 @@ void Parser::storage(Lifetime lifetime) {
         return;
     }
     const bool is_array = accept("array");
-    if (!is_array && !accept("var")) {
+    if (!is_array && !accept("var"))
         fail_expecting("`var`, `array` or `pool`");
-    }
     do {
         if (is_array) {
             array(lifetime);
@@ -109,26 +99,23 @@ void Parser::storage(Lifetime lifetime) {
             tree_.storage.back().lifetime = lifetime;
         }
     } while (accept(","));
-    if (!is_array || !tokens_[next_ - 1].is("}")) {
+    if (!is_array || !tokens_[next_ - 1].is("}"))
         end_statement();
-    }
 }
 
 void Parser::array(Lifetime lifetime) {
     Storage array{.name = name("a name for the array"), .lifetime = lifetime, .is_array = true};
     expect("[", "and a size after the array's name");
     separated("]", [&] { array.size.push_back(expression()); });
-    if (at("[")) {
+    if (at("["))
         fail_expecting("`;`", "a grid is declared as `array name[width, height];`");
-    }
     array.mark = optional_mark();
     if (accept("=")) {
         if (peek().kind == TokenKind::string) {
             Expression rows{.kind = ExpressionKind::rows};
             const Place first = peek().place;
-            while (peek().kind == TokenKind::string) {
+            while (peek().kind == TokenKind::string)
                 rows.operands.push_back(plain_string(false));
-            }
             array.initial = finish(std::move(rows), first);
         } else if (at("{")) {
             array.initial = declared_value(false);
@@ -153,9 +140,8 @@ void Parser::function() {
     Function function{.name = name("a name for the function")};
     expect("(", "after the function's name");
     separated(")", [&] {
-        if (peek(1).kind == TokenKind::word) {
+        if (peek(1).kind == TokenKind::word)
             refuse_foreign_statement();
-        }
         Storage parameter{.name = name("a name for the parameter")};
         parameter.is_array = accept("[");
         if (parameter.is_array) {
@@ -163,12 +149,11 @@ void Parser::function() {
             expect("]", "after `[`: the array brings its own size");
         }
         parameter.mark = optional_mark();
-        if (accept("=")) {
+        if (accept("="))
             parameter.initial = expression();
-        } else if (!function.parameters.empty() && function.parameters.back().initial) {
+        else if (!function.parameters.empty() && function.parameters.back().initial)
             reporter_.error(parameter.name.span(), "this parameter needs a default value",
                             "those that have one come last");
-        }
         function.parameters.push_back(std::move(parameter));
     });
     function.mark = optional_mark();
@@ -187,26 +172,23 @@ void Parser::asset(const AssetKind& kind) {
     if (!kind.single) {
         asset.name = name("a name");
         expect("=", fmt::format("after the {}'s name", kind.keyword));
-        if (peek().kind == TokenKind::string) {
+        if (peek().kind == TokenKind::string)
             asset.file = plain_string(true);
-        } else {
+        else
             asset.form = name("a file's name in quotes");
-        }
     }
-    if (at("{")) {
+    if (at("{"))
         properties(asset.properties);
-    } else {
+    else
         end_statement();
-    }
     tree_.assets.push_back(std::move(asset));
 }
 
 Definition Parser::definition() {
     take();
     Definition definition{name("a name after `inline`")};
-    if (at("(")) {
+    if (at("("))
         fail_expecting("`=`", "an `inline` takes no parameters: write a `fn`");
-    }
     expect("=", "after the name");
     definition.value = expression();
     end_statement();
@@ -223,12 +205,10 @@ void Parser::properties(std::vector<Definition>& into) {
 }
 
 Expression Parser::declared_value(bool plain_strings) {
-    if (plain_strings && peek().kind == TokenKind::string) {
+    if (plain_strings && peek().kind == TokenKind::string)
         return plain_string(true);
-    }
-    if (!at("{")) {
+    if (!at("{"))
         return expression();
-    }
     const Nested nested(*this);
     const Place first = take().place;
     Expression list{.kind = ExpressionKind::list};

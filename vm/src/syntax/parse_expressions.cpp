@@ -37,11 +37,9 @@ const BinaryOperator* find_binary_operator(const Token& token) {
         {"&&", 2, Op::logical_and},
         {"||", 1, Op::logical_or},
     }};
-    for (const BinaryOperator& candidate : operators) {
-        if (token.kind == TokenKind::symbol && token.is(candidate.spelling)) {
+    for (const BinaryOperator& candidate : operators)
+        if (token.kind == TokenKind::symbol && token.is(candidate.spelling))
             return &candidate;
-        }
-    }
     return nullptr;
 }
 
@@ -49,9 +47,8 @@ const BinaryOperator* find_binary_operator(const Token& token) {
 
 Expression Parser::finish(Expression expression, Place first) {
     expression.span = span_from(first);
-    for (const Expression& operand : expression.operands) {
+    for (const Expression& operand : expression.operands)
         expression.depth = std::max<std::uint16_t>(expression.depth, operand.depth + 1);
-    }
     if (expression.depth > max_chain) {
         fail({first}, "this expression is too long",
              fmt::format("it may chain {} operators; split it with `let`", max_chain));
@@ -71,9 +68,8 @@ Expression Parser::expression() {
     const Nested nested(*this);
     const Place first = peek().place;
     Expression test = binary(1);
-    if (!accept("?")) {
+    if (!accept("?"))
         return test;
-    }
     Expression chosen = expression();
     expect(":", "and the value for when the test is false");
     Expression other = expression();
@@ -89,27 +85,23 @@ Expression Parser::binary(int lowest) {
         take();
         const Place right_first = peek().place;
         Expression right = binary(sign->precedence + 1);
-        if (sign->spelling == "<<" || sign->spelling == ">>") {
+        if (sign->spelling == "<<" || sign->spelling == ">>")
             right = operation(bytecode::Op::exp2, right_first, std::move(right));
-        }
         left = operation(sign->op, first, std::move(left), std::move(right));
-        if (sign->spelling == ">>") {
+        if (sign->spelling == ">>")
             left = operation(bytecode::Op::floor, first, std::move(left));
-        }
     }
     return left;
 }
 
 Expression Parser::unary() {
-    if (!at("-") && !at("!") && !at("+")) {
+    if (!at("-") && !at("!") && !at("+"))
         return postfix();
-    }
     const Nested nested(*this);
     const Token& sign = take();
     Expression operand = unary();
-    if (sign.is("+")) {
+    if (sign.is("+"))
         return operand;
-    }
     return operation(sign.is("-") ? bytecode::Op::negate : bytecode::Op::logical_not, sign.place,
                      std::move(operand));
 }
@@ -122,9 +114,8 @@ Expression Parser::postfix() {
         outer.operands.reserve(2);
         outer.operands.push_back(std::move(base));
         if (take().is("[")) {
-            if (at("]")) {
+            if (at("]"))
                 fail_expecting("an index");
-            }
             separated("]", [&] { outer.operands.push_back(expression()); });
         } else {
             outer.kind = ExpressionKind::field;
@@ -141,24 +132,20 @@ Expression Parser::postfix() {
 
 Expression Parser::primary() {
     const Token& token = peek();
-    if (token.kind == TokenKind::number) {
+    if (token.kind == TokenKind::number)
         return {.kind = ExpressionKind::number, .span = take().span(), .number = token.value};
-    }
-    if (token.kind == TokenKind::string) {
+    if (token.kind == TokenKind::string)
         return string_literal();
-    }
     if (accept("(")) {
         Expression inner = expression();
         expect(")", "to close the bracket");
         return inner;
     }
-    if (at("[") || at("{")) {
+    if (at("[") || at("{"))
         fail_expecting("a value", "a list is declared as `array name[] = { 1, 2, 3 };`");
-    }
     Expression named{.kind = ExpressionKind::name, .span = token.span(), .name = name("a value")};
-    if (!accept("(")) {
+    if (!accept("("))
         return named;
-    }
     named.kind = ExpressionKind::call;
     separated(")", [&] { named.operands.push_back(expression()); });
     return finish(std::move(named), token.place);

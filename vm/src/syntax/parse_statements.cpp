@@ -23,11 +23,9 @@ std::optional<Op> compound_operator(const Token& token) {
         {"++", Op::add},
         {"--", Op::subtract},
     }};
-    for (const auto& [spelling, op] : operators) {
-        if (token.is(spelling)) {
+    for (const auto& [spelling, op] : operators)
+        if (token.is(spelling))
             return op;
-        }
-    }
     return std::nullopt;
 }
 
@@ -36,11 +34,9 @@ Expression literal(float number, Span span) {
 }
 
 void append(Block& into, Statement statement) {
-    if (statement.kind != StatementKind::sequence) {
-        for (const Block& block : statement.blocks) {
+    if (statement.kind != StatementKind::sequence)
+        for (const Block& block : statement.blocks)
             statement.waits = statement.waits || std::ranges::any_of(block, &Statement::waits);
-        }
-    }
     into.push_back(std::move(statement));
 }
 
@@ -54,9 +50,8 @@ Block Parser::block() {
 }
 
 Block Parser::body() {
-    if (at("{")) {
+    if (at("{"))
         return block();
-    }
     const Nested nested(*this);
     Block block;
     statement(block);
@@ -67,9 +62,8 @@ void Parser::statement(Block& into) {
     Statement statement{.place = peek().place};
     // In the classic dialect, these words are names unless they stand alone.
     const bool jumps = !tree_.classic || peek(1).is(";");
-    if (accept(";")) {
+    if (accept(";"))
         return;
-    }
     if (at("{")) {
         statement.kind = StatementKind::block;
         statement.blocks.push_back(block());
@@ -94,9 +88,8 @@ void Parser::statement(Block& into) {
     } else if ((jumps && at("return")) || at_wait()) {
         statement.waits = take().is("wait");
         statement.kind = statement.waits ? StatementKind::wait : StatementKind::leave;
-        if (!at(";") && !at("}")) {
+        if (!at(";") && !at("}"))
             statement.expressions.push_back(expression());
-        }
         end_statement();
     } else if (at_keyword("goto")) {
         take();
@@ -116,9 +109,8 @@ void Parser::statement(Block& into) {
 
 void Parser::refuse_foreign_statement() {
     const Token& first = peek();
-    if (at("else")) {
+    if (at("else"))
         fail(first.span(), "this `else` follows no `if`", "is there a `;` too many before it?");
-    }
     if (at_declaration()) {
         fail(first.span(), fmt::format("`{}` belongs at the top level", first.text),
              at("var") ? "move it there to last from tick to tick, or write `let` for a local"
@@ -127,9 +119,8 @@ void Parser::refuse_foreign_statement() {
     const bool runs_on =
         peek(1).kind == TokenKind::word || peek(1).kind == TokenKind::string || peek(1).is("{");
     if (first.kind != TokenKind::word || !runs_on || peek(1).starts_line ||
-        (!tree_.classic && at("let"))) {
+        (!tree_.classic && at("let")))
         return;
-    }
     std::string hint = word_hint(first.text);
     if (tree_.classic) {
         hint = "a `.source` script has no declarations but `inline`";
@@ -137,9 +128,8 @@ void Parser::refuse_foreign_statement() {
         std::vector<std::string> keywords = {
             "let",   "var",  "array",  "pool",     "fn",   "scene", "inline", "keep",  "save",
             "start", "game", "import", "sequence", "wait", "goto",  "else",   "return"};
-        for (const AssetKind& kind : reading_.host.asset_kinds) {
+        for (const AssetKind& kind : reading_.host.asset_kinds)
             keywords.push_back(kind.keyword);
-        }
         hint = did_you_mean(first.text, keywords);
     }
     if (hint.empty()) {
@@ -178,12 +168,10 @@ Statement Parser::simple_statement() {
     statement.expressions.push_back(expression());
     if (sign == nullptr && !at("=") && !compound_operator(peek())) {
         statement.kind = StatementKind::call;
-        if (statement.expressions[0].kind != ExpressionKind::call && !at(";") && !at(")")) {
+        if (statement.expressions[0].kind != ExpressionKind::call && !at(";") && !at(")"))
             fail_expecting("`=` or a call", word_hint(statement.expressions[0].name.text));
-        }
-        if (at("{") && statement.expressions[0].name.text == "every") {
+        if (at("{") && statement.expressions[0].name.text == "every")
             fail_expecting("`;`", "write `if (every(…)) { … }`");
-        }
         return statement;
     }
     sign = sign != nullptr ? sign : &take();
@@ -197,9 +185,8 @@ Expression Parser::condition() {
     expect("(", "before the condition");
     Expression test = expression();
     expect(")", "after the condition");
-    if (!tree_.classic && at(";") && peek(1).is("{")) {
+    if (!tree_.classic && at(";") && peek(1).is("{"))
         fail(peek().span(), "this `;` cuts the block off from its condition", "remove it");
-    }
     return test;
 }
 
@@ -208,9 +195,8 @@ Statement Parser::branch() {
     while (accept("if")) {
         branch.expressions.push_back(condition());
         branch.blocks.push_back(body());
-        if (!accept("else")) {
+        if (!accept("else"))
             return branch;
-        }
     }
     branch.blocks.push_back(body());
     return branch;
@@ -220,12 +206,10 @@ Statement Parser::for_loop() {
     const Span keyword = take().span();
     expect("(", "after `for`");
     std::size_t ahead = at("let") ? 1 : 0;
-    while (peek(ahead).kind == TokenKind::word && peek(ahead + 1).is(",")) {
+    while (peek(ahead).kind == TokenKind::word && peek(ahead + 1).is(","))
         ahead += 2;
-    }
-    if (!tree_.classic && (peek(ahead + 1).is("in") || peek(ahead + 1).is("of"))) {
+    if (!tree_.classic && (peek(ahead + 1).is("in") || peek(ahead + 1).is("of")))
         return each_loop(keyword.place);
-    }
     Statement loop{.kind = StatementKind::loop, .place = keyword.place};
     loop.blocks.resize(3);
     if (!at(";")) {
@@ -235,9 +219,8 @@ Statement Parser::for_loop() {
     expect(";", "after the loop's first part");
     loop.expressions.push_back(at(";") ? literal(1, keyword) : expression());
     expect(";", "after the loop's condition");
-    if (!at(")")) {
+    if (!at(")"))
         simple_statements(loop.blocks[2]);
-    }
     expect(")", "after the loop's step");
     loop.blocks[1] = body();
     return loop;

@@ -19,24 +19,21 @@ void copy_character(const Token& token, std::size_t& at, std::string& into, Repo
 /// The first `:` that answers no `?`.
 std::size_t find_format(std::string_view inside) {
     int questions = 0;
-    for (std::size_t at = 0; at < inside.size(); ++at) {
-        if (inside[at] == '\'') {
+    for (std::size_t at = 0; at < inside.size(); ++at)
+        if (inside[at] == '\'')
             at = std::min(inside.find('\'', at + 2), inside.size());
-        } else if (inside[at] == '?') {
+        else if (inside[at] == '?')
             ++questions;
-        } else if (inside[at] == ':' && questions-- == 0) {
+        else if (inside[at] == ':' && questions-- == 0)
             return at;
-        }
-    }
     return inside.size();
 }
 
 std::optional<std::uint8_t> read_count(std::string_view& format) {
     std::uint8_t count = 0;
     const auto [stop, error] = std::from_chars(format.data(), format.data() + format.size(), count);
-    if (error != std::errc{}) {
+    if (error != std::errc{})
         return std::nullopt;
-    }
     format.remove_prefix(static_cast<std::size_t>(stop - format.data()));
     return count;
 }
@@ -63,9 +60,8 @@ Expression Parser::plain_string(bool joined) {
     Piece piece;
     do {
         const Token& token = take();
-        for (std::size_t at = 0; at < token.text.size();) {
+        for (std::size_t at = 0; at < token.text.size();)
             copy_character(token, at, piece.text, reporter_);
-        }
     } while (joined && peek().kind == TokenKind::string);
     tree_.texts.push_back({std::move(piece)});
     return finish({.kind = ExpressionKind::string,
@@ -92,9 +88,8 @@ Expression Parser::string_literal() {
             }
         }
     }
-    if (pieces.back().text.empty()) {
+    if (pieces.back().text.empty())
         pieces.pop_back();
-    }
     literal.text = static_cast<std::uint32_t>(tree_.texts.size());
     tree_.texts.push_back(std::move(pieces));
     return finish(std::move(literal), first);
@@ -120,9 +115,8 @@ void Parser::insertion(const Token& token, std::size_t& at, Piece& piece, Expres
     }
     Parser inner(reading_, script_, inside.substr(0, colon), open + 1);
     into.operands.push_back(inner.expression());
-    if (!inner.at_end()) {
+    if (!inner.at_end())
         inner.fail_expecting("`}`", "`{score}` inserts a value, and `{{` is a plain brace");
-    }
 }
 
 } // namespace afterglow::vm::syntax

@@ -11,9 +11,8 @@ Parser::Parser(Reading& reading, std::string_view script, std::string_view text,
     : reading_(reading), reporter_(reading.reporter), tree_(reading.tree), script_(script),
       tokens_(tokenize(text, first, reading.reporter)) {
     reading.tokens += tokens_.size() - 1;
-    if (reading.tokens > max_tokens) {
+    if (reading.tokens > max_tokens)
         reporter_.abandon({first}, fmt::format("a script may have {} tokens", max_tokens));
-    }
 }
 
 Parser::Nested::Nested(Parser& parser) : reading_(parser.reading_) {
@@ -43,37 +42,31 @@ bool Parser::accept(std::string_view spelling) {
 }
 
 void Parser::expect(std::string_view spelling, std::string_view where) {
-    if (!accept(spelling)) {
+    if (!accept(spelling))
         fail_expecting(fmt::format("`{}` {}", spelling, where));
-    }
 }
 
 void Parser::end_statement() {
-    if (accept(";")) {
+    if (accept(";"))
         return;
-    }
-    if (peek().kind == TokenKind::invalid || !(peek().starts_line || at("}") || at_end())) {
+    if (peek().kind == TokenKind::invalid || !(peek().starts_line || at("}") || at_end()))
         fail_expecting("`;`");
-    }
     reporter_.error({tokens_[next_ - 1].end, 1}, "expected `;` at the end of this statement",
                     "add `;` here");
 }
 
 bool Parser::is_reserved(std::string_view word) const {
-    if (word == "if" || word == "else" || word == "while" || word == "for" || word == "inline") {
+    if (word == "if" || word == "else" || word == "while" || word == "for" || word == "inline")
         return true;
-    }
     return !tree_.classic && (word == "let" || word == "var" || word == "fn" || word == "in" ||
                               word == "break" || word == "continue" || word == "return");
 }
 
 Name Parser::name(std::string_view what) {
-    if (peek().kind != TokenKind::word) {
+    if (peek().kind != TokenKind::word)
         fail_expecting(what);
-    }
-    if (is_reserved(peek().text)) {
+    if (is_reserved(peek().text))
         fail_expecting(what, fmt::format("`{}` is a keyword", peek().text));
-    }
     const Token& token = take();
     return {token.text, token.place};
 }
@@ -93,20 +86,18 @@ void Parser::fail(Span span, std::string message, std::string hint) {
 
 void Parser::fail_expecting(std::string_view what, std::string hint) {
     const Token& found = peek();
-    if (found.kind == TokenKind::invalid) {
+    if (found.kind == TokenKind::invalid)
         throw Mistake{};
-    }
     if (at_end()) {
         fail({next_ > 0 ? tokens_[next_ - 1].end : found.place, 1},
              fmt::format("expected {}, but nothing follows", what), std::move(hint));
     }
-    if (hint.empty() && found.kind == TokenKind::word) {
+    if (hint.empty() && found.kind == TokenKind::word)
         hint = word_hint(found.text);
-    } else if (hint.empty() && at("=")) {
+    else if (hint.empty() && at("="))
         hint = "`==` compares; an assignment is a statement of its own";
-    } else if (hint.empty() && (at("++") || at("--"))) {
+    else if (hint.empty() && (at("++") || at("--")))
         hint = fmt::format("`x{};` is a statement of its own, and has no value", found.text);
-    }
     fail(found.span(),
          found.kind == TokenKind::string
              ? fmt::format("expected {}, found a string", what)
@@ -124,36 +115,32 @@ void Parser::skip_statement(std::size_t first) {
     int brackets = 0;
     for (next_ = first; !at_end() && !(at("}") && braces == 0 && next_ > first);) {
         const Token& token = take();
-        if (declares && braces == 0 && token.kind == TokenKind::word) {
+        if (declares && braces == 0 && token.kind == TokenKind::word)
             tree_.doubtful.insert(token.text);
-        }
         braces += token.is("{") ? 1 : token.is("}") ? -1 : 0;
         brackets += token.is("(") ? 1 : token.is(")") ? -1 : 0;
         const bool in_header = is_for && brackets > 0 && token.is(";");
         const bool lost_end = token.kind == TokenKind::invalid && peek().starts_line;
         if (next_ > mistake && braces <= 0 && !in_header && !at("else") &&
-            (token.is(";") || token.is("}") || lost_end)) {
+            (token.is(";") || token.is("}") || lost_end))
             return;
-        }
     }
 }
 
 void Parser::file() {
     while (!at_end()) {
         recovering([&] {
-            if (at("}")) {
+            if (at("}"))
                 fail(peek().span(), "this `}` closes nothing");
-            } else if (at("inline")) {
-                if (tree_.classic) {
+            else if (at("inline"))
+                if (tree_.classic)
                     statement(tree_.top.tick);
-                } else {
+                else
                     tree_.inlines.push_back(definition());
-                }
-            } else if (at("start") || !at_declaration()) {
+            else if (at("start") || !at_declaration())
                 section_entry(tree_.top);
-            } else {
+            else
                 declaration();
-            }
         });
     }
 }

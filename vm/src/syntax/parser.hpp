@@ -84,9 +84,8 @@ private:
     void separated(std::string_view close, Entry entry) {
         while (!accept(close)) {
             entry();
-            if (!accept(",") && !at(close) && !(close == "}" && accept(";"))) {
+            if (!accept(",") && !at(close) && !(close == "}" && accept(";")))
                 fail_expecting("`,` or `" + std::string(close) + "`");
-            }
         }
     }
 

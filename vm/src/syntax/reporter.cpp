@@ -5,20 +5,17 @@
 namespace afterglow::vm::syntax {
 
 void Reporter::error(Span span, std::string message, std::string hint, std::string note) {
-    if (would_drop(span.place)) {
+    if (would_drop(span.place))
         return;
-    }
     Diagnostic& diagnostic = errors_[span.place];
     diagnostic = {sources_->locate(span.place, span.length), std::move(message), std::move(hint)};
-    if (!note.empty()) {
+    if (!note.empty())
         diagnostic.notes.push_back(std::move(note));
-    }
     if (errors_.size() >= max_errors) {
         errors_.rbegin()->second.notes.push_back(
             fmt::format("stopped after {} errors", max_errors));
-        if (!keeps_going_) {
+        if (!keeps_going_)
             throw Abandoned{};
-        }
     }
 }
 
@@ -33,9 +30,8 @@ std::string Reporter::line_of(Place place) const {
 }
 
 void Reporter::hand_over(Diagnostics& diagnostics) const {
-    for (const auto& [place, diagnostic] : errors_) {
+    for (const auto& [place, diagnostic] : errors_)
         diagnostics.add(diagnostic);
-    }
 }
 
 } // namespace afterglow::vm::syntax

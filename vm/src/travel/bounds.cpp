@@ -23,12 +23,10 @@ std::pair<Op, std::uint32_t> storage_of(const Expression& cell) {
 }
 
 Expression with_replaced(Expression expression, const Expression& part, const Expression& by) {
-    if (emit::same(expression, part)) {
+    if (emit::same(expression, part))
         return by;
-    }
-    for (Expression& operand : expression.operands) {
+    for (Expression& operand : expression.operands)
         operand = with_replaced(std::move(operand), part, by);
-    }
     return expression;
 }
 
@@ -43,16 +41,14 @@ Expression BoundTest::is_crossed_by(const Expression& value) const {
 void Bounds::note_definition(const Statement& store) {
     const auto [entry, is_first] = definitions_.try_emplace(store.operands[0].index);
     entry->second.reset();
-    if (!is_first || store.op || store.operands[1].type.is_item() || !can_copy(store.operands[1])) {
+    if (!is_first || store.op || store.operands[1].type.is_item() || !can_copy(store.operands[1]))
         return;
-    }
     Expression value = written_out(store.operands[1]);
     const auto is_position = [&](const Expression& node) {
         return positions_.coordinate(node).has_value();
     };
-    if (can_copy(value) && any_node(value, is_position)) {
+    if (can_copy(value) && any_node(value, is_position))
         entry->second = {std::move(value), moment_of(store.operands[1])};
-    }
 }
 
 Expression Bounds::written_out(Expression expression) const {
@@ -60,9 +56,8 @@ Expression Bounds::written_out(Expression expression) const {
         const auto found = definitions_.find(expression.index);
         return found != definitions_.end() && found->second ? found->second->value : expression;
     }
-    for (Expression& operand : expression.operands) {
+    for (Expression& operand : expression.operands)
         operand = written_out(std::move(operand));
-    }
     return expression;
 }
 
@@ -70,24 +65,21 @@ void Bounds::note_effects(const Expression& expression) {
     if (any_node(expression, [](const Expression& node) {
             return node.op == Op::call || node.op == Op::host_call || node.op == Op::remove ||
                    node.op == Op::clear;
-        })) {
+        }))
         last_effect_ = ++now_;
-    }
 }
 
 void Bounds::note_write(const Statement& statement) {
-    if (statement.kind == bytecode::StatementKind::store) {
+    if (statement.kind == bytecode::StatementKind::store)
         last_writes_[storage_of(statement.operands[0])] = ++now_;
-    }
 }
 
 Bounds::Moment Bounds::moment_of(const Expression& expression) const {
     const auto found =
         expression.op == Op::local ? definitions_.find(expression.index) : definitions_.end();
     Moment oldest = found != definitions_.end() && found->second ? found->second->made : now_;
-    for (const Expression& operand : expression.operands) {
+    for (const Expression& operand : expression.operands)
         oldest = std::min(oldest, moment_of(operand));
-    }
     return oldest;
 }
 
@@ -121,9 +113,8 @@ void Bounds::add_from_step(const Expression& step) {
     const std::size_t first = size();
     add_comparisons(step, false, now_);
     note_effects(step);
-    for (Comparison& comparison : std::span(comparisons_).subspan(first)) {
+    for (Comparison& comparison : std::span(comparisons_).subspan(first))
         comparison.is_in_step = true;
-    }
 }
 
 void Bounds::add_comparisons(const Expression& condition, bool holds, Moment made) {
@@ -141,16 +132,13 @@ void Bounds::add_comparisons(const Expression& condition, bool holds, Moment mad
 }
 
 const Expression* Bounds::position_in(const Expression& side, const Coordinates& wanted) const {
-    if (positions_.is_one_of(side, wanted)) {
+    if (positions_.is_one_of(side, wanted))
         return &side;
-    }
     const bool keeps_distances =
         side.op == Op::abs || side.op == Op::subtract || side.op == Op::negate;
-    for (const Expression& part : keeps_distances ? std::span(side.operands) : carriers(side)) {
-        if (const Expression* found = position_in(part, wanted)) {
+    for (const Expression& part : keeps_distances ? std::span(side.operands) : carriers(side))
+        if (const Expression* found = position_in(part, wanted))
             return found;
-        }
-    }
     return nullptr;
 }
 
@@ -160,9 +148,8 @@ std::vector<BoundTest> Bounds::tests_of(const Coordinates& wanted) const {
         for (const std::size_t side : {0, 1}) {
             const Expression& tested = comparison.code.operands[side];
             const Expression* position = position_in(tested, wanted);
-            if (position == nullptr || may_fault(comparison, *position)) {
+            if (position == nullptr || may_fault(comparison, *position))
                 continue;
-            }
             const bool is_plain =
                 position == (tested.op == Op::abs ? tested.operands.data() : &tested);
             tests.push_back({comparison.code, *position,

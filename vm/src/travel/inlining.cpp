@@ -15,29 +15,25 @@ struct CalleeCopy {
 
     void renumber(bytecode::Expression& node) const {
         node.index += node.op == bytecode::Op::local ? first_local : 0;
-        for (bytecode::Expression& operand : node.operands) {
+        for (bytecode::Expression& operand : node.operands)
             renumber(operand);
-        }
     }
 
     /// `levels` counts the loops and blocks around `block`, which a `return` must now jump out of.
     void adapt(bytecode::Block& block, std::uint32_t levels) const {
         using bytecode::StatementKind;
         for (bytecode::Statement& statement : std::exchange(block, {})) {
-            for (bytecode::Expression& operand : statement.operands) {
+            for (bytecode::Expression& operand : statement.operands)
                 renumber(operand);
-            }
             statement.local += first_local;
-            for (bytecode::Block& inner : statement.blocks) {
+            for (bytecode::Block& inner : statement.blocks)
                 adapt(inner, levels + (statement.kind == StatementKind::branch ? 0 : 1));
-            }
             if (statement.kind != StatementKind::leave) {
                 block.push_back(std::move(statement));
                 continue;
             }
-            for (bytecode::Expression& value : statement.operands) {
+            for (bytecode::Expression& value : statement.operands)
                 block.push_back(emit::store(emit::local(result), std::move(value)));
-            }
             block.push_back(emit::jump_out(levels));
         }
     }

@@ -30,9 +30,8 @@ template <typename Visit>
 void for_each_statement(const bytecode::Block& block, const Visit& visit) {
     for (const Statement& statement : block) {
         visit(statement);
-        for (const bytecode::Block& inner : statement.blocks) {
+        for (const bytecode::Block& inner : statement.blocks)
             for_each_statement(inner, visit);
-        }
     }
 }
 

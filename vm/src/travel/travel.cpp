@@ -46,9 +46,11 @@ bool ends_in_a_jump(const Block& block) {
 }
 
 bool removes_an_item(const Block& block) {
-    return std::ranges::any_of(block, [](const Statement& statement) {
-        return statement.kind == StatementKind::call && statement.operands[0].op == Op::remove;
-    });
+    return std::ranges::any_of(
+        block,
+        [](const Statement& statement) {
+            return statement.kind == StatementKind::call && statement.operands[0].op == Op::remove;
+        });
 }
 
 /// Whether each term of `step` is scaled by `dt`.
@@ -75,11 +77,9 @@ public:
     void run() {
         positions_.find_locals(function_.body);
         Block body;
-        for (std::uint32_t index = 0; index < function_.parameters; ++index) {
-            if (positions_.of_local(emit::local(index)) != nullptr) {
+        for (std::uint32_t index = 0; index < function_.parameters; ++index)
+            if (positions_.of_local(emit::local(index)) != nullptr)
                 body.push_back(emit::store(start_of(emit::local(index)), no_start()));
-            }
-        }
         mark(std::move(function_.body), body);
         function_.body = std::move(body);
     }
@@ -101,9 +101,8 @@ private:
 
     /// Of a coordinate, or of a followed local.
     Expression start_of(const Expression& position) {
-        if (position.op == Op::field) {
+        if (position.op == Op::field)
             return trace_of(position);
-        }
         const auto [entry, added] = starts_.try_emplace(position.index);
         return entry->second = added ? add_local() : entry->second;
     }
@@ -144,42 +143,35 @@ private:
     /// Gives the start of `value`. What must be worked out for that goes from `value` to `into`.
     Expression follow(Expression& value, const Coordinates& wanted, Block& into) {
         timed_steps_ += value.is_timed ? 1 : 0;
-        if (positions_.is_one_of(value, wanted)) {
+        if (positions_.is_one_of(value, wanted))
             return start_of(value);
-        }
         const std::optional<std::size_t> index = positions_.carrier_of(value, wanted);
-        if (!index) {
+        if (!index)
             return no_start();
-        }
         if (value.op == Op::call && !can_inline(value)) {
             survey_.report_doubt(written_->place);
             return no_start();
         }
-        if (value.op == Op::select || value.op == Op::call) {
+        if (value.op == Op::select || value.op == Op::call)
             return follow_through_statements(value, wanted, into);
-        }
 
         if (value.op == Op::add || value.op == Op::subtract) {
             const Expression& step = value.operands[1 - *index];
-            if (rounds_position(step, wanted, positions_, bounds_)) {
+            if (rounds_position(step, wanted, positions_, bounds_))
                 survey_.report_doubt(written_->place);
-            }
             ++(is_all_timed(step) ? timed_steps_ : other_steps_);
             bounds_.add_from_step(step);
         }
         const Expression turns = is_wrapping(value.op) ? added_turns(value) : Expression{};
         Block inner;
         Expression start = follow(value.operands[*index], wanted, inner);
-        if (!inner.empty() && *index > 0) {
+        if (!inner.empty() && *index > 0)
             hold(value.operands[0], into);
-        }
         std::ranges::move(inner, std::back_inserter(into));
-        if (!is_wrapping(value.op)) {
+        if (!is_wrapping(value.op))
             return start;
-        }
-        for (Expression& operand : value.operands) {
+        for (Expression& operand : value.operands)
             hold(operand, into);
-        }
         const Expression wrapping = value;
         hold(value, into);
         return emit::maths(Op::select, stays_in_its_turn(wrapping, value, turns), std::move(start),
@@ -203,9 +195,8 @@ private:
         std::erase_if(tests, [&](const BoundTest& test) {
             return steps && (is_timed || (test.is_fixed && is_only_step(target, wanted)));
         });
-        if (tests.empty()) {
+        if (tests.empty())
             return start;
-        }
         hold(value, into);
         if (steps) {
             for (const BoundTest& test : tests) {
@@ -226,9 +217,8 @@ private:
     /// For a store to a coordinate or to a followed local.
     void mark_store(Statement store, const Coordinates& wanted, Block& into) {
         const Expression target = store.operands[0];
-        if (store.op && target.op == Op::field && makes_a_call(store.operands[1])) {
+        if (store.op && target.op == Op::field && makes_a_call(store.operands[1]))
             hold(store.operands[1], into); // It comes first, and may move the item.
-        }
         Expression value = store.op
                                ? emit::node(*store.op, 0, store.place, target, store.operands[1])
                                : store.operands[1];
@@ -268,17 +258,18 @@ private:
     }
 
     void note_effects(const Statement& statement) {
-        for (const Expression& operand : statement.operands) {
+        for (const Expression& operand : statement.operands)
             bounds_.note_effects(operand);
-        }
     }
 
     void note_changes_within(const Statement& statement) {
         for (const Block& block : statement.blocks) {
-            for_each_statement(block, [&](const Statement& inner) {
-                note_effects(inner);
-                bounds_.note_write(inner);
-            });
+            for_each_statement(
+                block,
+                [&](const Statement& inner) {
+                    note_effects(inner);
+                    bounds_.note_write(inner);
+                });
         }
     }
 
@@ -290,37 +281,35 @@ private:
         const bool goes_on = statement.kind == StatementKind::branch &&
                              statement.blocks.size() == 1 && ends_in_a_jump(statement.blocks[0]) &&
                              !removes_an_item(statement.blocks[0]);
-        if (statement.kind != StatementKind::branch) {
+        if (statement.kind != StatementKind::branch)
             note_changes_within(statement); // A later turn comes after them.
-        }
         for (std::size_t arm = 0; arm < statement.blocks.size(); ++arm) {
             const std::size_t earlier = bounds_.size();
             const bool is_tested = has_tests && arm < statement.operands.size();
-            if (is_tested) {
+            if (is_tested)
                 bounds_.add(statement.operands[arm], true);
-            }
             Block marked;
             mark(std::move(statement.blocks[arm]), marked);
             statement.blocks[arm] = std::move(marked);
             bounds_.keep_first(earlier);
             // Items that are removed beyond a bound do not wrap at it.
-            if (is_tested && !removes_an_item(statement.blocks[arm])) {
+            if (is_tested && !removes_an_item(statement.blocks[arm]))
                 bounds_.add(statement.operands[arm], false);
-            }
         }
         bounds_.keep_first(outer);
-        if (goes_on) {
+        if (goes_on)
             bounds_.add(statement.operands[0], false);
-        }
     }
 
     bool may_move(const Statement& statement) const {
         return positions_.is_traced_store(statement) ||
                std::ranges::any_of(statement.operands, makes_a_call) ||
-               std::ranges::any_of(statement.blocks, [&](const Block& block) {
-                   return std::ranges::any_of(block,
-                                              [&](const auto& each) { return may_move(each); });
-               });
+               std::ranges::any_of(
+                   statement.blocks,
+                   [&](const Block& block) {
+                       return std::ranges::any_of(
+                           block, [&](const auto& each) { return may_move(each); });
+                   });
     }
 
     /// A `teleport` with no move before it in its block is for the one that follows.
@@ -349,9 +338,8 @@ private:
                 bounds_.note_write(statement);
                 continue;
             }
-            if (stores && statement.operands[0].op == Op::local) {
+            if (stores && statement.operands[0].op == Op::local)
                 bounds_.note_definition(statement);
-            }
             bounds_.note_write(statement);
             mark_inner_blocks(statement);
             into.push_back(std::move(statement));
@@ -374,8 +362,8 @@ private:
 
 bool may_be_step(const Expression& value, const Expression& target) {
     return value.op == Op::local || emit::same(value, target) ||
-           std::ranges::any_of(carriers(value),
-                               [&](const Expression& each) { return may_be_step(each, target); });
+           std::ranges::any_of(
+               carriers(value), [&](const Expression& each) { return may_be_step(each, target); });
 }
 
 } // namespace
@@ -386,24 +374,23 @@ bool mark_travel(bytecode::Code& code, const Layout& layout, const Host& host,
     const Positions positions(survey.traced);
     std::vector<bytecode::Function*> movers;
     for (bytecode::Function& function : code.functions) {
-        for_each_statement(function.body, [&](const Statement& store) {
-            if (!positions.is_traced_store(store)) {
-                return;
-            }
-            const Expression& target = store.operands[0];
-            const Expression& value = store.operands[1];
-            const bool is_parameter = value.op == Op::local && value.index < function.parameters;
-            if (store.op || (!store.teleports && !is_parameter && may_be_step(value, target))) {
-                ++survey.steps[{target.operands[0].type.pool(), target.index}];
-            }
-            if (movers.empty() || movers.back() != &function) {
-                movers.push_back(&function);
-            }
-        });
+        for_each_statement(
+            function.body,
+            [&](const Statement& store) {
+                if (!positions.is_traced_store(store))
+                    return;
+                const Expression& target = store.operands[0];
+                const Expression& value = store.operands[1];
+                const bool is_parameter =
+                    value.op == Op::local && value.index < function.parameters;
+                if (store.op || (!store.teleports && !is_parameter && may_be_step(value, target)))
+                    ++survey.steps[{target.operands[0].type.pool(), target.index}];
+                if (movers.empty() || movers.back() != &function)
+                    movers.push_back(&function);
+            });
     }
-    for (bytecode::Function* function : movers) {
+    for (bytecode::Function* function : movers)
         TravelMarker(*function, survey).run();
-    }
     return !movers.empty();
 }
 

@@ -12,8 +12,8 @@ Expression width_of(const Expression& wrapping) {
 /// Whether `term` is made of constants and of what `width` is made of, and so is no step.
 bool is_made_of(const Expression& term, const Expression& width) {
     if (bytecode::operation(term.op).kind == bytecode::OpKind::maths) {
-        return std::ranges::all_of(term.operands,
-                                   [&](const auto& part) { return is_made_of(part, width); });
+        return std::ranges::all_of(
+            term.operands, [&](const auto& part) { return is_made_of(part, width); });
     }
     return term.is_constant() ||
            any_node(width, [&](const Expression& node) { return emit::same(node, term); });
@@ -27,9 +27,8 @@ Expression turns_in(const Expression& sum, const Expression& width) {
             Op::ceil, emit::maths(Op::subtract, emit::maths(Op::abs, turns), emit::constant(0.5F)));
         return emit::maths(Op::multiply, emit::maths(Op::sign, turns), whole);
     }
-    if (sum.op != Op::add && sum.op != Op::subtract) {
+    if (sum.op != Op::add && sum.op != Op::subtract)
         return emit::constant(0);
-    }
     return emit::maths(sum.op, turns_in(sum.operands[0], width), turns_in(sum.operands[1], width));
 }
 
@@ -44,16 +43,17 @@ bool is_rounding(Op op) {
 bool follows_from(const Expression& value, const Coordinates& wanted, const Positions& positions) {
     return positions.is_one_of(value, wanted) ||
            ((is_arithmetic(value.op) || is_rounding(value.op)) &&
-            std::ranges::any_of(value.operands, [&](const Expression& operand) {
-                return follows_from(operand, wanted, positions);
-            }));
+            std::ranges::any_of(
+                value.operands,
+                [&](const Expression& operand) {
+                    return follows_from(operand, wanted, positions);
+                }));
 }
 
 bool has_rounded_position(const Expression& step, const Coordinates& wanted,
                           const Positions& positions, const Bounds& bounds) {
-    if (is_rounding(step.op)) {
+    if (is_rounding(step.op))
         return follows_from(bounds.written_out(step), wanted, positions);
-    }
     return is_arithmetic(step.op) &&
            std::ranges::any_of(step.operands, [&](const Expression& operand) {
                return has_rounded_position(operand, wanted, positions, bounds);
@@ -75,9 +75,8 @@ Expression added_turns(const Expression& wrapping) {
 Expression stays_in_its_turn(const Expression& wrapping, const Expression& result,
                              const Expression& added) {
     const Expression& given = wrapping.operands[0];
-    if (added.is_constant(0)) {
+    if (added.is_constant(0))
         return emit::maths(Op::equal, result, given);
-    }
     const Expression taken_off = emit::maths(Op::subtract, given, result);
     return emit::maths(
         Op::equal, emit::maths(Op::round, emit::maths(Op::divide, taken_off, width_of(wrapping))),

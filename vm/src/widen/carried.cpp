@@ -20,13 +20,11 @@ std::int32_t step_of(const Plan& plan, Value phi) {
     if ((next->opcode == Opcode::min || next->opcode == Opcode::max) &&
         function[next->operands[1]].is_constant() &&
         function[next->operands[1]].value() ==
-            (next->opcode == Opcode::min ? ir::max_whole : -ir::max_whole)) {
+            (next->opcode == Opcode::min ? ir::max_whole : -ir::max_whole))
         next = &function[next->operands[0]];
-    }
     if ((next->opcode != Opcode::add && next->opcode != Opcode::subtract) ||
-        next->operands[0] != phi || !function[next->operands[1]].is_constant()) {
+        next->operands[0] != phi || !function[next->operands[1]].is_constant())
         return 0;
-    }
     const double step =
         function[next->operands[1]].value() * (next->opcode == Opcode::add ? 1 : -1);
     return std::abs(step) <= max_step && step == std::floor(step) ? static_cast<std::int32_t>(step)
@@ -65,16 +63,13 @@ bool find_sum(Plan& plan, Carried& sum) {
             const bool is_mirror = user.opcode == Opcode::store && user.site != none &&
                                    user.site == function[sum.phi].immediate;
             const auto in_chain = [&](Value input) { return chain.contains(input); };
-            if (block == plan.loop.header && user.opcode == Opcode::phi) {
+            if (block == plan.loop.header && user.opcode == Opcode::phi)
                 continue;
-            }
-            if (is_mirror || std::ranges::none_of(user.inputs(), in_chain)) {
+            if (is_mirror || std::ranges::none_of(user.inputs(), in_chain))
                 continue;
-            }
             if (plan.shape(value) == Shape::partial_sum || plan.is_in_inner_loop(block) ||
-                !extends_chain(plan, value, chain)) {
+                !extends_chain(plan, value, chain))
                 return false;
-            }
             if (user.opcode == Opcode::add || user.opcode == Opcode::subtract) {
                 const ir::Instruction& term =
                     function[user.operands[in_chain(user.operands[0]) ? 1 : 0]];
@@ -94,13 +89,11 @@ bool find_sum(Plan& plan, Carried& sum) {
         function[sum.phi].type == Type::number && plan.step > 0 && terms <= max_sum_terms;
     if (terms == 0 || !takes_a_partial_sum(sum.phi) ||
         std::ranges::count_if(function.phis(plan.loop.header), takes_a_partial_sum) > 1 ||
-        !(is_tally || can_keep_order)) {
+        !(is_tally || can_keep_order))
         return false;
-    }
     sum.kind = is_tally ? Carried::Kind::tally : Carried::Kind::sum;
-    for (const Value value : chain) {
+    for (const Value value : chain)
         plan.shapes[value] = Shape::partial_sum;
-    }
     return true;
 }
 
@@ -110,18 +103,16 @@ std::unordered_set<Value> unchanged_forms(const Plan& plan, Value phi) {
     plan.for_each_value([&](Value value) {
         const ir::Instruction& choice = plan.function[value];
         bool may_be_same = false;
-        if (choice.opcode == Opcode::phi && choice.block != plan.loop.header) {
+        if (choice.opcode == Opcode::phi && choice.block != plan.loop.header)
             plan.for_each_input(value, [&](Value input, BlockId from) {
                 may_be_same |= same.contains(input) && !plan.function.blocks[from].rare;
             });
-        } else if (choice.opcode == Opcode::select || choice.opcode == Opcode::min ||
-                   choice.opcode == Opcode::max) {
+        else if (choice.opcode == Opcode::select || choice.opcode == Opcode::min ||
+                 choice.opcode == Opcode::max)
             may_be_same = same.contains(choice.operands.end()[-1]) ||
                           same.contains(choice.operands.end()[-2]);
-        }
-        if (may_be_same) {
+        if (may_be_same)
             same.insert(value);
-        }
     });
     return same;
 }
@@ -130,26 +121,22 @@ std::unordered_set<Value> unchanged_forms(const Plan& plan, Value phi) {
 std::optional<Obstacle> obstacle_to_staying(const Plan& plan, Value phi) {
     std::unordered_set<Value> same = unchanged_forms(plan, phi);
     std::vector<Value> waiting{plan.function[phi].operands[1]};
-    if (!same.contains(waiting.back())) {
+    if (!same.contains(waiting.back()))
         return Obstacle{Obstacle::Kind::carried, phi};
-    }
     std::unordered_set<Value> seen{phi};
     std::optional<Obstacle> obstacle;
     while (!waiting.empty() && !obstacle) {
         const Value value = waiting.back();
         waiting.pop_back();
-        if (!seen.insert(value).second || plan.function[value].opcode != Opcode::phi) {
+        if (!seen.insert(value).second || plan.function[value].opcode != Opcode::phi)
             continue;
-        }
-        if (plan.flow.is_header(plan.function[value].block)) {
+        if (plan.flow.is_header(plan.function[value].block))
             return Obstacle{Obstacle::Kind::carried, phi, plan.function[value].block};
-        }
         plan.for_each_input(value, [&](Value input, BlockId from) {
-            if (same.contains(input)) {
+            if (same.contains(input))
                 waiting.push_back(input);
-            } else if (!plan.function[input].is_constant()) {
+            else if (!plan.function[input].is_constant())
                 obstacle = {Obstacle::Kind::carried, phi, from};
-            }
         });
     }
     return obstacle;
@@ -164,9 +151,8 @@ std::optional<Obstacle> find_range(Plan& plan) {
     const ir::Instruction& test = function.terminator(header);
     if (test.opcode != Opcode::branch || test.condition > ir::Condition::less_equal ||
         !flow.contains(plan.loop, function.blocks[header].successors[0]) ||
-        flow.contains(plan.loop, function.blocks[header].successors[1])) {
+        flow.contains(plan.loop, function.blocks[header].successors[1]))
         return Obstacle{Obstacle::Kind::uncounted};
-    }
     const bool rises = function[test.operands[0]].block == header;
     plan.counter = test.operands[rises ? 0 : 1];
     plan.limit = test.operands[rises ? 1 : 0];
@@ -175,15 +161,13 @@ std::optional<Obstacle> find_range(Plan& plan) {
     plan.step =
         counter.opcode == Opcode::phi && counter.block == header ? step_of(plan, plan.counter) : 0;
     if ((rises ? plan.step : -plan.step) <= 0 ||
-        flow.contains(plan.loop, function[plan.limit].block)) {
+        flow.contains(plan.loop, function[plan.limit].block))
         return Obstacle{Obstacle::Kind::uncounted};
-    }
     const ir::Instruction& first = function[counter.operands[0]];
     if (first.is_constant() && function[plan.limit].is_constant() &&
         std::abs(function[plan.limit].value() - first.value()) + (plan.inclusive ? 1 : 0) <=
-            (ir::lanes - 1) * std::abs(plan.step)) {
+            (ir::lanes - 1) * std::abs(plan.step))
         return Obstacle{Obstacle::Kind::too_short};
-    }
     return std::nullopt;
 }
 
@@ -193,9 +177,8 @@ std::optional<Obstacle> classify_carried(Plan& plan) {
     plan.shapes.clear();
     plan.carried.clear();
     for (const Value phi : function.phis(plan.loop.header)) {
-        if (plan.carried.size() == max_carried) {
+        if (plan.carried.size() == max_carried)
             return Obstacle{Obstacle::Kind::too_large};
-        }
         Carried& carried =
             plan.carried.emplace_back(Carried{.phi = phi, .step = step_of(plan, phi)});
         // One that is only added to is cheaper as a tally than as a counter with a lane for each
@@ -215,9 +198,8 @@ std::optional<Obstacle> classify_carried(Plan& plan) {
         plan.for_each_value([&](Value value) {
             const ir::Instruction& store = function[value];
             if (store.opcode == Opcode::store && store.site != none &&
-                store.site == function[phi].immediate) {
+                store.site == function[phi].immediate)
                 carried.mirror = value;
-            }
         });
     }
     return std::nullopt;

@@ -36,9 +36,8 @@ double scalar_cost(const Plan& plan, Value value) {
 bool is_known_to_be_short(const Plan& plan) {
     const ir::Instruction& first = plan.function[plan.function[plan.counter].operands[0]];
     const ir::Instruction& limit = plan.function[plan.limit];
-    if (const auto& pool = plan.function.blocks[plan.loop.header].pool) {
+    if (const auto& pool = plan.function.blocks[plan.loop.header].pool)
         return plan.module.regions[pool->statuses].size <= 4 * inner_turns;
-    }
     return first.is_constant() && limit.is_constant() &&
            std::abs(limit.value() - first.value()) < 2 * inner_turns;
 }
@@ -65,9 +64,8 @@ double estimate_gain(const Plan& plan) {
         // Each step of a recurrence waits for the last, during which others would have been done.
         constexpr double wait = 3;
         for (const Value step :
-             carried.kind == Carried::Kind::recurrence ? carried.chain : std::vector<Value>()) {
+             carried.kind == Carried::Kind::recurrence ? carried.chain : std::vector<Value>())
             wide += ir::lanes * (scalar_cost(plan, step) + wait);
-        }
     }
     return scalar * ir::lanes / wide;
 }
@@ -84,9 +82,8 @@ bool has_detour(const Plan& plan, const InnerLoop& inner) {
 }
 
 bool is_better_alone(const Plan& outer, const InnerLoop& inner, const Plan& alone) {
-    if (alone.obstacle) {
+    if (alone.obstacle)
         return false;
-    }
     const bool hands_on = std::ranges::any_of(alone.carried, [](const Carried& carried) {
         return carried.kind == Carried::Kind::sum || carried.kind == Carried::Kind::steady;
     });
@@ -116,23 +113,19 @@ double wide_cost(const Plan& plan, Value value) {
 std::optional<Obstacle> weigh_gain(Plan& plan, std::span<const Plan> plans) {
     constexpr double least_gain = 1.5;
     plan.gain = estimate_gain(plan);
-    for (const auto& [header, inner] : plan.inner_loops) {
+    for (const auto& [header, inner] : plan.inner_loops)
         if (plan.gain < least_gain ||
-            is_better_alone(plan, inner, plans[plan.flow.loop_of(header)])) {
+            is_better_alone(plan, inner, plans[plan.flow.loop_of(header)]))
             return Obstacle{Obstacle::Kind::inner_loop, none, header};
-        }
-    }
     const auto recurrence =
         std::ranges::find(plan.carried, Carried::Kind::recurrence, &Carried::kind);
-    if (plan.gain < least_gain && recurrence != plan.carried.end()) {
+    if (plan.gain < least_gain && recurrence != plan.carried.end())
         return Obstacle{Obstacle::Kind::carried, recurrence->phi};
-    }
     std::optional<Obstacle> obstacle;
     plan.for_each_value([&](Value value) {
         if (plan.gain < least_gain && plan.function[value].opcode == Opcode::store &&
-            plan.index_shape(value) == Shape::varying) {
+            plan.index_shape(value) == Shape::varying)
             obstacle = {Obstacle::Kind::scatter, value, plan.function[value].block};
-        }
     });
     return obstacle;
 }

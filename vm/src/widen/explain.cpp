@@ -15,15 +15,12 @@ std::string effect_text(const ir::Module& module, const ir::Function& function,
         return fmt::format("calls `{}`, which is recursive or too long to inline",
                            program.code->functions[module.functions[effect.immediate].source].name);
     }
-    if (effect.opcode == Opcode::store) {
+    if (effect.opcode == Opcode::store)
         return "spawns an item";
-    }
-    if (effect.opcode == Opcode::random) {
+    if (effect.opcode == Opcode::random)
         return "draws a random number";
-    }
-    if (effect.opcode == Opcode::load_row) {
+    if (effect.opcode == Opcode::load_row)
         return "holds another loop";
-    }
     const ir::Request& request = module.requests[effect.immediate];
     switch (request.service) {
     case ir::Service::host_call:
@@ -91,12 +88,10 @@ bool is_about_cells(const Obstacle& obstacle) {
 void list_loops(const bytecode::Block& block, std::map<Place, std::string>& notes) {
     for (const bytecode::Statement& statement : block) {
         if (statement.kind == bytecode::StatementKind::range_loop ||
-            statement.kind == bytecode::StatementKind::pool_loop) {
+            statement.kind == bytecode::StatementKind::pool_loop)
             notes[statement.place] = "this loop is not wide: it never runs twice";
-        }
-        for (const bytecode::Block& inner : statement.blocks) {
+        for (const bytecode::Block& inner : statement.blocks)
             list_loops(inner, notes);
-        }
     }
 }
 
@@ -108,9 +103,8 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
     // scalar.
     std::map<Place, std::string> notes;
     std::map<Place, std::string> scalar_notes;
-    for (const bytecode::Function& function : program.code->functions) {
+    for (const bytecode::Function& function : program.code->functions)
         list_loops(function.body, notes);
-    }
     for (const ir::Function& function : module.functions) {
         const ir::Flow flow(function);
         std::set<BlockId> inside_wide_loops;
@@ -131,15 +125,13 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
                 notes[place] =
                     "this loop runs eight wide" +
                     (plan.detour ? ", except around a turn that " + text(*plan.detour) : "");
-                for (const auto& [header, inner] : plan.inner_loops) {
+                for (const auto& [header, inner] : plan.inner_loops)
                     inside_wide_loops.insert(header);
-                }
             }
         }
     }
-    for (const Place place : module.unrolled_loops) {
+    for (const Place place : module.unrolled_loops)
         scalar_notes[place] = "this loop is not wide: it is short enough to unroll";
-    }
 
     scalar_notes.merge(notes);
     scalar_notes.erase(0);

@@ -38,17 +38,14 @@ void GroupEmitter::attempt(ir::Label& idle) {
     }
     known_.occupied.insert(known_.masks[plan_.loop.header] = group_mask_);
     builder_.set(owed_, integer(0));
-    if (!plan_.draws.empty()) {
+    if (!plan_.draws.empty())
         builder_.set(drawn_ = function_.add_local(Type::integer), integer(0));
-    }
-    if (!plan_.inner_loops.empty()) {
+    if (!plan_.inner_loops.empty())
         prepare_inner_loops();
-    }
 
     emit_blocks(0, plan_.loop.latch);
-    for (const auto& [store, other] : plan_.hazards) {
+    for (const auto& [store, other] : plan_.hazards)
         keep_apart(store, other);
-    }
     watch_steady_values();
 }
 
@@ -60,9 +57,8 @@ void GroupEmitter::emit_retreat(ir::Label& label) {
     builder_.place(abandon_);
     function_.blocks[builder_.block()].rare = true;
     builder_.emit(Opcode::waste, Type::nothing, {builder_.get(owed_)});
-    if (remembered_ != none) {
+    if (remembered_ != none)
         builder_.emit(Opcode::undo, Type::nothing, {builder_.get(remembered_)});
-    }
     builder_.jump(label);
 }
 
@@ -84,23 +80,19 @@ std::size_t GroupEmitter::emit_blocks(std::size_t index, BlockId last) {
 
 // The mask of a block that follows a branch has been set by that branch.
 Value GroupEmitter::mask_of(BlockId block) {
-    if (const BlockId twin = plan_.blocks.at(block).twin; twin != none) {
+    if (const BlockId twin = plan_.blocks.at(block).twin; twin != none)
         return known_.masks.at(twin);
-    }
-    if (plan_.inner_loops.contains(block)) {
+    if (plan_.inner_loops.contains(block))
         return known_.masks.at(function_.blocks[block].predecessors[0]);
-    }
-    if (known_.masks.contains(block)) {
+    if (known_.masks.contains(block))
         return known_.masks[block];
-    }
     if (const BlockId rival = plan_.blocks.at(block).rival; rival != none) {
         return masks_.narrow(known_.masks.at(plan_.flow.dominator(block)),
                              !LaneTest{known_.masks.at(rival)});
     }
     Value mask = none;
-    for (const BlockId from : std::vector(function_.blocks[block].predecessors)) {
+    for (const BlockId from : std::vector(function_.blocks[block].predecessors))
         mask = plan_.is_wide(from) ? masks_.unite(mask, known_.masks.at(from)) : mask;
-    }
     return mask;
 }
 
@@ -150,16 +142,14 @@ void GroupEmitter::define(Value value) {
     ir::Instruction instruction = function_[value];
     const Shape own = plan_.shape(value);
     if (own == Shape::partial_sum) {
-        if (instruction.opcode == Opcode::select) {
+        if (instruction.opcode == Opcode::select)
             known_.tests[value] = test(instruction);
-        }
         return;
     }
     Value result = none;
     if (instruction.opcode == Opcode::phi) {
-        if (plan_.flow.is_header(block_)) {
+        if (plan_.flow.is_header(block_))
             return;
-        }
         result = merge(value);
     } else if (own > Shape::linear) {
         result = instruction.opcode == Opcode::random ? draw(value) : compute(value);
@@ -180,9 +170,8 @@ void GroupEmitter::define(Value value) {
 void GroupEmitter::branch(Value value) {
     const std::array ways = {function_.blocks[block_].successors[0],
                              function_.blocks[block_].successors[1]};
-    if (block_ == plan_.loop.header) {
+    if (block_ == plan_.loop.header)
         return;
-    }
     if (const auto inner = plan_.inner_loops.find(block_);
         inner != plan_.inner_loops.end() && !inner->second.diverges) {
         known_.masks[ways[0]] = known_.masks[ways[1]] = mask_;
@@ -192,11 +181,10 @@ void GroupEmitter::branch(Value value) {
     for (const std::size_t way : {0, 1}) {
         const bool is_only_way = !plan_.is_wide(ways[1 - way]);
         const Value mask = is_only_way ? mask_ : masks_.narrow(mask_, way == 0 ? taken : !taken);
-        if (plan_.is_wide(ways[way])) {
+        if (plan_.is_wide(ways[way]))
             known_.masks[ways[way]] = mask;
-        } else {
+        else
             masks_.leave_if_any(mask, abandon_);
-        }
     }
 }
 
@@ -205,9 +193,8 @@ Value GroupEmitter::merge(Value phi) {
     std::vector<std::pair<Value, Value>> inputs;
     plan_.for_each_input(
         phi, [&](Value input, BlockId from) { inputs.emplace_back(input, known_.masks.at(from)); });
-    if (plan_.shape(phi) <= Shape::linear) {
+    if (plan_.shape(phi) <= Shape::linear)
         return first(inputs.front().first);
-    }
     const Value base = std::ranges::max(inputs, {}, [&](const std::pair<Value, Value>& way) {
                            return std::pair{!exports_.contains(way.second),
                                             std::ranges::count(inputs, way.first,
@@ -249,9 +236,8 @@ Value GroupEmitter::compute(Value value) {
                    : builder_.emit(Opcode::subtract, wide.operands[0],
                                    builder_.emit(Opcode::multiply, quotient, wide.operands[1]));
     }
-    if (wide.opcode == Opcode::modulo || wide.opcode == Opcode::maths) {
+    if (wide.opcode == Opcode::modulo || wide.opcode == Opcode::maths)
         wide.operands.push_back(wide.opcode == Opcode::modulo ? mask_ : masks_.bits(mask_));
-    }
     return builder_.emit(std::move(wide));
 }
 
@@ -261,14 +247,12 @@ Value GroupEmitter::first(Value value) {
 }
 
 Value GroupEmitter::lanes(Value value) {
-    if (const auto found = known_.lanes.find(value); found != known_.lanes.end()) {
+    if (const auto found = known_.lanes.find(value); found != known_.lanes.end())
         return found->second;
-    }
     Value wide =
         plan_.shape(value) == Shape::linear ? row_from(first(value)) : spread(first(value));
-    if (function_[wide].type != ir::widened(function_[value].type)) {
+    if (function_[wide].type != ir::widened(function_[value].type))
         wide = builder_.emit(Opcode::to_number, Type::wide_number, {wide});
-    }
     return known_.lanes[value] = wide;
 }
 
@@ -299,9 +283,8 @@ void GroupEmitter::spend(std::int32_t amount) {
     const Value owed = builder_.emit(Opcode::add, builder_.get(owed_), cost);
     builder_.set(owed_, owed);
     owes_ = true;
-    if (plan_.is_in_inner_loop(block_)) {
+    if (plan_.is_in_inner_loop(block_))
         require(Condition::less_equal, owed, allowance_);
-    }
 }
 
 void GroupEmitter::watch_steady_values() {

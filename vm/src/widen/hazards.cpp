@@ -20,13 +20,12 @@ public:
         std::int64_t total = 0;
         for (const auto& [value, factor] : terms) {
             const auto counter = std::ranges::find(plan_.carried, value, &Carried::phi);
-            if (counter != plan_.carried.end() && counter->kind == Carried::Kind::counter) {
+            if (counter != plan_.carried.end() && counter->kind == Carried::Kind::counter)
                 total += factor * counter->step * plan_.direction();
-            } else if (plan_.shape(value, block_) == Shape::linear) {
+            else if (plan_.shape(value, block_) == Shape::linear)
                 total += factor;
-            } else if (plan_.shape(value, block_) != Shape::uniform) {
+            else if (plan_.shape(value, block_) != Shape::uniform)
                 return std::nullopt;
-            }
         }
         return total != 0 && std::abs(total) <= ir::max_whole ? std::optional(total) : std::nullopt;
     }
@@ -114,9 +113,8 @@ bool keep_to_columns(const Plan& plan, std::span<const Value> accesses) {
     const Formula first(plan, accesses.front());
     std::int64_t row = 0;
     for (const Value access : accesses) {
-        if (plan.index_shape(access) != Shape::linear || plan.is_mirror(access)) {
+        if (plan.index_shape(access) != Shape::linear || plan.is_mirror(access))
             return false;
-        }
         const Formula index(plan, access);
         row = std::gcd(row, index.constant - first.constant);
         for (const Formula* formula : {&first, &index}) {
@@ -143,12 +141,10 @@ bool add_hazards(Plan& plan, Formulas& formulas, Value store, std::span<const Va
         };
         const Clash clash =
             wanders(plan, other) ? Clash::surely : clash_of(plan, formulas, store, other);
-        if (clash == Clash::maybe && std::ranges::none_of(plan.hazards, is_same_test)) {
+        if (clash == Clash::maybe && std::ranges::none_of(plan.hazards, is_same_test))
             plan.hazards.emplace_back(store, other);
-        }
-        if (clash == Clash::surely || plan.hazards.size() > max_hazards) {
+        if (clash == Clash::surely || plan.hazards.size() > max_hazards)
             return false;
-        }
     }
     return true;
 }
@@ -162,12 +158,10 @@ std::optional<Obstacle> find_hazards(Plan& plan) {
     std::vector<Value> writes;
     plan.for_each_value([&](Value value) {
         const Opcode opcode = plan.function[value].opcode;
-        if (opcode == Opcode::load || opcode == Opcode::store) {
+        if (opcode == Opcode::load || opcode == Opcode::store)
             accesses[plan.function[value].immediate].push_back(value);
-        }
-        if (opcode == Opcode::store || opcode == Opcode::touch) {
+        if (opcode == Opcode::store || opcode == Opcode::touch)
             writes.push_back(value);
-        }
     });
 
     plan.hazards.clear();
@@ -177,16 +171,14 @@ std::optional<Obstacle> find_hazards(Plan& plan) {
     for (const Value write : writes) {
         const ir::Instruction& instruction = plan.function[write];
         if (instruction.opcode == Opcode::touch) {
-            if (plan.index_shape(write) > Shape::linear) {
+            if (plan.index_shape(write) > Shape::linear)
                 return Obstacle{Obstacle::Kind::scatter, store, instruction.block};
-            }
             continue;
         }
         store = write;
         const std::span<const Value> all = accesses[instruction.immediate];
-        if (all.size() > max_accesses) {
+        if (all.size() > max_accesses)
             return Obstacle{Obstacle::Kind::too_large};
-        }
         if (plan.columns.contains(instruction.immediate) ||
             (std::ranges::any_of(all, [&](Value access) { return wanders(plan, access); }) &&
              keep_to_columns(plan, all))) {

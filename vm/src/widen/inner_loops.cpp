@@ -10,9 +10,8 @@ using ir::Condition;
 // A lane may run an inner loop with values that its turn will never have, and so for far longer.
 // That is charged to no budget, so the tick's patience limits it.
 void GroupEmitter::prepare_inner_loops() {
-    if (!plan_.columns.empty()) {
+    if (!plan_.columns.empty())
         builder_.set(remembered_ = function_.add_local(Type::integer), integer(0));
-    }
     const Value spare = builder_.emit(
         Opcode::subtract, builder_.emit(Opcode::budget, Type::integer, {}), start_.reserved);
     allowance_ =
@@ -21,12 +20,10 @@ void GroupEmitter::prepare_inner_loops() {
 
     std::set<Value> escaping;
     plan_.for_each_value([&](Value user) {
-        for (const Value input : function_[user].inputs()) {
+        for (const Value input : function_[user].inputs())
             if (plan_.is_wide(function_[input].block) &&
-                plan_.escapes(input, function_[user].block)) {
+                plan_.escapes(input, function_[user].block))
                 escaping.insert(input);
-            }
-        }
     });
     for (const Value value : escaping) {
         const Type type = ir::widened(function_[value].type);
@@ -103,13 +100,11 @@ std::size_t GroupEmitter::emit_inner_loop(std::size_t index, Value mask) {
     index = emit_blocks(index + 1, inner.loop.latch);
     emit_touches();
     save_stores(inner);
-    for (std::size_t at = 0; at < phis.size(); ++at) {
+    for (std::size_t at = 0; at < phis.size(); ++at)
         builder_.set(locals[at], input(phis[at], 1));
-    }
     if (inner.diverges) {
-        for (std::size_t exit = header_leads_out ? 1 : 0; exit < exits.size(); ++exit) {
+        for (std::size_t exit = header_leads_out ? 1 : 0; exit < exits.size(); ++exit)
             note_exit(exit);
-        }
         builder_.set(running, known_.masks.at(inner.loop.latch));
         leave_unless_any(known_.masks.at(inner.loop.latch));
     }
@@ -118,21 +113,17 @@ std::size_t GroupEmitter::emit_inner_loop(std::size_t index, Value mask) {
 
     known_ = std::move(after);
     restore_stores(inner);
-    if (inner.diverges) {
+    if (inner.diverges)
         gather_results(inner, exits);
-    }
     return index;
 }
 
 void GroupEmitter::gather_results(const InnerLoop& inner, const std::vector<std::uint32_t>& exits) {
-    for (std::size_t exit = 0; exit < exits.size(); ++exit) {
+    for (std::size_t exit = 0; exit < exits.size(); ++exit)
         known_.masks[inner.exits[exit]] = builder_.get(exits[exit]);
-    }
-    for (const auto& [value, local] : results_) {
-        if (plan_.flow.contains(inner.loop, function_[value].block)) {
+    for (const auto& [value, local] : results_)
+        if (plan_.flow.contains(inner.loop, function_[value].block))
             known_.lanes[value] = builder_.get(local);
-        }
-    }
 }
 
 void GroupEmitter::hold_stores(const InnerLoop& inner) {
@@ -140,14 +131,12 @@ void GroupEmitter::hold_stores(const InnerLoop& inner) {
     plan_.for_each_value([&](Value value) {
         const ir::Instruction& store = function_[value];
         if (store.opcode != Opcode::store || !plan_.flow.contains(inner.loop, store.block) ||
-            plan_.columns.contains(store.immediate) || plan_.is_mirror(value)) {
+            plan_.columns.contains(store.immediate) || plan_.is_mirror(value))
             return;
-        }
         const Cells cells{store.immediate, plan_.index_of(value)};
         const Shape shape = plan_.index_shape(value);
-        if (!held.try_emplace(cells, shape, function_.locals.size()).second) {
+        if (!held.try_emplace(cells, shape, function_.locals.size()).second)
             return;
-        }
         const auto zero_of = [&](Type type) {
             function_.add_local(type);
             return function_.constant(type, 0);

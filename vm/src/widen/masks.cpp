@@ -39,29 +39,25 @@ LaneTest Masks::compare(Condition condition, Value a, Value b) {
 }
 
 Value Masks::narrow(Value mask, LaneTest test) {
-    if (test.mask == all_ || test.mask == nothing_) {
+    if (test.mask == all_ || test.mask == nothing_)
         return (test.mask == all_) != test.inverted ? mask : nothing_;
-    }
-    if (mask == nothing_) {
+    if (mask == nothing_)
         return nothing_;
-    }
     if (!test.inverted && is_within(test.mask, mask)) {
         origins_.try_emplace(test.mask, Origin{all_, test});
         return test.mask;
     }
     const Value result =
         builder_.emit(test.inverted ? Opcode::and_not : Opcode::bit_and, test.mask, mask);
-    if (result != mask && !function_[result].is_constant()) {
+    if (result != mask && !function_[result].is_constant())
         origins_.try_emplace(result, Origin{mask, test});
-    }
     return result;
 }
 
 bool Masks::is_within(Value inner, Value outer) const {
     for (auto origin = origins_.find(inner); inner != outer && origin != origins_.end();
-         origin = origins_.find(inner)) {
+         origin = origins_.find(inner))
         inner = origin->second.parent;
-    }
     return inner == outer || outer == all_ || inner == nothing_;
 }
 
@@ -76,37 +72,30 @@ LaneTest Masks::either(LaneTest a, LaneTest b) {
 }
 
 Value Masks::unite(Value a, Value b) {
-    if (a == ir::none || is_within(a, b)) {
+    if (a == ir::none || is_within(a, b))
         return b;
-    }
-    if (is_within(b, a)) {
+    if (is_within(b, a))
         return a;
-    }
     for (const auto& [near, far] : {std::pair{a, b}, std::pair{b, a}}) {
-        if (!origins_.contains(near) || !origins_.contains(far)) {
+        if (!origins_.contains(near) || !origins_.contains(far))
             break;
-        }
         const Origin first = origins_[near];
         const Origin second = origins_[far];
-        if (second.parent == first.parent && second.test == !first.test) {
+        if (second.parent == first.parent && second.test == !first.test)
             return first.parent;
-        }
         // As after `if (x) … else if (y)`, where the second need not rule out the first.
         const auto above = origins_.find(second.parent);
         if (second.parent == first.parent ||
             (above != origins_.end() && above->second.parent == first.parent &&
-             above->second.test == !first.test)) {
+             above->second.test == !first.test))
             return narrow(first.parent, either(first.test, second.test));
-        }
     }
     Value common = a;
-    while (!is_within(b, common)) {
+    while (!is_within(b, common))
         common = origins_.contains(common) ? origins_[common].parent : all_;
-    }
     const Value united = builder_.emit(Opcode::bit_or, a, b);
-    if (!function_[united].is_constant() && united != a && united != b) {
+    if (!function_[united].is_constant() && united != a && united != b)
         origins_.try_emplace(united, Origin{common, {united}});
-    }
     return united;
 }
 
@@ -117,20 +106,16 @@ LaneTest Masks::test_within(Value mask, Value where) const {
 }
 
 Value Masks::blend(LaneTest test, Value if_true, Value if_false) {
-    if (test.inverted) {
+    if (test.inverted)
         std::swap(if_true, if_false);
-    }
-    if (test.mask == all_ || if_true == if_false) {
+    if (test.mask == all_ || if_true == if_false)
         return if_true;
-    }
-    if (test.mask == nothing_) {
+    if (test.mask == nothing_)
         return if_false;
-    }
     const Type type = function_[if_true].type;
     const Value zero = function_.constant(type, 0);
-    if (if_false == zero) {
+    if (if_false == zero)
         return builder_.emit(Opcode::bit_and, type, {test.mask, if_true});
-    }
     return if_true == zero ? builder_.emit(Opcode::and_not, type, {test.mask, if_false})
                            : builder_.emit(Opcode::blend, type, {test.mask, if_true, if_false});
 }

@@ -37,9 +37,8 @@ Value GroupEmitter::start_of(const ir::Instruction& access) {
     const Value index = access.operands[0];
     const Shape own = shape(index);
     const std::uint32_t size = plan_.module.regions[access.immediate].size;
-    if (own == Shape::near_linear) {
+    if (own == Shape::near_linear)
         return rows_of(index).whole;
-    }
     // Each lane that runs has had its index checked, or needs no check.
     if (mask_ == masks_.all() || (own == Shape::uniform && known_.occupied.contains(mask_))) {
         known_.proven.try_emplace(index, size);
@@ -47,9 +46,8 @@ Value GroupEmitter::start_of(const ir::Instruction& access) {
     }
     const auto proof = known_.proven.find(index);
     if ((proof != known_.proven.end() && proof->second <= size) ||
-        (mask_ == group_mask_ && plan_.step > 0)) {
+        (mask_ == group_mask_ && plan_.step > 0))
         return first(index);
-    }
     const Value reach = integer(own == Shape::linear ? ir::lanes - 1 : 0);
     const Value last =
         builder_.emit(Opcode::add, function_.constant(Type::integer, size - 1), reach);
@@ -94,15 +92,13 @@ void GroupEmitter::load(Value value) {
 
 void GroupEmitter::store(Value value) {
     const ir::Instruction access = resolved(value);
-    if (plan_.columns.contains(access.immediate)) {
+    if (plan_.columns.contains(access.immediate))
         return store_in_column(access);
-    }
     const Shape own = shape(access.operands[0]);
     const Value start = starts_[value] =
         own == Shape::varying ? lanes(access.operands[0]) : start_of(access);
-    if (plan_.is_mirror(value)) {
+    if (plan_.is_mirror(value))
         return;
-    }
     if (own == Shape::near_linear) {
         require(Condition::below, start,
                 function_.constant(Type::integer, plan_.module.regions[access.immediate].size));
@@ -152,9 +148,8 @@ void GroupEmitter::keep_apart(Value store, Value other) {
 // Only a loop over a pool has groups that never straddle two touched bytes.
 void GroupEmitter::touch(const ir::Instruction& instruction) {
     const Value item = instruction.operands[0];
-    if (item == plan_.counter && plan_.marked.contains(instruction.immediate)) {
+    if (item == plan_.counter && plan_.marked.contains(instruction.immediate))
         return;
-    }
     const bool may_straddle = item != plan_.counter && shape(item) == Shape::linear;
     for (const std::int32_t lane : {0, may_straddle ? ir::lanes - 1 : 0}) {
         const Value slot = builder_.emit(Opcode::add, first(item), integer(lane));
@@ -200,12 +195,10 @@ void GroupEmitter::commit() {
         builder_.emit(Opcode::store, Type::nothing, {start, value}, region);
     }
     emit_touches();
-    if (drawn_ != none) {
+    if (drawn_ != none)
         builder_.emit(Opcode::skip_draws, Type::nothing, {builder_.get(drawn_)});
-    }
-    if (owes_) {
+    if (owes_)
         builder_.emit(Opcode::charge, Type::nothing, {builder_.get(owed_)});
-    }
 }
 
 } // namespace afterglow::vm::widen

@@ -23,18 +23,15 @@ void spread_obstacles(const Plan& plan, Obstacles& obstacles) {
         std::optional<Obstacle> ahead = Obstacle{Obstacle::Kind::leaves};
         for (const BlockId way : ways) {
             if (!ahead || !plan.flow.contains(plan.loop, way) ||
-                (function.blocks[way].rare && !all_rare)) {
+                (function.blocks[way].rare && !all_rare))
                 continue;
-            }
-            if (!obstacles.contains(way)) {
+            if (!obstacles.contains(way))
                 ahead.reset();
-            } else if (ahead->kind == Obstacle::Kind::leaves) {
+            else if (ahead->kind == Obstacle::Kind::leaves)
                 ahead = obstacles[way];
-            }
         }
-        if (ahead) {
+        if (ahead)
             obstacles.try_emplace(blocks[index], *ahead);
-        }
     }
 }
 
@@ -54,14 +51,12 @@ public:
                 size += plan_.function.blocks[block].code.size();
                 if (size > max_wide_instructions || plan_.blocks[block].share < least_share ||
                     plan_.inner_loops.size() > max_inner_loops ||
-                    plan_.function.phis(block).size() > max_phis) {
+                    plan_.function.phis(block).size() > max_phis)
                     return Obstacle{Obstacle::Kind::too_large};
-                }
             }
             if (!open_.empty() && block == open_.back().inner->loop.latch) {
-                if (const auto obstacle = close_inner_loop()) {
+                if (const auto obstacle = close_inner_loop())
                     return obstacle;
-                }
             }
         }
         return std::nullopt;
@@ -85,9 +80,8 @@ private:
     }
 
     void follow(const Way& way) {
-        if (!stays_inside(way.to)) {
+        if (!stays_inside(way.to))
             return open_.back().ways_out.push_back(way);
-        }
         plan_.blocks[way.to].share += way.share;
         plan_.blocks[way.to].likelihood += way.likelihood;
     }
@@ -95,9 +89,8 @@ private:
     BlockId twin_of(BlockId block) const {
         const ir::Flow& flow = plan_.flow;
         BlockId above = flow.dominator(block);
-        while (!flow.contains(flow.loops()[flow.loop_of(above)], block)) {
+        while (!flow.contains(flow.loops()[flow.loop_of(above)], block))
             above = flow.loops()[flow.loop_of(above)].preheader;
-        }
         return plan_.blocks.at(above).share == plan_.blocks.at(block).share ? above : none;
     }
 
@@ -111,9 +104,8 @@ private:
             const BlockId from = blocks[edge].predecessors[0];
             const std::vector<BlockId>& ways = blocks[from].successors;
             if (!plan_.is_wide(edge) || ways.size() != 2 ||
-                plan_.flow.loop_of(from) != plan_.flow.loop_of(block)) {
+                plan_.flow.loop_of(from) != plan_.flow.loop_of(block))
                 return none;
-            }
             if (plan_.flow.position(from) > plan_.flow.position(last_branch)) {
                 last_branch = from;
                 rival = ways[ways[0] == edge ? 1 : 0];
@@ -130,18 +122,16 @@ private:
         std::vector<BlockId> ways;
         for (const BlockId way : plan_.function.blocks[block].successors) {
             const auto found = obstacles_.find(way);
-            if (plan_.flow.position(way) <= plan_.flow.position(block)) {
+            if (plan_.flow.position(way) <= plan_.flow.position(block))
                 continue;
-            }
             if (plan_.flow.contains(plan_.loop, way) && found == obstacles_.end()) {
                 ways.push_back(way);
             } else if (block != plan_.loop.header) {
                 const Obstacle obstacle =
                     found == obstacles_.end() ? Obstacle{Obstacle::Kind::leaves} : found->second;
                 plan_.detour = plan_.detour.value_or(obstacle);
-                if (!open_.empty() && !plan_.function.blocks[way].rare) {
+                if (!open_.empty() && !plan_.function.blocks[way].rare)
                     open_.back().detour = obstacle;
-                }
             }
         }
         return ways;
@@ -189,9 +179,8 @@ private:
             closed.inner->diverges |= is_jump || way.from != loop.header;
             follow({way.from, way.to, header.share * part, header.likelihood * part});
         }
-        if (header.share * part < least_share) {
+        if (header.share * part < least_share)
             return Obstacle{Obstacle::Kind::too_large};
-        }
         return std::nullopt;
     }
 
@@ -204,14 +193,11 @@ private:
 
 std::optional<Obstacle> find_paths(Plan& plan, Obstacles& obstacles) {
     spread_obstacles(plan, obstacles);
-    for (const BlockId end : {plan.loop.header, plan.loop.latch}) {
-        if (obstacles.contains(end)) {
+    for (const BlockId end : {plan.loop.header, plan.loop.latch})
+        if (obstacles.contains(end))
             return obstacles[end];
-        }
-    }
-    if (const auto obstacle = PathFinder(plan, obstacles).run()) {
+    if (const auto obstacle = PathFinder(plan, obstacles).run())
         return obstacle;
-    }
     return plan.is_wide(plan.loop.latch) ? std::nullopt : plan.detour;
 }
 

@@ -135,22 +135,18 @@ struct Plan {
     /// Calls `visit(value)` for each instruction that runs wide, in order.
     template <typename Visit>
     void for_each_value(Visit visit) const {
-        for (const BlockId block : order) {
-            for (const Value value : function.blocks[block].code) {
+        for (const BlockId block : order)
+            for (const Value value : function.blocks[block].code)
                 visit(value);
-            }
-        }
     }
 
     /// Calls `visit(input, predecessor)` for each input of `phi` that comes from a wide block.
     template <typename Visit>
     void for_each_input(Value phi, Visit visit) const {
         const BlockId block = function[phi].block;
-        for (std::size_t index = 0; index < function[phi].operands.size(); ++index) {
-            if (const BlockId from = function.blocks[block].predecessors[index]; is_wide(from)) {
+        for (std::size_t index = 0; index < function[phi].operands.size(); ++index)
+            if (const BlockId from = function.blocks[block].predecessors[index]; is_wide(from))
                 visit(function[phi].operands[index], from);
-            }
-        }
     }
 };
 

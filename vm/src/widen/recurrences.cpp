@@ -14,23 +14,19 @@ bool find_recurrence(const Plan& plan, Carried& recurrence) {
         const Value value = plan.past_phis(waiting.back());
         waiting.pop_back();
         const ir::Instruction& part = function[value];
-        if (value == recurrence.phi || !plan.is_wide(part.block) || !parts.insert(value).second) {
+        if (value == recurrence.phi || !plan.is_wide(part.block) || !parts.insert(value).second)
             continue;
-        }
         if (ir::behaviour(part.opcode) != ir::Behaviour::pure || part.opcode == Opcode::maths ||
-            !plan.is_in_every_turn(part.block) || parts.size() > max_length) {
+            !plan.is_in_every_turn(part.block) || parts.size() > max_length)
             return false;
-        }
         waiting.insert(waiting.end(), part.operands.begin(), part.operands.end());
     }
-    if (parts.empty() || plan.step < 0 || function[recurrence.phi].type != Type::number) {
+    if (parts.empty() || plan.step < 0 || function[recurrence.phi].type != Type::number)
         return false;
-    }
     recurrence.chain.clear();
     plan.for_each_value([&](Value value) {
-        if (parts.contains(value)) {
+        if (parts.contains(value))
             recurrence.chain.push_back(value);
-        }
     });
     return true;
 }
@@ -55,9 +51,8 @@ Value GroupEmitter::unroll(const Carried& recurrence) {
 }
 
 Value GroupEmitter::latest(const Carried& recurrence) {
-    if (group_mask_ == masks_.all()) {
+    if (group_mask_ == masks_.all())
         return after_eight_turns_.at(recurrence.phi);
-    }
     return builder_.emit(
         Opcode::last_active, Type::number,
         {group_mask_, lanes(function_[recurrence.phi].operands[1]), first(recurrence.phi)});

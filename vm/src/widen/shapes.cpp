@@ -32,15 +32,13 @@ Shape shape_of(const Plan& plan, Value value) {
     const auto shape = [&](std::size_t index) {
         return plan.shape(instruction.operands[index], instruction.block);
     };
-    if (instruction.opcode == Opcode::phi) {
+    if (instruction.opcode == Opcode::phi)
         return plan.flow.is_header(instruction.block) ? shape(0) : phi_shape(plan, value);
-    }
     if (instruction.opcode != Opcode::random &&
         std::ranges::all_of(instruction.inputs(), [&](Value input) {
             return plan.shape(input, instruction.block) == Shape::uniform;
-        })) {
+        }))
         return Shape::uniform;
-    }
     // A linear float is certain to be whole, so what may not be is only near to linear.
     const bool of_integers = instruction.type == Type::integer;
     switch (instruction.opcode) {
@@ -63,9 +61,8 @@ Shape shape_of(const Plan& plan, Value value) {
         return shape(1) == Shape::uniform ? either(shape(0), shape(0)) : Shape::varying;
     case Opcode::min:
     case Opcode::max:
-        if (plan.function[plan.counter].operands[1] == value && shape(0) == Shape::linear) {
+        if (plan.function[plan.counter].operands[1] == value && shape(0) == Shape::linear)
             return Shape::linear;
-        }
         [[fallthrough]];
     case Opcode::confine:
         return either(shape(0), shape(1));
@@ -93,9 +90,8 @@ bool can_assume_linear(const Plan& plan, Value value) {
         const ir::Instruction& constant = plan.function[input];
         return constant.is_constant() && std::fmod(constant.value(), 1) != 0;
     };
-    if (count(Shape::near_linear) > 0 || std::ranges::any_of(inputs, is_fraction)) {
+    if (count(Shape::near_linear) > 0 || std::ranges::any_of(inputs, is_fraction))
         return false;
-    }
     const ir::Instruction& last = plan.function[inputs.back()];
     switch (instruction.opcode) {
     case Opcode::phi:
@@ -119,15 +115,12 @@ bool can_assume_linear(const Plan& plan, Value value) {
 bool revise_inner_loops(Plan& plan, std::set<Value>& varying) {
     bool revised = false;
     for (auto& [header, inner] : plan.inner_loops) {
-        if (!inner.diverges && !branches_alike(plan, header)) {
+        if (!inner.diverges && !branches_alike(plan, header))
             inner.diverges = revised = true;
-        }
-        for (const Value phi : plan.function.phis(header)) {
+        for (const Value phi : plan.function.phis(header))
             if (plan.shape(phi) != Shape::varying &&
-                plan.shape(phi) != plan.shape(plan.function[phi].operands[1], header)) {
+                plan.shape(phi) != plan.shape(plan.function[phi].operands[1], header))
                 revised |= varying.insert(phi).second;
-            }
-        }
     }
     return revised;
 }
@@ -135,9 +128,9 @@ bool revise_inner_loops(Plan& plan, std::set<Value>& varying) {
 } // namespace
 
 bool branches_alike(const Plan& plan, BlockId block) {
-    return std::ranges::all_of(plan.function.terminator(block).operands, [&](Value side) {
-        return plan.shape(side, block) == Shape::uniform;
-    });
+    return std::ranges::all_of(
+        plan.function.terminator(block).operands,
+        [&](Value side) { return plan.shape(side, block) == Shape::uniform; });
 }
 
 void find_shapes(Plan& plan, const std::set<Value>& indexes) {
@@ -147,9 +140,8 @@ void find_shapes(Plan& plan, const std::set<Value>& indexes) {
         plan.for_each_value([&](Value value) {
             const ir::Instruction& instruction = plan.function[value];
             if (instruction.type == Type::nothing || plan.shape(value) == Shape::partial_sum ||
-                (instruction.block == plan.loop.header && instruction.opcode == Opcode::phi)) {
+                (instruction.block == plan.loop.header && instruction.opcode == Opcode::phi))
                 return;
-            }
             Shape shape = varying.contains(value) ? Shape::varying : shape_of(plan, value);
             if (shape == Shape::near_linear && indexes.contains(value) &&
                 can_assume_linear(plan, value)) {
@@ -166,22 +158,19 @@ Plan straightened(const Plan& plan) {
     std::vector<Value> waiting;
     plan.for_each_value([&](Value value) {
         const ir::Instruction& access = plan.function[value];
-        if (access.opcode == Opcode::load || access.opcode == Opcode::store) {
+        if (access.opcode == Opcode::load || access.opcode == Opcode::store)
             waiting.push_back(access.operands[0]);
-        }
     });
     while (!waiting.empty()) {
         const Value value = waiting.back();
         waiting.pop_back();
         if (plan.shape(value) == Shape::near_linear && plan.function[value].opcode != Opcode::phi &&
-            indexes.insert(value).second) {
+            indexes.insert(value).second)
             std::ranges::copy(sloping_inputs(plan.function[value]), std::back_inserter(waiting));
-        }
     }
     Plan straight = plan;
-    if (!indexes.empty()) {
+    if (!indexes.empty())
         find_shapes(straight, indexes);
-    }
     // What an inner loop hands round may now begin linear without staying so.
     const bool is_no_worse = std::ranges::all_of(straight.shapes, [&](const auto& entry) {
         return entry.second <= plan.shape(entry.first);

@@ -88,9 +88,8 @@ Value GroupEmitter::assume_no_limit(const ir::Instruction& extreme) {
     const Value limit = first(extreme.operands[1 - moving]);
     const bool is_upper = extreme.opcode == Opcode::min;
     Value nearest = builder_.emit(Opcode::add, start, integer(is_upper ? last_lane : 0));
-    if (extreme.type == Type::number) {
+    if (extreme.type == Type::number)
         nearest = builder_.emit(Opcode::to_number, Type::number, {nearest});
-    }
     require(extreme.type == Type::number ? Condition::less : Condition::less_equal,
             is_upper ? nearest : limit, is_upper ? limit : nearest);
     return start;
@@ -116,9 +115,8 @@ GroupEmitter::Rows GroupEmitter::rows_of(Value index) {
     for (std::size_t side = 0; side < 2 && function_[index].opcode == Opcode::add; ++side) {
         if (const Value shift = function_[index].operands[side]; shape(shift) == Shape::uniform) {
             Rows rows = rows_of(function_[index].operands[1 - side]);
-            for (Value* start : {&rows.whole, &rows.first, &rows.last}) {
+            for (Value* start : {&rows.whole, &rows.first, &rows.last})
                 *start = builder_.emit(Opcode::add, *start, first(shift));
-            }
             return rows;
         }
     }

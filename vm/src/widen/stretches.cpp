@@ -14,9 +14,8 @@ std::size_t GroupEmitter::emit_stretch(std::size_t index, BlockId last) {
     const bool is_alike = !is_loop && branches_alike(plan_, from);
     const Value mask = is_alike ? known_.masks.at(from) : mask_of(entry);
     emit_touches();
-    if (is_loop && known_.occupied.contains(mask)) {
+    if (is_loop && known_.occupied.contains(mask))
         return emit_inner_loop(index, mask);
-    }
 
     ir::Label skipped;
     if (is_alike) {
@@ -36,9 +35,8 @@ std::size_t GroupEmitter::emit_stretch(std::size_t index, BlockId last) {
 
     Stretch stretch{.first_value = static_cast<Value>(function_.values.size())};
     Known before = known_;
-    if (!is_alike) {
+    if (!is_alike)
         known_.occupied.insert(mask);
-    }
     std::size_t next = index + 1;
     if (is_loop) {
         next = emit_inner_loop(index, mask);
@@ -83,15 +81,12 @@ void GroupEmitter::export_blocks(const Stretch& stretch, const Known& inside, st
             export_mask(ways[1]);
         }
         for (const Value value : std::vector(function_.blocks[block].code)) {
-            if (inside.firsts.contains(value)) {
+            if (inside.firsts.contains(value))
                 known_.firsts[value] = available(inside.firsts.at(value));
-            }
-            if (inside.lanes.contains(value)) {
+            if (inside.lanes.contains(value))
                 known_.lanes[value] = available(inside.lanes.at(value));
-            }
-            if (const auto test = inside.tests.find(value); test != inside.tests.end()) {
+            if (const auto test = inside.tests.find(value); test != inside.tests.end())
                 known_.tests[value] = {available(test->second.mask), test->second.inverted};
-            }
         }
     }
 }
@@ -124,14 +119,12 @@ Value GroupEmitter::join(const Stretch& stretch, Value inner, Value otherwise) {
 // A group that jumps over the stretch then has nothing to do for it.
 Value GroupEmitter::blend_within_stretch(Value mask, Value chosen, Value otherwise) {
     const auto found = exports_.find(mask);
-    if (found == exports_.end() || found->second.stretch.holds(function_, otherwise)) {
+    if (found == exports_.end() || found->second.stretch.holds(function_, otherwise))
         return none;
-    }
     const auto [stretch, inner_mask] = found->second;
     if (stretch.holds(function_, chosen)) {
-        if (!exports_.contains(chosen) || exports_[chosen].stretch.join != stretch.join) {
+        if (!exports_.contains(chosen) || exports_[chosen].stretch.join != stretch.join)
             return none;
-        }
         chosen = exports_[chosen].inner;
     }
     Value inner =

@@ -13,14 +13,15 @@ Value GroupEmitter::total(const Carried& sum) {
     for (std::size_t index = sum.chain.size(); index-- > 0;) {
         const Value value = sum.chain[index];
         const ir::Instruction link = function_[value];
-        if (!demands.contains(value)) {
+        if (!demands.contains(value))
             continue;
-        }
         const Value mask = demands[value];
         if (link.opcode == Opcode::phi) {
-            plan_.for_each_input(value, [&](Value input, BlockId from) {
-                demand(input, masks_.narrow(mask, {known_.masks[from]}));
-            });
+            plan_.for_each_input(
+                value,
+                [&](Value input, BlockId from) {
+                    demand(input, masks_.narrow(mask, {known_.masks[from]}));
+                });
         } else if (link.opcode == Opcode::select) {
             demand(link.operands[2], masks_.narrow(mask, known_.tests[value]));
             demand(link.operands[3], masks_.narrow(mask, !known_.tests[value]));
@@ -49,9 +50,8 @@ Value GroupEmitter::total(const Carried& sum) {
         addends.push_back(masks_.blend({mask}, addend, spread(function_.number(-0.0F))));
         any = masks_.unite(any, mask);
     }
-    if (addends.empty()) {
+    if (addends.empty())
         return result;
-    }
     addends.insert(addends.begin(), {result, masks_.bits(any)});
     return builder_.emit(Opcode::ordered_sum, Type::number, std::move(addends));
 }

@@ -8,9 +8,8 @@ namespace afterglow::vm::widen {
 using ir::Condition;
 
 Value WideRun::exact_integer(Value value, std::int32_t size, ir::Label& otherwise) {
-    if (function_[value].type == Type::integer) {
+    if (function_[value].type == Type::integer)
         return value;
-    }
     const Value whole = builder_.emit(Opcode::to_integer, Type::integer, {value});
     const Value back = builder_.emit(Opcode::to_number, Type::number, {whole});
     const Value one = function_.number(1);
@@ -73,9 +72,8 @@ Value WideRun::count_turns(ir::Label& scalar) {
         Opcode::shift_right, budget, integer(std::bit_width(static_cast<std::uint32_t>(cost))));
     turns = builder_.emit(Opcode::min, turns, affordable);
     const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
-    if (!pool) {
+    if (!pool)
         return turns;
-    }
     // The last group needs no mask if the slots past it are empty.
     const Value whole_groups = builder_.emit(Opcode::bit_and, turns, integer(-ir::lanes));
     turns = builder_.select(Condition::equal, turns, all_turns, turns, whole_groups);
@@ -100,11 +98,9 @@ Value WideRun::room_for(const Carried& counter) {
 
 std::int32_t WideRun::spending(std::span<const BlockId> blocks) const {
     std::int32_t total = 0;
-    for (const BlockId block : blocks) {
-        for (const Value value : function_.blocks[block].code) {
+    for (const BlockId block : blocks)
+        for (const Value value : function_.blocks[block].code)
             total += function_[value].opcode == Opcode::spend ? function_[value].integer() : 0;
-        }
-    }
     return total;
 }
 

@@ -115,21 +115,18 @@ std::uint32_t WideRun::running_local(const Carried& carried) {
 void WideRun::emit_group(const Plan& plan, GroupStart start, ir::Label& abandoned) {
     for (const Carried& carried : plan.carried) {
         Value& value = start.carried[carried.phi] = builder_.get(running_local(carried));
-        if (carried.kind == Carried::Kind::counter && plan.step < 0) {
+        if (carried.kind == Carried::Kind::counter && plan.step < 0)
             value = ahead_of(value, integer(ir::lanes - 1), carried.step);
-        }
     }
     GroupEmitter group(plan, function_, builder_, std::move(start));
     ir::Label idle;
     group.attempt(idle);
     group.commit();
-    for (const Carried& carried : plan_.carried) {
-        if (carried.kind == Carried::Kind::sum || carried.kind == Carried::Kind::tally) {
+    for (const Carried& carried : plan_.carried)
+        if (carried.kind == Carried::Kind::sum || carried.kind == Carried::Kind::tally)
             builder_.set(running_local(carried), group.total(carried));
-        } else if (carried.kind == Carried::Kind::recurrence) {
+        else if (carried.kind == Carried::Kind::recurrence)
             builder_.set(running_local(carried), group.latest(carried));
-        }
-    }
     builder_.jump(idle);
     group.emit_retreat(abandoned);
     builder_.place(idle);
@@ -148,9 +145,8 @@ void WideRun::mark_slots(Value done) {
     builder_.set(slot,
                  builder_.emit(Opcode::bit_and, origins_[plan_.counter], integer(-block_size)));
     const BlockId header = builder_.begin_loop();
-    for (const std::uint32_t region : plan_.marked) {
+    for (const std::uint32_t region : plan_.marked)
         builder_.emit(Opcode::touch, Type::nothing, {builder_.get(slot)}, region);
-    }
     builder_.set(slot, builder_.emit(Opcode::add, builder_.get(slot), integer(block_size)));
     ir::Label finished;
     builder_.require_at_run_time(Condition::less, builder_.get(slot), end, finished);
@@ -163,9 +159,8 @@ void WideRun::settle(Value done) {
     const std::int32_t cost = spending({&plan_.loop.latch, 1});
     builder_.emit(Opcode::charge, Type::nothing,
                   {builder_.emit(Opcode::multiply, done, integer(cost))});
-    if (!plan_.marked.empty()) {
+    if (!plan_.marked.empty())
         mark_slots(done);
-    }
     for (const Carried& carried : plan_.carried) {
         if (origins_.contains(carried.phi)) {
             const Value now = carried.kind == Carried::Kind::tally

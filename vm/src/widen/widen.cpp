@@ -23,9 +23,8 @@ public:
           builder_(function, blocks_), done_(function.add_local(Type::integer)),
           stint_(function.add_local(Type::integer)),
           turns_left_(function.add_local(Type::integer)) {
-        for (const Carried& carried : plan.carried) {
+        for (const Carried& carried : plan.carried)
             locals_[carried.phi] = function.add_local(function[carried.phi].type);
-        }
     }
 
     /// Returns the new blocks that go before the loop's header.
@@ -89,9 +88,8 @@ private:
     }
 
     void hand_over(std::size_t edge) {
-        for (const Carried& carried : plan_.carried) {
+        for (const Carried& carried : plan_.carried)
             builder_.set(locals_[carried.phi], function_[carried.phi].operands[edge]);
-        }
     }
 
     ir::Function& function_;
@@ -108,31 +106,27 @@ private:
 } // namespace
 
 void widen_loops(const ir::Module& module, ir::Function& function) {
-    if (std::ranges::none_of(function.blocks, &ir::Block::repeats)) {
+    if (std::ranges::none_of(function.blocks, &ir::Block::repeats))
         return;
-    }
     const ir::Flow flow(function);
     std::unordered_map<BlockId, std::vector<BlockId>> before;
     std::unordered_map<BlockId, std::vector<BlockId>> after;
     const std::vector<Plan> plans = plan_loops(module, function, flow);
-    if (std::ranges::all_of(plans, [](const Plan& plan) { return plan.obstacle.has_value(); })) {
+    if (std::ranges::all_of(plans, [](const Plan& plan) { return plan.obstacle.has_value(); }))
         return;
-    }
     // An outer loop comes first, and so copies the loops inside it as they were planned.
     for (const Plan& plan : plans) {
-        if (plan.obstacle) {
+        if (plan.obstacle)
             continue;
-        }
         LoopWidening widening(function, plan);
         before[plan.loop.header] = widening.emit_wide_loop();
         after[plan.loop.latch] = widening.emit_way_back();
     }
     for (const BlockId block : std::exchange(function.order, {})) {
         const auto add_from = [&](const auto& additions) {
-            if (const auto found = additions.find(block); found != additions.end()) {
+            if (const auto found = additions.find(block); found != additions.end())
                 function.order.insert(function.order.end(), found->second.begin(),
                                       found->second.end());
-            }
         };
         add_from(before);
         function.order.push_back(block);

@@ -35,10 +35,9 @@ auto with_component_type(std::size_t type, const Use& use) {
 
 std::size_t width_of(const Json& type) {
     for (const auto& [name, width] :
-         {std::pair{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}) {
+         {std::pair{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}})
         if (type == name)
             return width;
-    }
     throw Error("an accessor has the wrong `type`");
 }
 
@@ -62,10 +61,12 @@ Accessor::Run Accessor::run_in(Document& document, const Json& owner, std::size_
 }
 
 double Accessor::Run::component(std::size_t index, std::size_t which) const {
-    return with_component_type(type, [&]<typename Number>(Number zero) -> double {
-        return bytes.empty() ? zero
-                             : stored_at<Number>(bytes, index * stride + which * sizeof zero);
-    });
+    return with_component_type(
+        type,
+        [&]<typename Number>(Number zero) -> double {
+            return bytes.empty() ? zero
+                                 : stored_at<Number>(bytes, index * stride + which * sizeof zero);
+        });
 }
 
 Accessor::Accessor(Document& document, const Json& reference) {
@@ -86,9 +87,11 @@ Accessor::Accessor(Document& document, const Json& reference) {
 }
 
 void Accessor::normalize() {
-    unit_ = with_component_type(elements_.type, []<typename Number>(Number) -> double {
-        return std::is_integral_v<Number> ? std::numeric_limits<Number>::max() : 0;
-    });
+    unit_ = with_component_type(
+        elements_.type,
+        []<typename Number>(Number) -> double {
+            return std::is_integral_v<Number> ? std::numeric_limits<Number>::max() : 0;
+        });
 }
 
 void Accessor::replace(std::size_t count, std::vector<float> values) {

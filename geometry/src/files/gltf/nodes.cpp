@@ -51,14 +51,14 @@ void visit_scene(Document& document, const NodeVisitor& visit) {
 void Skins::place_all_nodes() {
     const Json& nodes = member(document_.root(), "nodes");
     std::set<const Json*> children;
-    for (const Json& node : nodes) {
+    for (const Json& node : nodes)
         for (const Json& child : member(node, "children"))
             children.insert(&document_.find("nodes", child));
-    }
     for (const Json& root : nodes) {
         if (!children.contains(&root))
-            visit_node(document_, root, glm::mat4(1), 1,
-                       [&](const Json& node, const glm::mat4& place) { placed_[&node] = place; });
+            visit_node(
+                document_, root, glm::mat4(1), 1,
+                [&](const Json& node, const glm::mat4& place) { placed_[&node] = place; });
     }
 }
 

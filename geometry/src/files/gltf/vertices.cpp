@@ -116,10 +116,9 @@ Triangle Vertices::triangle(std::size_t index) const {
     Triangle corners = mode_ == triangle_list    ? Triangle{3 * index, 3 * index + 1, 3 * index + 2}
                        : mode_ == triangle_strip ? Triangle{index + odd, index + 1 - odd, index + 2}
                                                  : Triangle{0, index + 1, index + 2};
-    if (indices_) {
+    if (indices_)
         for (std::size_t& corner : corners)
             corner = indices_->whole_at(corner);
-    }
     return corners;
 }
 

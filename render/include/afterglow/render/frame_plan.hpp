@@ -37,11 +37,9 @@ struct ProgramPlan {
                               pass.packed,
                               pass.in_place && allows_in_place});
         }
-        for (const PassPlan& reader : passes) {
-            for (const Input& input : reader.inputs) {
+        for (const PassPlan& reader : passes)
+            for (const Input& input : reader.inputs)
                 note(reader, input);
-            }
-        }
     }
 
     /// The pass that writes `target`, or null.

@@ -17,9 +17,8 @@ namespace afterglow::render {
 template <typename Draw>
 void for_each_piece(const OverlayBatch& batch, bool software, const Draw& draw) {
     const std::uint32_t most = software ? 1020 : batch.index_count;
-    for (std::uint32_t done = 0; done < batch.index_count; done += most) {
+    for (std::uint32_t done = 0; done < batch.index_count; done += most)
         draw(batch.first_index + done, std::min(most, batch.index_count - done));
-    }
 }
 
 /// A large texture is not worth a copy of four times its size.
@@ -31,9 +30,8 @@ constexpr bool is_stamped(const OverlayBatch& batch, const Frame& frame, bool so
 
 inline std::vector<std::uint32_t> stamp_of(const Texture& texture) {
     std::vector<std::uint32_t> stamp(texture.pixels, texture.pixels + texture.size.area());
-    for (std::uint32_t& texel : stamp) {
+    for (std::uint32_t& texel : stamp)
         texel *= 0x01010101;
-    }
     return stamp;
 }
 

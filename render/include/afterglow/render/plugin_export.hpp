@@ -57,33 +57,40 @@ constexpr Plugin plugin_table() {
     using Program = typename Class::Program;
     Plugin table{.description = Class::description, .window = Class::window};
     table.probe = [](const Host* host, Device* device, Message* message) {
-        return status_of(message, [&] { *device = Class::probe(*host); });
+        return status_of(
+            message, [&] { *device = Class::probe(*host); });
     };
     table.open = [](const Host* host, void** self, Device* device, Message* message) {
-        return status_of(message, [&] {
-            auto renderer = std::make_unique<Class>(*host);
-            *device = renderer->device();
-            *self = renderer.release();
-        });
+        return status_of(
+            message,
+            [&] {
+                auto renderer = std::make_unique<Class>(*host);
+                *device = renderer->device();
+                *self = renderer.release();
+            });
     };
     table.close = [](void* self) { delete static_cast<Class*>(self); };
     table.prepare = [](void* self, List<Pass> passes, void** program, Message* message) {
-        return status_of(message,
-                         [&] { *program = static_cast<Class*>(self)->prepare(passes).release(); });
+        return status_of(
+            message, [&] { *program = static_cast<Class*>(self)->prepare(passes).release(); });
     };
     table.release = [](void* self, void* program) {
         Message ignored;
         std::unique_ptr<Program> owned(static_cast<Program*>(program));
-        status_of(&ignored, [&] { static_cast<Class*>(self)->release(std::move(owned)); });
+        status_of(
+            &ignored, [&] { static_cast<Class*>(self)->release(std::move(owned)); });
     };
     table.draw = [](void* self, void* program, const Frame* frame, std::uint8_t* picture,
                     Message* message) {
-        return status_of(message, [&] {
-            static_cast<Class*>(self)->draw(static_cast<Program*>(program), *frame, picture);
-        });
+        return status_of(
+            message,
+            [&] {
+                static_cast<Class*>(self)->draw(static_cast<Program*>(program), *frame, picture);
+            });
     };
     table.wait = [](void* self, Message* message) {
-        return status_of(message, [&] { static_cast<Class*>(self)->wait(); });
+        return status_of(
+            message, [&] { static_cast<Class*>(self)->wait(); });
     };
     table.device_milliseconds = [](void* self) {
         return static_cast<Class*>(self)->device_milliseconds();
