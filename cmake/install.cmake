@@ -16,10 +16,6 @@ install(FILES tools/completion.bash RENAME afterglow
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT runtime)
 
 install(TARGETS afterglow_renderer_interface EXPORT Afterglow)
-foreach(library core vm geometry render audio app)
-    install(TARGETS afterglow_${library} EXPORT Afterglow ARCHIVE COMPONENT development)
-    install(DIRECTORY ${library}/include/ TYPE INCLUDE COMPONENT development)
-endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Afterglow)
 write_basic_package_version_file(AfterglowConfigVersion.cmake COMPATIBILITY SameMinorVersion)

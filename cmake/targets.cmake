@@ -32,16 +32,28 @@ function(afterglow_sources target folder)
     endforeach()
 endfunction()
 
-# The static library afterglow::NAME, from include/ and src/ of the current folder.
+# The static library afterglow::NAME, from include/ and src/ of `folder`, or of the current one.
 function(afterglow_library name)
+    string(JOIN / folder ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
     add_library(afterglow_${name} STATIC)
     add_library(afterglow::${name} ALIAS afterglow_${name})
     set_target_properties(afterglow_${name} PROPERTIES EXPORT_NAME ${name})
-    afterglow_sources(afterglow_${name} ${CMAKE_CURRENT_SOURCE_DIR}/src)
+    afterglow_sources(afterglow_${name} ${folder}/src)
     target_include_directories(afterglow_${name} PUBLIC
-        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        $<BUILD_INTERFACE:${folder}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(afterglow_${name} PRIVATE fmt::fmt)
+    install(TARGETS afterglow_${name} EXPORT Afterglow ARCHIVE COMPONENT development)
+    install(DIRECTORY ${folder}/include/ TYPE INCLUDE COMPONENT development)
+endfunction()
+
+# A library in two halves. afterglow::NAME_runtime is what the player needs of it, and
+# afterglow::NAME adds the compilers and importers of its folder tools/.
+function(afterglow_library_with_tools name)
+    afterglow_library(${name}_runtime)
+    afterglow_library(${name} tools)
+    target_link_libraries(afterglow_${name} PUBLIC afterglow::${name}_runtime)
+    target_include_directories(afterglow_${name} PRIVATE src)
 endfunction()
 
 # Compiles the bytes of `file` into `target` as `std::string_view afterglow::embedded::NAME()`,

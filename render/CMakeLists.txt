@@ -7,15 +7,16 @@ target_include_directories(afterglow_renderer_interface INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-afterglow_library(render)
-target_link_libraries(afterglow_render
+afterglow_library_with_tools(render)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+target_link_libraries(afterglow_render_runtime
     PUBLIC afterglow::core afterglow::renderer_interface
-    PRIVATE afterglow::geometry Threads::Threads ${CMAKE_DL_LIBS})
+    PRIVATE afterglow::geometry_runtime PkgConfig::stb Threads::Threads ${CMAKE_DL_LIBS})
 
 # An installed program finds its plugins from its own place, so that it can be moved.
 file(RELATIVE_PATH installed_plugins
     ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/afterglow)
-target_compile_definitions(afterglow_render PRIVATE
+target_compile_definitions(afterglow_render_runtime PRIVATE
     AFTERGLOW_INSTALLED_PLUGINS="${installed_plugins}")
 
 # Debian's shared shaderc lacks symbols, and its static one needs glslang's libraries named.
@@ -23,18 +24,17 @@ pkg_check_modules(shaderc IMPORTED_TARGET shaderc_combined spirv SPIRV-Tools)
 if(NOT shaderc_FOUND)
     pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc SPIRV-Tools)
 endif()
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(afterglow_render PRIVATE
     PkgConfig::shaderc PkgConfig::stb nlohmann_json::nlohmann_json)
 
 foreach(part pass outputs shadertoy afterglow)
-    afterglow_embed(afterglow_render ${part}_glsl src/shader/${part}.glsl)
+    afterglow_embed(afterglow_render ${part}_glsl tools/src/shader/${part}.glsl)
 endforeach()
 
 set(font_folders /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/truetype/dejavu
     /usr/share/fonts/TTF)
 find_file(AFTERGLOW_TEXT_FONT JetBrainsMono-Bold.ttf PATHS ${font_folders} REQUIRED)
 find_file(AFTERGLOW_SYMBOL_FONT DejaVuSansMono-Bold.ttf PATHS ${font_folders} REQUIRED)
-afterglow_embed(afterglow_render text_font ${AFTERGLOW_TEXT_FONT})
-afterglow_embed(afterglow_render symbol_font ${AFTERGLOW_SYMBOL_FONT})
+afterglow_embed(afterglow_render_runtime text_font ${AFTERGLOW_TEXT_FONT})
+afterglow_embed(afterglow_render_runtime symbol_font ${AFTERGLOW_SYMBOL_FONT})

@@ -1,7 +1,7 @@
-afterglow_library(vm)
+afterglow_library_with_tools(vm)
 find_package(asmjit REQUIRED)
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
-target_link_libraries(afterglow_vm PUBLIC afterglow::core
+target_link_libraries(afterglow_vm_runtime PUBLIC afterglow::core
     PRIVATE asmjit::asmjit PkgConfig::sleef Threads::Threads)
 
 # The interpreter keeps a jump for each of its steps.

@@ -1,4 +1,5 @@
 #include "afterglow/render/image.hpp"
+#include "afterglow/render/image_files.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 

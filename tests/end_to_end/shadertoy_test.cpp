@@ -1,5 +1,6 @@
 // What a lone shader learns of the keyboard and the calendar, from the command line.
 #include "afterglow/render/image.hpp"
+#include "afterglow/render/image_files.hpp"
 #include "support/catch.hpp"
 #include "support/display.hpp"
 

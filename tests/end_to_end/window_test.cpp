@@ -1,4 +1,5 @@
 #include "afterglow/render/image.hpp"
+#include "afterglow/render/image_files.hpp"
 #include "end_to_end/live_game.hpp"
 
 using namespace afterglow;

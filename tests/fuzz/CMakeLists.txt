@@ -16,7 +16,7 @@ if(AFTERGLOW_LIBFUZZER)
     # The interpreter's loop is one huge function, on which clang would spend many minutes. It stays
     # under the sanitizers, and the translation into its steps shows libFuzzer which of them run.
     set_property(SOURCE ${PROJECT_SOURCE_DIR}/vm/src/interpreter/execute.cpp
-        TARGET_DIRECTORY afterglow_vm APPEND PROPERTY COMPILE_OPTIONS -O0 -fno-sanitize=fuzzer-no-link)
+        TARGET_DIRECTORY afterglow_vm_runtime APPEND PROPERTY COMPILE_OPTIONS -O0 -fno-sanitize=fuzzer-no-link)
 endif()
 
 # It takes two files of test_support and not the whole, which brings Catch2's main().

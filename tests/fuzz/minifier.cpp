@@ -3,6 +3,7 @@
 #include "afterglow/core/whole_file.hpp"
 #include "afterglow/render/minify.hpp"
 #include "afterglow/render/shader.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 #include "fuzz/target.hpp"
 #include "support/folders.hpp"
 

@@ -1,6 +1,7 @@
 #include "playthrough.hpp"
 
 #include "afterglow/render/image.hpp"
+#include "afterglow/render/image_files.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,5 @@
 // What a user is told about a shader that is wrong, or past a limit.
+#include "afterglow/render/shader_compiler.hpp"
 #include "studio.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,6 @@
 // What the include brings: the script's values, feedback, images, the 3D layer and the library.
+#include "afterglow/render/image_files.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 #include "studio.hpp"
 
 namespace afterglow::test {

@@ -1,4 +1,5 @@
 // The shader minifier. shadertoy_test.cpp also draws each of its shaders minified.
+#include "afterglow/render/image_files.hpp"
 #include "afterglow/render/minify.hpp"
 #include "studio.hpp"
 

@@ -1,5 +1,6 @@
 // `each` and `all_of`.
 #include "afterglow/core/random.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 #include "studio.hpp"
 
 #include <limits>

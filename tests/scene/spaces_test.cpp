@@ -1,4 +1,5 @@
 // Edges are one pixel soft in game space and in screen space, under any view.
+#include "afterglow/render/image_files.hpp"
 #include "studio.hpp"
 
 #include <fmt/core.h>

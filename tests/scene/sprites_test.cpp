@@ -1,4 +1,5 @@
 // `sprite` at every scale: no fringe, no seams between tiles, and nothing of the next frame.
+#include "afterglow/render/image_files.hpp"
 #include "studio.hpp"
 
 #include <fmt/core.h>

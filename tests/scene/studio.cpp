@@ -1,4 +1,5 @@
 #include "studio.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 // The 3D layer on both renderers.
 #include "afterglow/render/image.hpp"
+#include "afterglow/render/image_files.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 

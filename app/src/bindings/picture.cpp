@@ -2,6 +2,7 @@
 
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
+#include "afterglow/render/image_files.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,5 @@
 #include "afterglow/app/live/reloader.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 
 #include <utility>
 

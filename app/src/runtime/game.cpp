@@ -2,6 +2,7 @@
 
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/sound.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 
 namespace afterglow::app {
 namespace {

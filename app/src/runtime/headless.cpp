@@ -1,6 +1,7 @@
 // A run with no display, sound device, pacing or saved values.
 #include "afterglow/app/runtime/session.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 
 #include <future>
 

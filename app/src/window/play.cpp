@@ -3,6 +3,7 @@
 #include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/app/window/director.hpp"
 #include "afterglow/core/pacer.hpp"
+#include "afterglow/render/shader_compiler.hpp"
 
 #include <future>
 

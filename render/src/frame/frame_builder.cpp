@@ -1,5 +1,6 @@
 #include "afterglow/render/frame_builder.hpp"
 
+#include "afterglow/core/diagnostics.hpp"
 #include "frame/shader_data.hpp"
 #include "frame/shader_textures.hpp"
 #include "text/text_layout.hpp"

@@ -1,6 +1,6 @@
 #include "frame/shader_data.hpp"
 
-#include "shader/uniforms.hpp"
+#include "wiring/uniforms.hpp"
 
 #include <cmath>
 #include <cstring>

@@ -3,7 +3,7 @@
 
 #include "afterglow/render/frame_builder.hpp"
 #include "image/premultiplied.hpp"
-#include "shader/wiring.hpp"
+#include "wiring/wiring.hpp"
 
 #include <map>
 

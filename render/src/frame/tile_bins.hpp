@@ -6,7 +6,7 @@
 #include "frame/growing_buffer.hpp"
 #include "frame/second_thread.hpp"
 #include "frame/tile_runs.hpp"
-#include "shader/wiring.hpp"
+#include "wiring/wiring.hpp"
 
 #include <array>
 

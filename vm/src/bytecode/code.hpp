@@ -4,7 +4,7 @@
 #pragma once
 
 #include "bytecode/operations.hpp"
-#include "syntax/source_map.hpp"
+#include "bytecode/source_map.hpp"
 
 #include <algorithm>
 #include <memory>

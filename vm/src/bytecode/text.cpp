@@ -1,6 +1,6 @@
 #include "bytecode/text.hpp"
 
-#include "syntax/characters.hpp"
+#include "bytecode/characters.hpp"
 
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
@@ -63,8 +63,7 @@ char* write_rounded(float value, std::size_t decimals, char* out) {
 }
 
 char* write_character(float code, char* out) {
-    const bool valid =
-        code >= 1 && code < 0x1p24F && syntax::is_code_point(static_cast<char32_t>(code));
+    const bool valid = code >= 1 && code < 0x1p24F && is_code_point(static_cast<char32_t>(code));
     return code == 0 ? out : utf8::append(valid ? static_cast<char32_t>(code) : U'\ufffd', out);
 }
 

@@ -1,8 +1,8 @@
 // A function of the IR: basic blocks of instructions in SSA form.
 #pragma once
 
+#include "bytecode/source_map.hpp"
 #include "ir/opcodes.hpp"
-#include "syntax/source_map.hpp"
 
 #include <bit>
 #include <bitset>

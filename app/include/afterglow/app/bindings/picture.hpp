@@ -1,6 +1,7 @@
 // What a script says of the picture: the view, text, sprites, and whether to fill the screen.
 #pragma once
 
+#include "afterglow/core/game_files.hpp"
 #include "afterglow/render/frame_builder.hpp"
 #include "afterglow/vm/program.hpp"
 
