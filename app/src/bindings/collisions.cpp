@@ -1,6 +1,7 @@
 // Collisions, and the questions about what is near, for scripts.
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
+#include "bindings/ids.hpp"
 
 #include <fmt/core.h>
 
@@ -129,7 +130,7 @@ void find_within(const vm::Call& call) {
 void add_hits(vm::Host& host) {
     constexpr vm::ParameterKind pool = vm::ParameterKind::pool;
     host.iterators.push_back(
-        {.id = 0,
+        {.id = iterator_id::collisions,
          .name = "collisions",
          .parameters = {{"a", pool}, {"b", pool}},
          .items = {0, 1},
@@ -149,7 +150,7 @@ void add_hits(vm::Host& host) {
              },
          .can_omit_details = true});
     host.iterators.push_back(
-        {.id = 1,
+        {.id = iterator_id::ground_collisions,
          .name = "ground_collisions",
          .parameters = {{"pool", pool}},
          .items = {0},
@@ -177,7 +178,7 @@ void add_neighbours(vm::Host& host) {
         return vm::Help{"Collisions", text, fmt::format("pool foes[50] {{ x, y, z }}\n{}", use)};
     };
     host.iterators.push_back(
-        {.id = 2,
+        {.id = iterator_id::within,
          .name = "within",
          .parameters = {pool, {"x"}, {"y"}, {"distance"}},
          .items = {0},
@@ -185,7 +186,7 @@ void add_neighbours(vm::Host& host) {
          .help = help("Each item whose centre is at most `distance` from the point, in pool order.",
                       "for (f, to in within(foes, 0, 0, 0.5)) f.x += to.dx * dt;"),
          .run = find_within<2>});
-    host.iterators.push_back({.id = 3,
+    host.iterators.push_back({.id = iterator_id::within_3d,
                               .name = "within_3d",
                               .parameters = {pool, {"x"}, {"y"}, {"z"}, {"distance"}},
                               .items = {0},
@@ -194,7 +195,7 @@ void add_neighbours(vm::Host& host) {
                                            "for (f in within_3d(foes, 0, 0, 0, 5)) remove(f);"),
                               .run = find_within<3>});
     host.functions.push_back(
-        {.id = 64,
+        {.id = function_id::nearest,
          .name = "nearest",
          .parameters = {pool, {"x"}, {"y"}, limit},
          .help =
@@ -203,7 +204,7 @@ void add_neighbours(vm::Host& host) {
          .run = find_nearest<2>,
          .item_of = 0});
     host.functions.push_back(
-        {.id = 65,
+        {.id = function_id::nearest_3d,
          .name = "nearest_3d",
          .parameters = {pool, {"x"}, {"y"}, {"z"}, limit},
          .help = help("`nearest` for the 3D world, across its wrap too.",
@@ -211,7 +212,7 @@ void add_neighbours(vm::Host& host) {
          .run = find_nearest<3>,
          .item_of = 0});
     host.functions.push_back(
-        {.id = 66,
+        {.id = function_id::nearest_to,
          .name = "nearest_to",
          .parameters = {{"item", vm::ParameterKind::item}, pool, limit},
          .help = help("The item nearest to `item`, other than itself, or 0. It measures in 3D if "

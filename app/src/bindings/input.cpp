@@ -1,6 +1,7 @@
 // Actions, keys, the mouse and the gamepad, for scripts.
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
+#include "bindings/ids.hpp"
 
 #include <algorithm>
 
@@ -48,19 +49,19 @@ void add_button_test(vm::Host& host, vm::HostId id, std::string name, vm::Help h
 
 void add_buttons(vm::Host& host) {
     add_button_test(
-        host, 0, "down",
+        host, function_id::down, "down",
         {"Input", "1 while the action, key or button is held.",
          "var x;\nx += (down(RIGHT) - down(LEFT)) * dt;"},
         [](const Input& input, Button button) { return input.held[button]; });
     add_button_test(
-        host, 1, "pressed",
+        host, function_id::pressed, "pressed",
         {"Input", "1 in the one tick in which it goes down.", "if (pressed(KEY_P)) print(\"P\");"},
         [](const Input& input, Button button) { return input.pressed(button); });
-    add_button_test(host, 2, "released",
+    add_button_test(host, function_id::released, "released",
                     {"Input", "1 in the one tick in which it comes up.",
                      "if (released(MOUSE_LEFT)) print(\"click\");"},
                     [](const Input& input, Button button) { return input.released(button); });
-    add_button_test(host, 3, "get_key",
+    add_button_test(host, function_id::get_key, "get_key",
                     {"Input",
                      "In the classic dialect: 1 while the key with this Windows "
                      "virtual-key code is held.",
@@ -69,7 +70,7 @@ void add_buttons(vm::Host& host) {
     host.functions.back().classic_only = true;
 
     host.functions.push_back(
-        {.id = 4,
+        {.id = function_id::pressed_key,
          .name = "pressed_key",
          .effect = vm::Effect::steady,
          .help = {"Input",
@@ -110,7 +111,7 @@ void add_key_names(vm::Host& host) {
     for (const NamedButton& named : named_buttons())
         names[named.button] = readable_name(named.name);
     host.functions.push_back(
-        {.id = 22,
+        {.id = function_id::key_name,
          .name = "key_name",
          .parameters = {{"button"}},
          .effect = vm::Effect::pure,
@@ -137,17 +138,23 @@ void add_axis(vm::Host& host, vm::HostId id, const std::string& name, Axis axis,
 void add_input_bindings(vm::Host& host) {
     add_buttons(host);
     add_key_names(host);
-    add_axis(host, 5, "pointer_x", Axis::mouse_x, "The mouse's x in the space of `text`.");
-    add_axis(host, 6, "pointer_y", Axis::mouse_y, "The mouse's y in the space of `text`.");
-    add_axis(host, 7, "mouse_wheel", Axis::mouse_wheel,
+    add_axis(host, function_id::pointer_x, "pointer_x", Axis::mouse_x,
+             "The mouse's x in the space of `text`.");
+    add_axis(host, function_id::pointer_y, "pointer_y", Axis::mouse_y,
+             "The mouse's y in the space of `text`.");
+    add_axis(host, function_id::mouse_wheel, "mouse_wheel", Axis::mouse_wheel,
              "Notches that the wheel turned up in this tick.");
-    add_axis(host, 8, "stick_x", Axis::stick_x,
+    add_axis(host, function_id::stick_x, "stick_x", Axis::stick_x,
              "The left stick, from -1 to 1; 0 in its dead zone.");
-    add_axis(host, 9, "stick_y", Axis::stick_y, "The left stick, from -1 (down) to 1 (up).");
-    add_axis(host, 10, "aim_x", Axis::aim_x, "The right stick, from -1 to 1.");
-    add_axis(host, 11, "aim_y", Axis::aim_y, "The right stick, from -1 (down) to 1 (up).");
-    add_axis(host, 12, "left_trigger", Axis::left_trigger, "The left trigger, from 0 to 1.");
-    add_axis(host, 13, "right_trigger", Axis::right_trigger, "The right trigger, from 0 to 1.");
+    add_axis(host, function_id::stick_y, "stick_y", Axis::stick_y,
+             "The left stick, from -1 (down) to 1 (up).");
+    add_axis(host, function_id::aim_x, "aim_x", Axis::aim_x, "The right stick, from -1 to 1.");
+    add_axis(host, function_id::aim_y, "aim_y", Axis::aim_y,
+             "The right stick, from -1 (down) to 1 (up).");
+    add_axis(host, function_id::left_trigger, "left_trigger", Axis::left_trigger,
+             "The left trigger, from 0 to 1.");
+    add_axis(host, function_id::right_trigger, "right_trigger", Axis::right_trigger,
+             "The right trigger, from 0 to 1.");
 }
 
 } // namespace afterglow::app

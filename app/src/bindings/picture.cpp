@@ -3,6 +3,7 @@
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
 #include "afterglow/render/image_files.hpp"
+#include "bindings/ids.hpp"
 
 #include <fmt/core.h>
 
@@ -75,7 +76,7 @@ void add_view(vm::Host& host) {
     add_cell(host, {"view.y", 0});
     add_cell(host, {"view.zoom", 1});
     host.functions.push_back(
-        {.id = 14,
+        {.id = function_id::view,
          .name = "view",
          .parameters = {{"x"}, {"y"}, {.name = "zoom", .fallback = 1}},
          .help = {"Picture",
@@ -83,7 +84,7 @@ void add_view(vm::Host& host) {
                   "call. Text does not move with it.",
                   "var x;\nx += dt;\nview(x, 0, 2);"},
          .run = set_view});
-    host.functions.push_back({.id = 15,
+    host.functions.push_back({.id = function_id::mouse_x,
                               .name = "mouse_x",
                               .help = {"Input", "The mouse's x in game space, through the view.",
                                        "var x;\nx = mouse_x;"},
@@ -94,7 +95,7 @@ void add_view(vm::Host& host) {
                                       return view.x + input.axis(Axis::mouse_x) / view.zoom;
                                   },
                               .is_value = true});
-    host.functions.push_back({.id = 16,
+    host.functions.push_back({.id = function_id::mouse_y,
                               .name = "mouse_y",
                               .help = {"Input", "The mouse's y in game space, through the view.",
                                        "var y;\ny = mouse_y;"},
@@ -111,7 +112,7 @@ void add_text(vm::Host& host) {
     const vm::Parameter string{"string", vm::ParameterKind::string};
     const vm::Parameter size{.name = "size", .fallback = default_text_size};
     host.functions.push_back(
-        {.id = 17,
+        {.id = function_id::text,
          .name = "text",
          .parameters = {{"x"},
                         {"y"},
@@ -133,7 +134,7 @@ void add_text(vm::Host& host) {
          0,
          {"Picture", "An alignment of `text`.", "text(0, 0, \"Hi\", 0.2, 0xffffff, CENTER);"}});
     host.functions.push_back(
-        {.id = 18,
+        {.id = function_id::text_width,
          .name = "text_width",
          .parameters = {string, size},
          .help = {"Picture", "The width of the string's longest line, as `text` draws it.",
@@ -143,7 +144,7 @@ void add_text(vm::Host& host) {
              call.spend(70 + 5 * std::ssize(text));
              return render::text_width(text, call[1]);
          }});
-    host.functions.push_back({.id = 19,
+    host.functions.push_back({.id = function_id::rgb,
                               .name = "rgb",
                               .parameters = {{"red"}, {"green"}, {"blue"}},
                               .effect = vm::Effect::pure,
@@ -151,7 +152,7 @@ void add_text(vm::Host& host) {
                                        "text(0, 0, \"Hot\", 0.1, rgb(1, fract(time), 0));"},
                               .run = pack_color});
     host.functions.push_back(
-        {.id = 21,
+        {.id = function_id::mix_colors,
          .name = "mix_colors",
          .parameters = {{"a"}, {"b"}, {"share"}},
          .effect = vm::Effect::pure,
@@ -219,7 +220,7 @@ void add_picture_bindings(vm::Host& host) {
     add_view(host);
     add_text(host);
     host.functions.push_back(
-        {.id = 20,
+        {.id = function_id::fullscreen,
          .name = "fullscreen",
          .parameters = {{"on"}},
          .help =
@@ -232,7 +233,7 @@ void add_picture_bindings(vm::Host& host) {
              return 0.0F;
          }});
     host.asset_kinds.push_back(
-        {.id = 0,
+        {.id = asset_kind_id::image,
          .keyword = "image",
          .forms = {{.properties = {{.name = "smooth", .help = "0 keeps its pixels sharp squares."},
                                    {.name = "repeat", .help = "1 tiles it outside 0 to 1."}},

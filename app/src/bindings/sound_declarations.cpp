@@ -1,5 +1,6 @@
 // The `sound` declaration in its three forms, as the compiler checks it and the reference lists it.
 #include "afterglow/app/bindings/sound.hpp"
+#include "bindings/ids.hpp"
 
 #include <array>
 
@@ -56,7 +57,8 @@ void add_sound_declarations(vm::Host& host) {
          {.name = "loop_end", .help = "The beat at which the tail begins"},
          {"track", vm::PropertyKind::list, "`{ instrument, \"notes\", volume, pan }`", true}});
     add_setting_rules(song, audio::song_settings());
-    host.asset_kinds.push_back({.id = 1, .keyword = "sound", .forms = {file, synth, song}});
+    host.asset_kinds.push_back(
+        {.id = asset_kind_id::sound, .keyword = "sound", .forms = {file, synth, song}});
 
     for (std::size_t wave = 0; wave < wave_names.size(); ++wave) {
         host.constants.push_back({wave_names[wave], static_cast<float>(wave),

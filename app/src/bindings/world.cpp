@@ -1,6 +1,7 @@
 // The camera, the light, the ground and the items of the 3D world, for scripts.
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/bindings/services.hpp"
+#include "bindings/ids.hpp"
 
 #include <fmt/core.h>
 
@@ -44,7 +45,7 @@ void add_settings(vm::Host& host) {
     for (std::size_t index = 0; index < values.size(); ++index)
         add_cell(host, {std::string(geometry::setting_names[index]), values[index]});
 
-    add_setting(host, 67, "look_at",
+    add_setting(host, function_id::look_at, "look_at",
                 {{"eye_x"},
                  {"eye_y"},
                  {"eye_z"},
@@ -61,27 +62,29 @@ void add_settings(vm::Host& host) {
                     settings.field_of_view = call[6];
                     settings.range = call[7];
                 });
-    add_setting(host, 68, "light", {{"x"}, {"y"}, {"z"}, optional_number("ambient", usual.ambient)},
+    add_setting(host, function_id::light, "light",
+                {{"x"}, {"y"}, {"z"}, optional_number("ambient", usual.ambient)},
                 "Sets the direction towards the light, and the brightness of unlit faces.",
                 "light(-1, 2, 1, 0.3);", [](Settings& settings, const vm::Call& call) {
                     settings.light = three_from(call, 0);
                     settings.ambient = call[3];
                 });
-    add_setting(host, 69, "fog", {{"start"}, {"end"}, optional_number("color", 0)},
+    add_setting(host, function_id::fog, "fog", {{"start"}, {"end"}, optional_number("color", 0)},
                 "Fades faces to `color` between two depths.", "fog(20, 60, 0x102030);",
                 [](Settings& settings, const vm::Call& call) {
                     settings.fog_start = call[0];
                     settings.fog_end = call[1];
                     settings.fog_color = call[2];
                 });
-    add_setting(host, 70, "patch", {{"x"}, {"z"}, {"width"}, {"depth"}},
+    add_setting(host, function_id::patch, "patch", {{"x"}, {"z"}, {"width"}, {"depth"}},
                 "Draws only a rectangle of the terrain, and the items over it. A width of 0 draws "
                 "all again.",
                 "patch(32, 32, 24, 18);", [](Settings& settings, const vm::Call& call) {
                     settings.patch_centre = {call[0], call[1]};
                     settings.patch_size = {call[2], call[3]};
                 });
-    add_setting(host, 71, "water", {{"level"}, optional_number("color", geometry::Water{}.color)},
+    add_setting(host, function_id::water, "water",
+                {{"level"}, optional_number("color", geometry::Water{}.color)},
                 "Replaces the terrain's `water` and `water_color`.", "water(sin(time) * 0.1);",
                 [](Settings& settings, const vm::Call& call) {
                     settings.water_changed = 1;
@@ -112,17 +115,18 @@ void add_ground_question(vm::Host& host, vm::HostId id, const std::string& name,
 void add_ground(vm::Host& host) {
     using geometry::Surface;
     add_ground_question<&Surface::height>(
-        host, 72, "ground", "The height of the terrain as it is drawn: the land's or the water's.");
-    add_ground_question<&Surface::water>(host, 73, "over_water",
+        host, function_id::ground, "ground",
+        "The height of the terrain as it is drawn: the land's or the water's.");
+    add_ground_question<&Surface::water>(host, function_id::over_water, "over_water",
                                          "1 where the terrain is drawn as water.");
-    add_ground_question<&Surface::slope_x>(host, 74, "slope_x",
+    add_ground_question<&Surface::slope_x>(host, function_id::slope_x, "slope_x",
                                            "How much the ground rises for each unit of x.");
-    add_ground_question<&Surface::slope_z>(host, 75, "slope_z",
+    add_ground_question<&Surface::slope_z>(host, function_id::slope_z, "slope_z",
                                            "How much the ground rises for each unit of z.");
     for (const int axis : {0, 2}) {
         const std::string name = fmt::format("shortest_{}", axis_names[axis]);
         host.functions.push_back(
-            {.id = static_cast<vm::HostId>(76 + axis / 2),
+            {.id = axis == 0 ? function_id::shortest_x : function_id::shortest_z,
              .name = name,
              .parameters = {{"step"}},
              .effect = vm::Effect::steady,
@@ -138,12 +142,14 @@ void add_ground(vm::Host& host) {
 }
 
 void add_projections(vm::Host& host) {
+    constexpr std::array ids{function_id::screen_x, function_id::screen_y,
+                             function_id::screen_depth};
     constexpr std::array<std::pair<const char*, const char*>, 3> kinds{
         {{"screen_x", "The x at which a point of the world shows, in the space of `text`."},
          {"screen_y", "The y at which a point of the world shows, in the space of `text`."},
          {"screen_depth", "How far in front of the camera a point is. Negative behind it."}}};
     for (int axis = 0; axis < 3; ++axis) {
-        host.functions.push_back({.id = static_cast<vm::HostId>(78 + axis),
+        host.functions.push_back({.id = ids[axis],
                                   .name = kinds[axis].first,
                                   .parameters = {{"x"}, {"y"}, {"z"}},
                                   .help = {world_topic, kinds[axis].second,
@@ -165,11 +171,12 @@ void add_projections(vm::Host& host) {
 }
 
 void add_items(vm::Host& host) {
+    constexpr std::array ids{function_id::turned_x, function_id::turned_y, function_id::turned_z};
     const vm::Parameter item{"item", vm::ParameterKind::item};
     for (int axis = 0; axis < 3; ++axis) {
         const std::string name = fmt::format("turned_{}", axis_names[axis]);
         host.functions.push_back(
-            {.id = static_cast<vm::HostId>(81 + axis),
+            {.id = ids[axis],
              .name = name,
              .parameters = {item, {"x"}, {"y"}, {"z"}},
              .help = {world_topic,
@@ -186,7 +193,7 @@ void add_items(vm::Host& host) {
              }});
     }
     host.functions.push_back(
-        {.id = 84,
+        {.id = function_id::shatter,
          .name = "shatter",
          .parameters = {item, {"shards", vm::ParameterKind::pool}, optional_number("speed", 1)},
          .effect = vm::Effect::writes,

@@ -1,5 +1,6 @@
 // The `mesh` and `terrain` declarations, as the compiler checks them and the reference lists them.
 #include "afterglow/app/bindings/world.hpp"
+#include "bindings/ids.hpp"
 
 namespace afterglow::app {
 namespace {
@@ -28,7 +29,7 @@ vm::AssetKind mesh_kind() {
                          "mesh thing = " + name + " { size = 2, color = 0xff8000 };");
     };
     return {
-        .id = 2,
+        .id = asset_kind_id::mesh,
         .keyword = "mesh",
         .forms = {
             mesh_form("", {}, "A mesh from an STL, OBJ or glTF file.",
@@ -63,7 +64,7 @@ vm::AssetKind terrain_kind() {
          {"checker", Kind::number, "How much darker every other tile is, from 0 to 1."}},
         {"The 3D world", "The ground, one unit a tile, over arrays that the script may edit.",
          "array heights[64, 64];\nterrain { heights = heights, wrap = 1, water = -1 }"}};
-    return {.id = 3, .keyword = "terrain", .forms = {form}, .single = true};
+    return {.id = asset_kind_id::terrain, .keyword = "terrain", .forms = {form}, .single = true};
 }
 
 } // namespace

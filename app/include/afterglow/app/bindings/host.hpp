@@ -14,7 +14,6 @@ std::uint32_t engine_cell(std::string_view name);
 /// Adds a host cell and returns where it lies in every state, for a binding to capture.
 std::uint32_t add_cell(vm::Host& host, vm::Cell cell);
 
-// Function ids: input, view and text 0-31, sound 32-63, collisions and the world 64-111.
 void add_input_bindings(vm::Host& host);
 void add_picture_bindings(vm::Host& host);
 void add_sound_bindings(vm::Host& host);
