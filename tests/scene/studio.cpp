@@ -31,6 +31,8 @@ void Studio::lay_out(Layout layout) {
 void Studio::load(const Files& files, std::string_view file) {
     Diagnostics diagnostics;
     shader = compile_shader(GameFiles(files), file, script, device, diagnostics);
+    if (shader && bakes)
+        shader = unpack_shader(bake_shader(GameFiles(files), file, script, diagnostics), device);
     INFO(describe(diagnostics));
     REQUIRE(shader != nullptr);
     program_ = renderer.prepare(passes_of(shader));

@@ -37,6 +37,7 @@ public:
 
     render::Renderer& renderer;
     render::Device device; ///< What `load` compiles for.
+    bool bakes = false;    ///< Whether `load` goes by way of a bundle's bytes.
     render::ScriptNames script;
     std::unique_ptr<State> state;
     render::FrameInput input;

@@ -12,6 +12,9 @@ struct CompiledShader;
 /// Never changes once it is made, so threads may share it.
 using Shader = std::shared_ptr<const CompiledShader>;
 
+/// Picks the form that suits `device` out of what bake_shader made. Needs no compiler.
+Shader unpack_shader(std::string_view baked, const Device& device);
+
 /// For Renderer::prepare. They last as long as the shader does.
 List<Pass> passes_of(const Shader& shader);
 

@@ -9,6 +9,7 @@
 #include "shader/spirv.hpp"
 #include "shader/sprite_samplers.hpp"
 #include "shader/zero_start.hpp"
+#include "wiring/baked_shader.hpp"
 #include "wiring/wiring.hpp"
 
 namespace afterglow::render {
@@ -111,6 +112,32 @@ Shader compile_shader(const GameFiles& files, std::string_view file, const Scrip
             return shader;
         }
     }
+}
+
+std::string bake_shader(const GameFiles& files, std::string_view file, const ScriptNames& script,
+                        Diagnostics& diagnostics) {
+    std::vector<Device> devices = {{}, {.flat_uniforms = true, .packed_images = true}};
+    for (const bool quads : {true, false})
+        for (const int level : {0, 1, 2})
+            devices.push_back({.software = level > 0,
+                               .stage = Stage::compute,
+                               .quad_operations = quads,
+                               .packed_images = level > 1});
+    BakedShader baked;
+    for (const Device& device : devices) {
+        // The forms differ only in the engine's code, so the first says all that is to be said.
+        Diagnostics repeated;
+        const Shader shader = compile_shader(files, file, script, device,
+                                             baked.forms.empty() ? diagnostics : repeated);
+        if (!shader) {
+            for (const Diagnostic& diagnostic : repeated.all())
+                diagnostics.add(diagnostic);
+            return {};
+        }
+        baked.needs = shader->needs;
+        baked.forms.emplace_back(form_for(device), *shader);
+    }
+    return to_archive(baked);
 }
 
 bool fits(const Shader& shader, const ScriptNames& script) {

@@ -16,6 +16,11 @@ inline constexpr std::size_t max_shader_file_bytes = std::size_t{4} << 20;
 Shader compile_shader(const GameFiles& files, std::string_view file, const ScriptNames& script,
                       const Device& device, Diagnostics& diagnostics);
 
+/// As compile_shader, in every form that a device may ask for. The bytes are for unpack_shader.
+/// Returns none if it added errors to `diagnostics`.
+std::string bake_shader(const GameFiles& files, std::string_view file, const ScriptNames& script,
+                        Diagnostics& diagnostics);
+
 /// Does the part of the first compile that needs no shader, to be run while a renderer starts.
 void warm_up_shader_compiler();
 
