@@ -8,6 +8,7 @@ pkg_check_modules(brotli REQUIRED IMPORTED_TARGET libbrotlienc libbrotlidec)
 afterglow_library(app)
 target_link_libraries(afterglow_app
     PUBLIC afterglow::core afterglow::vm afterglow::geometry afterglow::render afterglow::audio
+           afterglow::platform
     PRIVATE CLI11::CLI11 glfw nlohmann_json::nlohmann_json PkgConfig::imgui PkgConfig::xxhash
             PkgConfig::brotli Threads::Threads)
 target_compile_definitions(afterglow_app PRIVATE AFTERGLOW_VERSION="${PROJECT_VERSION}")

@@ -11,13 +11,8 @@ afterglow_library_with_tools(render)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 target_link_libraries(afterglow_render_runtime
     PUBLIC afterglow::core afterglow::renderer_interface
-    PRIVATE afterglow::geometry_runtime PkgConfig::stb Threads::Threads ${CMAKE_DL_LIBS})
-
-# An installed program finds its plugins from its own place, so that it can be moved.
-file(RELATIVE_PATH installed_plugins
-    ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/afterglow)
-target_compile_definitions(afterglow_render_runtime PRIVATE
-    AFTERGLOW_INSTALLED_PLUGINS="${installed_plugins}")
+    PRIVATE afterglow::geometry_runtime PkgConfig::stb Threads::Threads
+            afterglow::platform)
 
 # Debian's shared shaderc lacks symbols, and its static one needs glslang's libraries named.
 pkg_check_modules(shaderc IMPORTED_TARGET shaderc_combined spirv SPIRV-Tools)

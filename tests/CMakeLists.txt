@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 add_library(test_support STATIC)
 afterglow_sources(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC afterglow::core Catch2::Catch2WithMain rapidcheck fmt::fmt)
+target_link_libraries(test_support PUBLIC afterglow::platform Catch2::Catch2WithMain rapidcheck fmt::fmt)
 target_compile_definitions(test_support PRIVATE
     AFTERGLOW_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
     AFTERGLOW_BUILD_FOLDER="${PROJECT_BINARY_DIR}")

@@ -4,10 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -15,35 +11,10 @@
 namespace afterglow {
 namespace {
 
-Error system_failure(std::string_view action, const std::filesystem::path& path) {
-    return Error(fmt::format("cannot {} `{}`: {}", action, path.string(),
-                             std::generic_category().message(errno)));
+Error read_failure(const std::filesystem::path& path) {
+    return Error(
+        fmt::format("cannot read `{}`: {}", path.string(), std::generic_category().message(errno)));
 }
-
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(number) {}
-    ~Descriptor() {
-        if (number_ >= 0)
-            close(number_);
-    }
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-
-    bool write_all(std::string_view bytes) const {
-        while (number_ >= 0 && !bytes.empty()) {
-            const ssize_t written = write(number_, bytes.data(), bytes.size());
-            if (written < 0 && errno != EINTR)
-                return false;
-            bytes.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
-        }
-        return number_ >= 0;
-    }
-    bool sync() const { return fsync(number_) == 0; }
-
-private:
-    int number_;
-};
 
 } // namespace
 
@@ -79,7 +50,7 @@ std::string read_stream(std::istream& stream, std::string_view file, std::size_t
     if (too_large)
         throw Error(fmt::format("`{}` is over the limit of {} bytes", file, max_bytes));
     if (stream.bad())
-        throw system_failure("read", file);
+        throw read_failure(file);
     return bytes;
 }
 
@@ -89,42 +60,8 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) 
         throw Error(fmt::format("`{}` is a folder, not a file", path.string()));
     std::ifstream stream(path, std::ios::binary);
     if (!stream)
-        throw system_failure("read", path);
+        throw read_failure(path);
     return read_stream(stream, path.string(), max_bytes);
-}
-
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
-    const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    if (!file.write_all(bytes))
-        throw system_failure("write", path);
-}
-
-void replace_file(const std::filesystem::path& path, std::string_view bytes) {
-    const std::string temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
-    const Descriptor file(
-        open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
-    if (!file.write_all(bytes) || !file.sync() || rename(temporary.c_str(), path.c_str()) != 0) {
-        const int reason = errno;
-        unlink(temporary.c_str());
-        errno = reason;
-        throw system_failure("write", path);
-    }
-    // The new name is on disk only once its folder is.
-    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-    Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).sync();
-}
-
-FileLock::FileLock(const std::filesystem::path& path)
-    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0)
-        throw system_failure("write", path);
-    // On a file system that has no locks, going on without one loses less than saving nothing.
-    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
-    }
-}
-
-FileLock::~FileLock() {
-    close(descriptor_);
 }
 
 } // namespace afterglow

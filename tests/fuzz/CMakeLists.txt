@@ -25,7 +25,7 @@ add_library(fuzz_driver OBJECT driver/$<IF:$<BOOL:${AFTERGLOW_LIBFUZZER}>,libfuz
 afterglow_flags(fuzz_driver)
 target_include_directories(fuzz_driver PUBLIC ..)
 target_compile_definitions(fuzz_driver PRIVATE $<TARGET_PROPERTY:test_support,COMPILE_DEFINITIONS>)
-target_link_libraries(fuzz_driver PUBLIC afterglow::core fmt::fmt)
+target_link_libraries(fuzz_driver PUBLIC afterglow::platform fmt::fmt)
 target_link_options(fuzz_driver INTERFACE $<$<BOOL:${AFTERGLOW_LIBFUZZER}>:-fsanitize=fuzzer>)
 
 afterglow_fuzzer(bytecode afterglow::vm)

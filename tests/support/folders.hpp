@@ -1,7 +1,7 @@
 // Where tests find the project's files, and a folder of their own to write in.
 #pragma once
 
-#include "afterglow/core/temporary_folder.hpp"
+#include "afterglow/platform/files.hpp"
 
 #include <filesystem>
 #include <string>
@@ -12,7 +12,7 @@ namespace afterglow::test {
 std::filesystem::path source_folder();
 std::filesystem::path build_folder();
 
-class ScratchFolder : public TemporaryFolder {
+class ScratchFolder : public platform::TemporaryFolder {
 public:
     std::filesystem::path operator/(std::string_view name) const { return path() / name; }
     /// Writes a file, and the folders above it. Returns its path.

@@ -1,7 +1,7 @@
 #include "afterglow/app/commands/commands.hpp"
 
 #include "afterglow/app/runtime/terminal.hpp"
-#include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
 
 #include <fmt/core.h>
 
@@ -57,8 +57,8 @@ int write_new_game(const std::filesystem::path& folder) {
     constexpr std::string_view placeholder = R"(title = "TITLE", id = "ID")";
     script.replace(script.find(placeholder), placeholder.size(),
                    fmt::format(R"(title = "{}", id = "{}")", title, random_id(title)));
-    write_file(folder / "game.glow", script);
-    write_file(folder / "scene.glsl", embedded::starter_shader());
+    platform::write_file(folder / "game.glow", script);
+    platform::write_file(folder / "scene.glsl", embedded::starter_shader());
     notify(fmt::format("wrote game.glow and scene.glsl in `{}`; `afterglow run` plays that folder",
                        folder.string()));
     return 0;

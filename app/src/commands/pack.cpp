@@ -3,7 +3,7 @@
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/cartridge/cartridge.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
-#include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
 #include "afterglow/render/minify.hpp"
 
 #include <fmt/core.h>
@@ -93,7 +93,7 @@ int pack_game(const std::filesystem::path& game_path, const std::filesystem::pat
         report(of_cartridge);
         throw Error("the game does not load once it is packed, so no cartridge was written");
     }
-    replace_file(output, packed.bytes);
+    platform::replace_file(output, packed.bytes);
     print_sizes(packed, output);
     return 0;
 }

@@ -1,4 +1,5 @@
 #include "afterglow/app/commands/commands.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -25,7 +26,7 @@ int run_game(const GameSource& source, const RunOptions& options, MakeDirector m
     if (options.backend == vm::Backend::native && !vm::native_available())
         throw Error("this CPU cannot run native code", "use `--vm interp`");
     check_outputs(options);
-    catch_signals();
+    platform::catch_signals();
     return options.headless ? run_headless(source, options)
                             : run_in_window(source, options, make_live);
 }

@@ -1,13 +1,14 @@
 #include "afterglow/app/runtime/capture.hpp"
 
-#include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 
 namespace afterglow::app {
 
 void write_screenshot(const std::filesystem::path& file, const render::Picture& picture) {
-    write_file(file, render::encode_png(picture.size, picture.pixels));
+    platform::write_file(file, render::encode_png(picture.size, picture.pixels));
 }
 
 Capture::Capture(const RunOptions& options, render::Size size, std::optional<float> aspect,
@@ -47,7 +48,7 @@ void Capture::show_progress() {
     if (!total_ticks_ || pictures_ > *total_ticks_)
         return;
     // A terminal redraws one line; a log gets a line for each fifth.
-    const bool terminal = error_stream_is_terminal();
+    const bool terminal = platform::error_stream_is_terminal();
     const std::uint64_t percent = pictures_ * 100 / *total_ticks_;
     if (percent < 100 && percent < shown_percent_ + (terminal ? 1 : 20))
         return;

@@ -2,6 +2,7 @@
 
 #include "afterglow/core/save_file.hpp"
 #include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -122,7 +123,7 @@ void SaveStore::update(const State& state) {
 
 void SaveStore::keep_as_previous(const SavedValues& found) const {
     const std::filesystem::path newest = folder_ / "save.previous.new";
-    replace_file(newest, write_save(found));
+    platform::replace_file(newest, write_save(found));
     std::error_code missing;
     for (std::size_t age = previous_names.size() - 1; age > 0; --age)
         std::filesystem::rename(folder_ / previous_names[age - 1], folder_ / previous_names[age],
@@ -135,7 +136,7 @@ void SaveStore::write_changes(const SavedValues& before, const SavedValues& afte
         return;
     std::error_code reported_by_the_lock;
     std::filesystem::create_directories(folder_, reported_by_the_lock);
-    const FileLock lock(folder_ / lock_name);
+    const platform::FileLock lock(folder_ / lock_name);
     SavedValues saved = read_copies();
     const SavedValues found = has_kept_previous_ ? SavedValues() : saved;
     const bool has_grown = add_missing(saved, after);
@@ -148,7 +149,7 @@ void SaveStore::write_changes(const SavedValues& before, const SavedValues& afte
     has_kept_previous_ = has_kept_previous_ || has_changed || found.empty();
     const std::string text = write_save(saved);
     for (const char* name : copy_names)
-        replace_file(folder_ / name, text);
+        platform::replace_file(folder_ / name, text);
     needs_mending_ = false;
 }
 

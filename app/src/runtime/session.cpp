@@ -2,6 +2,8 @@
 
 #include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -92,7 +94,7 @@ void Session::take_up_saves(const SavedValues& saved) {
 }
 
 bool Session::is_over() const {
-    return (last_tick_ && simulation_.now() >= *last_tick_) || stop_requested() ||
+    return (last_tick_ && simulation_.now() >= *last_tick_) || platform::stop_requested() ||
            (options_.headless && std::ferror(stdout) != 0);
 }
 
@@ -136,7 +138,7 @@ void Session::restart(const SavedValues& saved) {
 
 bool Session::finish(Painter* painter, const render::Renderer* renderer, const Canvas& canvas) {
     if (recording_)
-        write_file(options_.record, write_recording(*recording_));
+        platform::write_file(options_.record, write_recording(*recording_));
     statistics_.write(simulation_, renderer, canvas.scale);
     capture_.finish(painter, simulation_, canvas);
     return !left_replay_;

@@ -1,6 +1,6 @@
 #include "afterglow/app/runtime/statistics.hpp"
 
-#include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -85,8 +85,8 @@ void Statistics::write(const Simulation& simulation, const render::Renderer* ren
     }
     if (!seeks_.empty())
         json["seek_ms"] = quantile(seeks_, 0.5);
-    write_file(options_.stats,
-               json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    platform::write_file(options_.stats,
+                         json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 } // namespace afterglow::app

@@ -2,6 +2,7 @@
 
 #include "afterglow/core/diagnostics.hpp"
 #include "afterglow/core/game_files.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -15,12 +16,12 @@ std::string as_file(const std::filesystem::path& path) {
     return "file:" + path.string();
 }
 
-std::unique_ptr<ChildProgram> start_ffmpeg(std::initializer_list<Words> parts) {
+std::unique_ptr<platform::ChildProgram> start_ffmpeg(std::initializer_list<Words> parts) {
     Words words = {"ffmpeg", "-nostdin", "-loglevel", "error", "-y"};
     for (const Words& part : parts)
         words.insert(words.end(), part.begin(), part.end());
     try {
-        return std::make_unique<ChildProgram>(std::move(words));
+        return std::make_unique<platform::ChildProgram>(std::move(words));
     } catch (const std::system_error& failure) {
         throw Error(fmt::format("a video needs ffmpeg, which cannot start: {}", failure.what()),
                     "install it: `sudo apt install ffmpeg` on Debian and Ubuntu");
@@ -72,7 +73,7 @@ void VideoWriter::add(const render::Picture& picture) {
 void VideoWriter::finish() {
     if (is_empty_)
         throw Error(fmt::format("the run had no tick to put in `{}`", file_.string()));
-    const auto complete = [&](const std::unique_ptr<ChildProgram>& ffmpeg) {
+    const auto complete = [&](const std::unique_ptr<platform::ChildProgram>& ffmpeg) {
         if (!ffmpeg->finish())
             throw ffmpeg_failure(file_);
     };

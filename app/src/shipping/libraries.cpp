@@ -1,9 +1,11 @@
 // The shared libraries of a shipped game, and the licences that go with them.
 #include "afterglow/app/shipping/shipment.hpp"
 
-#include "afterglow/app/runtime/system.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
+#include "afterglow/platform/modules.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -50,9 +52,9 @@ std::map<std::string, std::string> packages_of(const std::vector<fs::path>& libr
         const std::string path = fs::canonical(library).string();
         words.push_back("*" + path.substr(path.starts_with("/usr/") ? 4 : 0));
     }
-    const TemporaryFolder scratch;
+    const platform::TemporaryFolder scratch;
     try {
-        ChildProgram(words, scratch.path() / "found").finish();
+        platform::ChildProgram(words, scratch.path() / "found").finish();
     } catch (const std::system_error&) {
         return packages;
     }
@@ -92,7 +94,7 @@ void add_licenses(Shipment& shipment, const std::vector<fs::path>& libraries) {
 } // namespace
 
 std::uintmax_t add_libraries(Shipment& shipment) {
-    std::vector<fs::path> libraries = loaded_libraries();
+    std::vector<fs::path> libraries = platform::loaded_libraries();
     std::erase_if(libraries, is_left_out);
     std::uintmax_t bytes = 0;
     for (const fs::path& library : libraries) {

@@ -1,7 +1,7 @@
 #include "afterglow/app/shipping/manifest.hpp"
 
 #include "afterglow/core/whole_file.hpp"
-#include "afterglow/render/plugin_catalog.hpp"
+#include "afterglow/platform/modules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -36,7 +36,7 @@ Manifest read_manifest(const std::filesystem::path& folder) {
 }
 
 GameSource shipped_game() {
-    const std::filesystem::path folder = render::program_folder();
+    const std::filesystem::path folder = platform::program_folder();
     const Manifest manifest = read_manifest(folder);
     GameSource source = find_game(folder / manifest.game);
     source.name = manifest.name;

@@ -1,6 +1,6 @@
 #include "afterglow/app/shipping/shipment.hpp"
 
-#include "afterglow/core/whole_file.hpp"
+#include "afterglow/platform/files.hpp"
 
 #include <fmt/core.h>
 
@@ -58,7 +58,7 @@ std::uintmax_t Shipment::copy(const fs::path& file, const fs::path& name) {
 }
 
 std::uintmax_t Shipment::write(std::string_view bytes, const fs::path& name) {
-    write_file(add(name), bytes);
+    platform::write_file(add(name), bytes);
     return bytes.size();
 }
 

@@ -1,8 +1,8 @@
 // The loop of a run in a window: events, then the ticks that are due, then at most one picture.
-#include "afterglow/app/runtime/system.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/app/window/director.hpp"
 #include "afterglow/core/pacer.hpp"
+#include "afterglow/platform/drivers.hpp"
 #include "afterglow/render/shader_compiler.hpp"
 
 #include <future>
@@ -55,7 +55,7 @@ bool play(Stage& stage, Director& director) {
 
 int run_in_window(const GameSource& source, const RunOptions& options, MakeDirector make_live) {
     Statistics statistics(options);
-    skip_dead_keys();
+    platform::skip_dead_keys();
     const auto warming = std::async(std::launch::async, render::warm_up_shader_compiler);
     Reloader reloader(source);
     const std::shared_ptr<const Game> first =

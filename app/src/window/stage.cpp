@@ -1,7 +1,8 @@
 #include "afterglow/app/window/stage.hpp"
 
-#include "afterglow/app/runtime/system.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/platform/files.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +14,7 @@ namespace afterglow::app {
 namespace {
 
 std::filesystem::path data_folder(const GameSource& source, const Game& game) {
-    return user_data_folder() / data_folder_name(id_of(source, game));
+    return platform::user_data_folder() / data_folder_name(id_of(source, game));
 }
 
 std::unique_ptr<SaveStore> open_saves(const GameSource& source, const RunOptions& options,
@@ -24,7 +25,7 @@ std::unique_ptr<SaveStore> open_saves(const GameSource& source, const RunOptions
 }
 
 Bindings bindings_for(const GameSource& source, const Game& game) {
-    return load_bindings(std::array{user_settings_folder() / "controls.txt",
+    return load_bindings(std::array{platform::user_settings_folder() / "controls.txt",
                                     data_folder(source, game) / "controls.txt"});
 }
 
@@ -36,7 +37,7 @@ Stage::Stage(const GameSource& source, const RunOptions& options, Statistics& st
       renderer_(renderer), has_game_(build.game != nullptr),
       saves_(open_saves(source, options, build)),
       session_(options, statistics, source, has_game_ ? build.game : empty_game(),
-               {std::random_device()(), local_seconds(), saved_values()}),
+               {std::random_device()(), platform::local_seconds(), saved_values()}),
       painter_(renderer, session_.date()), controls_(bindings_for(source, *simulation().game())),
       auto_scale_(renderer.device().software) {
     if (has_game_)

@@ -1,7 +1,7 @@
 #include "mixer/openal.hpp"
 
 #include "afterglow/audio/sound.hpp"
-#include "mixer/driver_messages.hpp"
+#include "afterglow/platform/drivers.hpp"
 
 #include <array>
 
@@ -27,7 +27,7 @@ std::unique_ptr<Context> Context::create(ALCdevice* device, const ALCint* attrib
 }
 
 std::unique_ptr<Context> Context::open_loopback(int sources) {
-    silence_driver_messages();
+    platform::silence_sound_drivers();
     const auto open = extension<LPALCLOOPBACKOPENDEVICESOFT>("alcLoopbackOpenDeviceSOFT");
     const auto attributes = std::to_array<std::array<ALCint, 2>>({
         {ALC_FREQUENCY, output_rate},

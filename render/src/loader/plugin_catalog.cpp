@@ -1,14 +1,12 @@
 #include "afterglow/render/plugin_catalog.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
-#include "loader/module.hpp"
+#include "afterglow/platform/modules.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
 
 namespace afterglow::render {
 namespace {
@@ -33,7 +31,8 @@ const char* missing_function(const Plugin& table) {
 }
 
 const Plugin& load_table(const std::filesystem::path& file) {
-    const Plugin* table = reinterpret_cast<PluginEntry>(load_symbol(file, plugin_entry_name))();
+    const Plugin* table =
+        reinterpret_cast<PluginEntry>(platform::load_symbol(file, plugin_entry_name))();
     if (table == nullptr)
         throw Error("its entry point gives no table");
     if (table->version != plugin_version) {
@@ -49,15 +48,8 @@ const Plugin& load_table(const std::filesystem::path& file) {
 } // namespace
 
 std::vector<std::filesystem::path> default_plugin_folders() {
-    std::vector<std::filesystem::path> folders;
-    const char* variable = std::getenv("AFTERGLOW_RENDERER_PATH");
-    std::istringstream list(variable != nullptr ? variable : "");
-    for (std::string folder; std::getline(list, folder, ':');)
-        if (!folder.empty())
-            folders.emplace_back(folder);
-    const std::filesystem::path own = program_folder();
-    folders.push_back(own);
-    folders.push_back((own / AFTERGLOW_INSTALLED_PLUGINS).lexically_normal());
+    std::vector folders = platform::folders_in_variable("AFTERGLOW_RENDERER_PATH");
+    std::ranges::copy(platform::module_folders(), std::back_inserter(folders));
     return folders;
 }
 
@@ -66,7 +58,8 @@ PluginCatalog::PluginCatalog(const std::vector<std::filesystem::path>& folders) 
         std::error_code unreadable;
         for (const auto& item : std::filesystem::directory_iterator(folder, unreadable)) {
             const std::string stem = item.path().stem().string();
-            if (item.path().extension() != ".so" || !stem.starts_with(plugin_prefix))
+            if (item.path().extension() != platform::module_extension() ||
+                !stem.starts_with(plugin_prefix))
                 continue;
             std::string name = stem.substr(plugin_prefix.size());
             if (std::ranges::find(entries_, name, &Entry::name) == entries_.end())

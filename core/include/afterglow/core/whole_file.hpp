@@ -1,4 +1,4 @@
-// Reads files as people save them, and writes them so that no failure loses the old contents.
+// Reads whole files, and text as people save it.
 #pragma once
 
 #include <filesystem>
@@ -17,24 +17,5 @@ std::string read_stream(std::istream& stream, std::string_view file, std::size_t
 
 /// A whole file that the user named. Throws an Error if it is unreadable or over `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
-
-/// Writes to a file, a pipe or a device that the user named. Throws an Error if it cannot.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
-
-/// Writes by temporary file, fsync and rename. Throws an Error, leaving the old file as it was.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
-
-/// While one lives, any other for the same file waits, in this process or another.
-class FileLock {
-public:
-    /// Makes the file if need be. Throws an Error if it cannot.
-    explicit FileLock(const std::filesystem::path& path);
-    ~FileLock();
-    FileLock(const FileLock&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
-
-private:
-    int descriptor_;
-};
 
 } // namespace afterglow

@@ -11,9 +11,6 @@
 
 namespace afterglow::render {
 
-/// Where the running program is.
-std::filesystem::path program_folder();
-
 /// Those on AFTERGLOW_RENDERER_PATH, then the program's own, then where plugins are installed.
 std::vector<std::filesystem::path> default_plugin_folders();
 

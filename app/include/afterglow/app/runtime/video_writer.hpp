@@ -1,7 +1,8 @@
 // Writes a run as a GIF, or as an MP4 with sound, through ffmpeg.
 #pragma once
 
-#include "afterglow/app/runtime/system.hpp"
+#include "afterglow/platform/files.hpp"
+#include "afterglow/platform/process.hpp"
 #include "afterglow/render/renderer.hpp"
 
 namespace afterglow::app {
@@ -24,8 +25,8 @@ private:
     render::Size size_;
     bool is_gif_;
     bool is_empty_ = true;
-    TemporaryFolder scratch_;
-    std::unique_ptr<ChildProgram> encoder_;
+    platform::TemporaryFolder scratch_;
+    std::unique_ptr<platform::ChildProgram> encoder_;
 };
 
 } // namespace afterglow::app

@@ -1,8 +1,5 @@
-// The app's calls to the operating system, but for windows: folders, the clock, signals and other
-// programs.
+// This process and its surroundings: the clock, signals, the terminal and other programs.
 #pragma once
-
-#include "afterglow/core/temporary_folder.hpp"
 
 #include <cstdint>
 #include <filesystem>
@@ -10,11 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace afterglow::app {
-
-/// Afterglow's own folders among the user's data and settings. They may not exist yet.
-std::filesystem::path user_data_folder();
-std::filesystem::path user_settings_folder();
+namespace afterglow::platform {
 
 /// What the user's clock shows, as seconds since such a clock showed the start of 1970. The number
 /// thus stands for the same date and time of day in every time zone.
@@ -26,14 +19,6 @@ void catch_signals();
 bool stop_requested();
 
 bool error_stream_is_terminal();
-
-/// Spares X11 the reading of its table of dead keys, which is a tenth of the time to start. Games
-/// read keys and never characters. Call it while there is no other thread.
-void skip_dead_keys();
-
-/// The files of the shared libraries that this program has loaded, under the names that it asked
-/// for.
-std::vector<std::filesystem::path> loaded_libraries();
 
 /// Another program, found on PATH and started with no shell between. What it prints goes to
 /// standard error, or else to the file `output`.
@@ -56,4 +41,4 @@ private:
     int input_ = -1;
 };
 
-} // namespace afterglow::app
+} // namespace afterglow::platform

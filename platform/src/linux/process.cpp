@@ -1,7 +1,6 @@
-#include "afterglow/app/runtime/system.hpp"
+#include "afterglow/platform/process.hpp"
 
 #include <fcntl.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,11 +8,10 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 #include <ctime>
 #include <utility>
 
-namespace afterglow::app {
+namespace afterglow::platform {
 namespace {
 
 // A signal handler can reach nothing but a global.
@@ -23,23 +21,7 @@ void request_stop(int /*signal*/) {
     stop_flag = true;
 }
 
-/// By the XDG Base Directory Specification, which has a relative path in a variable ignored.
-std::filesystem::path user_folder(const char* variable, const char* under_home) {
-    if (const char* named = std::getenv(variable); named != nullptr && named[0] == '/')
-        return std::filesystem::path(named) / "afterglow";
-    const char* home = std::getenv("HOME");
-    return std::filesystem::path(home != nullptr ? home : ".") / under_home / "afterglow";
-}
-
 } // namespace
-
-std::filesystem::path user_data_folder() {
-    return user_folder("XDG_DATA_HOME", ".local/share");
-}
-
-std::filesystem::path user_settings_folder() {
-    return user_folder("XDG_CONFIG_HOME", ".config");
-}
 
 std::int64_t local_seconds() {
     const std::time_t now = std::time(nullptr);
@@ -69,24 +51,8 @@ bool stop_requested() {
     return stop_flag;
 }
 
-void skip_dead_keys() {
-    setenv("XCOMPOSEFILE", "/dev/null", 0);
-}
-
 bool error_stream_is_terminal() {
     return isatty(STDERR_FILENO) == 1;
-}
-
-std::vector<std::filesystem::path> loaded_libraries() {
-    std::vector<std::filesystem::path> files;
-    dl_iterate_phdr(
-        [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
-            if (library->dlpi_name[0] == '/')
-                static_cast<decltype(files)*>(found)->emplace_back(library->dlpi_name);
-            return 0;
-        },
-        &files);
-    return files;
 }
 
 ChildProgram::ChildProgram(std::vector<std::string> arguments,
@@ -144,4 +110,4 @@ bool ChildProgram::finish() {
     return waitpid(process_, &status, 0) == process_ && status == 0;
 }
 
-} // namespace afterglow::app
+} // namespace afterglow::platform

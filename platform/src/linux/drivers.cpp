@@ -1,17 +1,21 @@
-#include "mixer/driver_messages.hpp"
+#include "afterglow/platform/drivers.hpp"
 
 #include <dlfcn.h>
 
 #include <cstdlib>
 
-namespace afterglow::audio {
+namespace afterglow::platform {
 namespace {
 
 void ignore_alsa_message(const char*, int, const char*, int, const char*, ...) {}
 
 } // namespace
 
-void silence_driver_messages() {
+void skip_dead_keys() {
+    setenv("XCOMPOSEFILE", "/dev/null", 0);
+}
+
+void silence_sound_drivers() {
     if (std::getenv("ALSOFT_LOGLEVEL") != nullptr)
         return;
     setenv("ALSOFT_LOGLEVEL", "0", 0);
@@ -22,4 +26,4 @@ void silence_driver_messages() {
     }
 }
 
-} // namespace afterglow::audio
+} // namespace afterglow::platform
