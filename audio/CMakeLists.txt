@@ -1,7 +1,7 @@
-afterglow_library(audio)
+afterglow_library_with_tools(audio)
 pkg_check_modules(openal REQUIRED IMPORTED_TARGET openal)
-pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
-pkg_check_modules(mpg123 REQUIRED IMPORTED_TARGET libmpg123)
-target_link_libraries(afterglow_audio PUBLIC afterglow::core
-    PRIVATE PkgConfig::openal PkgConfig::sndfile PkgConfig::mpg123 Threads::Threads
-            afterglow::platform)
+target_link_libraries(afterglow_audio_runtime PUBLIC afterglow::core
+    PRIVATE afterglow::platform PkgConfig::openal Threads::Threads)
+
+add_subdirectory(decoders)
+add_dependencies(afterglow_audio_runtime afterglow_decoders_module)

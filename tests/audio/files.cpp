@@ -1,4 +1,5 @@
 // Sound files: formats, segmented loops, streaming, and files that are broken.
+#include "afterglow/audio/describe_file.hpp"
 #include "afterglow/core/whole_file.hpp"
 #include "studio.hpp"
 

@@ -1,4 +1,5 @@
 // The synthesizer, the song notation, and songs as they sound.
+#include "afterglow/audio/notation.hpp"
 #include "studio.hpp"
 #include "support/property.hpp"
 

@@ -1,4 +1,5 @@
 // What stands around the samples of a file: an MP3's padding and length header, and loop tags.
+#include "afterglow/audio/describe_file.hpp"
 #include "afterglow/core/whole_file.hpp"
 #include "studio.hpp"
 #include "support/process.hpp"

@@ -1,4 +1,5 @@
 // Voices in the mix: start, pitch, pan, fades, limiting, running out, rewinds and devices.
+#include "afterglow/audio/describe_file.hpp"
 #include "afterglow/audio/speaker.hpp"
 #include "afterglow/audio/wav_writer.hpp"
 #include "studio.hpp"
@@ -257,14 +258,14 @@ TEST_CASE("a lost device is reported once, and the music goes on when it is back
     } socket;
     struct Headphones : audio::Output {
         explicit Headphones(Socket& plugged_into) : socket(plugged_into) {}
-        std::optional<bool> is_hungry() override {
-            hungry = !hungry;
-            return socket.plugged ? std::optional(hungry) : std::nullopt;
+        std::optional<bool> needs_samples() override {
+            needs_more = !needs_more;
+            return socket.plugged ? std::optional(needs_more) : std::nullopt;
         }
         void write(Samples samples) override { socket.loud_pieces += peak(samples) > 0.1 ? 1 : 0; }
 
         Socket& socket;
-        bool hungry = false;
+        bool needs_more = false;
     };
     const auto advances = [](const std::atomic<int>& counter) {
         const int goal = counter + 3;

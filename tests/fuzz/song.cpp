@@ -1,5 +1,6 @@
 // Any text is either a song that plays or gets an error. The first eight bytes choose its
 // settings, and each line of the rest is a track.
+#include "afterglow/audio/notation.hpp"
 #include "afterglow/audio/sound.hpp"
 #include "fuzz/target.hpp"
 

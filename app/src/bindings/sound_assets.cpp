@@ -1,6 +1,8 @@
 // Loads the sounds that a script declares.
 #include "afterglow/app/bindings/sound.hpp"
 
+#include "afterglow/audio/notation.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>

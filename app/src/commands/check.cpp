@@ -3,6 +3,7 @@
 #include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/runtime/game.hpp"
 #include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/audio/describe_file.hpp"
 
 #include <fmt/core.h>
 

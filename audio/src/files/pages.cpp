@@ -1,7 +1,5 @@
 #include "files/pages.hpp"
 
-#include "afterglow/core/diagnostics.hpp"
-
 #include <algorithm>
 
 namespace afterglow::audio {
@@ -12,13 +10,13 @@ constexpr std::int64_t max_samples_shared = 2'000'000;
 
 } // namespace
 
-Pages::Pages(std::unique_ptr<Decoder> decoder) : facts_(decoder->facts()) {
+Pages::Pages(SoundFile file) : facts_(file.facts()) {
     if (is_streamed()) {
-        original_ = std::move(decoder);
+        original_ = std::move(file);
         return;
     }
     for (std::int64_t number = 0; number * page_frames < facts_.frames; ++number)
-        kept_[number] = decode(decoder.get(), number);
+        kept_[number] = decode(file, number);
 }
 
 bool Pages::is_streamed() const {
@@ -29,11 +27,10 @@ std::size_t Pages::bytes() const {
     return is_streamed() ? 0 : facts_.frames * facts_.channels * sizeof(float);
 }
 
-Pages::Page Pages::decode(Decoder* decoder, std::int64_t number) const {
+Pages::Page Pages::decode(SoundFile& file, std::int64_t number) const {
     const std::int64_t first = number * page_frames;
     std::vector<float> samples(std::min(page_frames, facts_.frames - first) * facts_.channels);
-    if (decoder != nullptr)
-        decoder->read(first, samples);
+    file.read(first, samples);
     return std::make_shared<const std::vector<float>>(std::move(samples));
 }
 
@@ -61,14 +58,9 @@ Pages::Page PageReader::fetch(std::int64_t number) {
     const std::scoped_lock lock(pages_.mutex_);
     if (const auto kept = pages_.kept_.find(number); kept != pages_.kept_.end())
         return kept->second;
-    if (!decoder_) {
-        try {
-            decoder_ = pages_.original_->open_again();
-        } catch (const Error&) {
-            decoder_ = nullptr; // The file is being saved over, and a reload will follow.
-        }
-    }
-    Pages::Page page = pages_.decode(decoder_->get(), number);
+    if (!file_)
+        file_ = pages_.original_.value().open_again();
+    Pages::Page page = pages_.decode(*file_, number);
     const std::int64_t shared = std::ssize(pages_.kept_) * page_frames * pages_.facts_.channels;
     if (pages_.readers_ > 1 && shared < max_samples_shared)
         pages_.kept_[number] = page;

@@ -2,9 +2,10 @@
 // one is streamed: a reader holds only the pages that it is reading.
 #pragma once
 
-#include "files/decoder.hpp"
+#include "files/sound_file.hpp"
 
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace afterglow::audio {
@@ -14,7 +15,7 @@ inline constexpr std::int64_t page_frames = 8192;
 /// Safe to read from several threads.
 class Pages {
 public:
-    explicit Pages(std::unique_ptr<Decoder> decoder);
+    explicit Pages(SoundFile file);
 
     const FileFacts& facts() const { return facts_; }
     /// Of the samples that it always keeps.
@@ -25,18 +26,17 @@ private:
     using Page = std::shared_ptr<const std::vector<float>>;
 
     bool is_streamed() const;
-    /// Silent if there is no decoder.
-    Page decode(Decoder* decoder, std::int64_t number) const;
+    Page decode(SoundFile& file, std::int64_t number) const;
 
     FileFacts facts_;
-    std::unique_ptr<const Decoder> original_; ///< Each reader of a long file opens it again.
+    std::optional<SoundFile> original_; ///< Each reader of a long file opens it again.
 
     mutable std::mutex mutex_;
     mutable std::map<std::int64_t, Page> kept_;
     mutable int readers_ = 0;
 };
 
-/// One voice's way through the pages. While voices overlap they share what they decode, up to a
+/// Reads the pages for one voice. While voices overlap they share what they decode, up to a
 /// limit, so that those that follow the first cost next to nothing.
 class PageReader {
 public:
@@ -53,8 +53,7 @@ private:
     Pages::Page fetch(std::int64_t number);
 
     const Pages& pages_;
-    /// Opened when first needed. Null if that failed.
-    std::optional<std::unique_ptr<Decoder>> decoder_;
+    std::optional<SoundFile> file_; ///< Opened when first needed.
     /// Two, so that a short loop across the edge of a page is not decoded over and over.
     std::array<std::pair<std::int64_t, Pages::Page>, 2> held_;
 };

@@ -22,21 +22,22 @@ public:
     void rewind(double time);
 
 private:
-    struct Moment {
+    struct Keyframe {
         double time;
         Cue cue;
 
         Cue at(double other_time) const;
     };
-    struct Life {
+    /// One voice, with a keyframe for its start and for each change to its controls.
+    struct Timeline {
         double start;
-        std::deque<Moment> moments; ///< Never empty.
+        std::deque<Keyframe> keyframes; ///< Never empty.
         double end = std::numeric_limits<double>::infinity();
     };
 
-    std::vector<Life>::iterator find_living(VoiceId voice);
+    std::vector<Timeline>::iterator find_playing(VoiceId voice);
 
-    std::vector<Life> lives_;
+    std::vector<Timeline> timelines_;
 };
 
 } // namespace afterglow::audio

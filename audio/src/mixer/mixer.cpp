@@ -67,7 +67,7 @@ bool Mixer::make_room(const Sound& sound, bool music) {
         if (voice->is_stopping() || voice->cue().music)
             continue;
         const std::pair rank(voice->sound().description().priority,
-                             voice->weight(surroundings_) / copies_of(*voice));
+                             voice->audibility(settings_) / copies_of(*voice));
         if (least == nullptr || rank < least_rank) {
             least = voice.get();
             least_rank = rank;
@@ -111,7 +111,7 @@ void Mixer::render(std::span<float> samples) {
     while (!samples.empty()) {
         const std::span<float> block = samples.first(std::min(samples.size(), 2 * block_frames));
         std::erase_if(voices_, [&](const auto& voice) {
-            return !voice->prepare(block.size() / 2, surroundings_, scratch_);
+            return !voice->prepare(block.size() / 2, settings_, scratch_);
         });
         context_->render(block);
         for (float& sample : block)

@@ -10,7 +10,7 @@ public:
     Mixer();
     ~Mixer();
 
-    Surroundings& surroundings() { return surroundings_; }
+    MixSettings& settings() { return settings_; }
     const Sound* find_sound(std::uint32_t number) const;
     /// Music and loops go on with the new version of their sound.
     void use(Sounds sounds);
@@ -29,7 +29,7 @@ private:
 
     std::unique_ptr<Context> context_;
     Sounds sounds_;
-    Surroundings surroundings_;
+    MixSettings settings_;
     std::vector<std::unique_ptr<Voice>> voices_;
     std::vector<float> scratch_;
 };

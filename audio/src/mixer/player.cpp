@@ -66,7 +66,8 @@ struct Player::Parts {
         }
     }
 
-    /// Music or a loop that the game has forgotten may play on until its id comes round again.
+    /// Ids are used again in a long run, and music or a loop may still be playing under an old one.
+    /// That voice gets an id that no game uses, so that commands reach only the new voice.
     void free_id(VoiceId voice) {
         if (!history.rename(voice, spare_id))
             return;
@@ -104,9 +105,10 @@ struct Player::Parts {
             jump(time);
         next_tick = tick.tick + 1;
         next_time = static_cast<double>(next_tick) / tick.rate;
-        stepped_while_paused |= level == 0;
-        mixer.surroundings().volumes = tick.volumes;
-        mixer.surroundings().listener = tick.listener;
+        if (level == 0)
+            stepped_while_paused = true;
+        mixer.settings().volumes = tick.volumes;
+        mixer.settings().listener = tick.listener;
         if (tick.new_scene)
             enter_scene(time);
         for (const Command& command : tick.commands)
@@ -149,17 +151,19 @@ void Player::render(std::span<float> samples) {
     Parts& parts = *parts_;
     const float speed = parts.speed;
     if (speed > 0) {
-        parts.mixer.surroundings().speed = speed;
+        parts.mixer.settings().speed = speed;
         if (std::exchange(parts.stepped_while_paused, false))
             parts.jump(parts.next_time);
         parts.level = std::max(parts.level, 1 / pause_fade_frames);
     }
     parts.read_inbox();
 
+    // A pause mixes only until it has faded out. From then on the voices stand still.
     std::size_t frames = samples.size() / 2;
-    if (speed == 0)
-        frames = std::min(frames, static_cast<std::size_t>(parts.level * pause_fade_frames) +
-                                      (parts.level > 0 ? 1 : 0));
+    if (speed == 0) {
+        const auto fading = static_cast<std::size_t>(parts.level * pause_fade_frames) + 1;
+        frames = parts.level > 0 ? std::min(frames, fading) : 0;
+    }
     std::ranges::fill(samples.subspan(2 * frames), 0.0F);
     parts.mixer.render(samples.first(2 * frames));
     const float change = (speed > 0 ? 1.0F : -1.0F) / pause_fade_frames;

@@ -33,7 +33,7 @@ public:
         source_.reset();
     }
 
-    std::optional<bool> is_hungry() override {
+    std::optional<bool> needs_samples() override {
         if (context_->integer(ALC_CONNECTED) == ALC_FALSE)
             return std::nullopt;
         const Context::Use use(*context_);
@@ -92,12 +92,12 @@ void pump(const std::stop_token& stop, Player& player, const SpeakerOptions& opt
                 player.render(samples);
             continue;
         }
-        std::optional<bool> hungry;
-        while ((hungry = output->is_hungry()).value_or(false) && !stop.stop_requested()) {
+        std::optional<bool> needs_more;
+        while ((needs_more = output->needs_samples()).value_or(false) && !stop.stop_requested()) {
             player.render(samples);
             output->write(samples);
         }
-        if (!hungry)
+        if (!needs_more)
             output.reset();
         mixed_until = Clock::now();
     }

@@ -10,7 +10,7 @@ namespace {
 constexpr float shortest_fade = 0.012F;
 constexpr float longest_fade = 3600;
 constexpr float easing_seconds = 0.006F;
-constexpr double loop_weight_seconds = 60;
+constexpr double longest_counted_seconds = 60;
 constexpr double resampler_reach = 64; // Frames that OpenAL reads beyond those that it plays.
 constexpr float half_turn = std::numbers::pi_v<float>;
 
@@ -20,7 +20,7 @@ float eased(float value, float target, float share) {
 
 } // namespace
 
-void Voice::Ramp::send(float new_target, float seconds) {
+void Voice::Ramp::move_to(float new_target, float seconds) {
     target = new_target;
     seconds_left = within(seconds, 0, longest_fade);
     if (seconds_left == 0)
@@ -34,14 +34,14 @@ void Voice::Ramp::advance(float seconds) {
 
 Voice::Voice(std::shared_ptr<const Sound> sound, const Cue& cue, float fade_seconds)
     : sound_(std::move(sound)), cue_(cue) {
-    volume_.send(cue.controls.volume, 0);
-    presence_.send(1, cue.played > 0 ? std::max(fade_seconds, shortest_fade) : fade_seconds);
+    volume_.move_to(cue.controls.volume, 0);
+    fade_level_.move_to(1, cue.played > 0 ? std::max(fade_seconds, shortest_fade) : fade_seconds);
 }
 
 void Voice::apply(const Command& command) {
     cue_.controls.apply(command);
     if (command.action == Action::adjust || command.action == Action::fade) {
-        volume_.send(cue_.controls.volume, command.seconds);
+        volume_.move_to(cue_.controls.volume, command.seconds);
     } else if (command.action == Action::stop) {
         stop(command.seconds);
     } else if (command.action == Action::release && !cue_.released) {
@@ -53,12 +53,12 @@ void Voice::apply(const Command& command) {
 
 void Voice::stop(float seconds) {
     seconds = within(seconds, has_begun() ? shortest_fade : 0, longest_fade);
-    if (!is_stopping() || seconds < presence_.seconds_left)
-        presence_.send(0, seconds);
+    if (!is_stopping() || seconds < fade_level_.seconds_left)
+        fade_level_.move_to(0, seconds);
 }
 
-Voice::Placement Voice::wanted(const Surroundings& surroundings) const {
-    const auto& [volumes, listener, speed] = surroundings;
+Voice::Placement Voice::target_placement(const MixSettings& settings) const {
+    const auto& [volumes, listener, speed] = settings;
     const Controls& controls = cue_.controls;
     Placement placement{volume_.value * sound_->description().volume *
                             within(volumes.master, 0, max_volume) *
@@ -84,11 +84,11 @@ Voice::Placement Voice::wanted(const Surroundings& surroundings) const {
     return placement;
 }
 
-double Voice::weight(const Surroundings& surroundings) const {
+double Voice::audibility(const MixSettings& settings) const {
     const Traits& traits = sound_->traits();
     const double left =
-        traits.loops && !cue_.released ? loop_weight_seconds : traits.seconds - cue_.played;
-    return wanted(surroundings).gain * std::clamp(left, 0.001, loop_weight_seconds);
+        traits.loops && !cue_.released ? longest_counted_seconds : traits.seconds - cue_.played;
+    return target_placement(settings).gain * std::clamp(left, 0.001, longest_counted_seconds);
 }
 
 void Voice::begin() {
@@ -106,23 +106,23 @@ void Voice::begin() {
 
 // In stereo, OpenAL Soft puts a mono source wholly on one side at 60 degrees, and a channel of a
 // stereo source at 30.
-void Voice::tell_source() const {
+void Voice::update_source() const {
     const ALuint source = source_->name();
-    alSourcef(source, AL_GAIN, heard_.gain * std::sin(presence_.value * half_turn / 2));
-    alSourcef(source, AL_PITCH, heard_.pitch);
+    alSourcef(source, AL_GAIN, placement_.gain * std::sin(fade_level_.value * half_turn / 2));
+    alSourcef(source, AL_PITCH, placement_.pitch);
     if (sound_->traits().channels == 1) {
-        const float angle = heard_.pan * half_turn / 3;
+        const float angle = placement_.pan * half_turn / 3;
         alSource3f(source, AL_POSITION, std::sin(angle), 0, -std::cos(angle));
     } else {
-        const std::array<float, 2> angles{std::min(1.0F, 1 - 2 * heard_.pan) * half_turn / 6,
-                                          std::max(-1.0F, -1 - 2 * heard_.pan) * half_turn / 6};
+        const std::array<float, 2> angles{std::min(1.0F, 1 - 2 * placement_.pan) * half_turn / 6,
+                                          std::max(-1.0F, -1 - 2 * placement_.pan) * half_turn / 6};
         alSourcefv(source, AL_STEREO_ANGLES, angles.data());
     }
 }
 
 bool Voice::feed(std::size_t frames, std::vector<float>& scratch) {
     const Traits& traits = sound_->traits();
-    const double step = static_cast<double>(heard_.pitch) * traits.rate / output_rate;
+    const double step = static_cast<double>(placement_.pitch) * traits.rate / output_rate;
     const auto needed =
         static_cast<std::int64_t>(static_cast<double>(frames) * step + resampler_reach);
     const std::int64_t ahead = source_->frames_ahead();
@@ -139,29 +139,29 @@ bool Voice::feed(std::size_t frames, std::vector<float>& scratch) {
     return ahead + count > 0;
 }
 
-bool Voice::prepare(std::size_t frames, const Surroundings& surroundings,
-                    std::vector<float>& scratch) {
-    if (is_stopping() && presence_.value == 0)
+bool Voice::prepare(std::size_t frames, const MixSettings& settings, std::vector<float>& scratch) {
+    if (is_stopping() && fade_level_.value == 0)
         return false;
     const float seconds = static_cast<float>(frames) / output_rate;
-    const Placement before = heard_;
-    const float presence_before = presence_.value;
+    const Placement before = placement_;
+    const float fade_level_before = fade_level_.value;
     const bool begins = !has_begun();
     if (begins) {
         begin();
-        heard_ = wanted(surroundings);
+        placement_ = target_placement(settings);
     } else {
         // OpenAL glides from one block's gain to the next, so a fade reaches 0 within a block.
-        volume_.advance(seconds * surroundings.speed);
-        presence_.advance(seconds * surroundings.speed);
-        const Placement target = wanted(surroundings);
+        volume_.advance(seconds * settings.speed);
+        fade_level_.advance(seconds * settings.speed);
+        const Placement target = target_placement(settings);
         const float share = 1 - std::exp(-seconds / easing_seconds);
-        heard_ = {eased(heard_.gain, target.gain, share), eased(heard_.pan, target.pan, share),
-                  eased(heard_.pitch, target.pitch, share)};
+        placement_ = {eased(placement_.gain, target.gain, share),
+                      eased(placement_.pan, target.pan, share),
+                      eased(placement_.pitch, target.pitch, share)};
     }
-    if (begins || heard_ != before || presence_.value != presence_before)
-        tell_source();
-    cue_.played += static_cast<double>(frames) / output_rate * heard_.pitch;
+    if (begins || placement_ != before || fade_level_.value != fade_level_before)
+        update_source();
+    cue_.played += static_cast<double>(frames) / output_rate * placement_.pitch;
     return feed(frames, scratch);
 }
 

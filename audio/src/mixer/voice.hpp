@@ -9,7 +9,7 @@
 namespace afterglow::audio {
 
 /// What all voices share.
-struct Surroundings {
+struct MixSettings {
     Volumes volumes;
     Listener listener;
     float speed = 1;
@@ -23,26 +23,27 @@ public:
     /// Where it stands now.
     const Cue& cue() const { return cue_; }
     bool has_begun() const { return source_.has_value(); }
-    bool is_stopping() const { return presence_.target == 0; }
+    bool is_stopping() const { return fade_level_.target == 0; }
     /// It was stopped before it began.
-    bool is_over_unheard() const { return !has_begun() && is_stopping() && presence_.value == 0; }
-    /// How much of it is still to be heard: loudness times time.
-    double weight(const Surroundings& surroundings) const;
+    bool is_over_unheard() const { return !has_begun() && is_stopping() && fade_level_.value == 0; }
+    /// How much of it is still to be heard, as loudness times the seconds left. When the voices run
+    /// out, the least audible is stolen.
+    double audibility(const MixSettings& settings) const;
 
     void rename(VoiceId name) { cue_.voice = name; }
     void apply(const Command& command);
     void stop(float seconds);
     /// Readies the next `frames` of the mix. Returns false once it is over.
-    bool prepare(std::size_t frames, const Surroundings& surroundings, std::vector<float>& scratch);
+    bool prepare(std::size_t frames, const MixSettings& settings, std::vector<float>& scratch);
 
 private:
-    /// Moves at a steady rate to where it is sent.
+    /// A value that moves to its target at a steady rate.
     struct Ramp {
         float value = 0;
         float target = 0;
         float seconds_left = 0;
 
-        void send(float new_target, float seconds);
+        void move_to(float new_target, float seconds);
         void advance(float seconds);
     };
     struct Placement {
@@ -53,16 +54,16 @@ private:
         bool operator==(const Placement&) const = default;
     };
 
-    Placement wanted(const Surroundings& surroundings) const;
+    Placement target_placement(const MixSettings& settings) const;
     void begin();
-    void tell_source() const;
+    void update_source() const;
     bool feed(std::size_t frames, std::vector<float>& scratch);
 
     std::shared_ptr<const Sound> sound_;
     Cue cue_;
     Ramp volume_;
-    Ramp presence_; ///< Fades in and out, from 0 to 1.
-    Placement heard_;
+    Ramp fade_level_; ///< Fades in and out, from 0 to 1.
+    Placement placement_;
     std::unique_ptr<Stream> stream_;
     std::int64_t next_frame_ = 0;
     bool drained_ = false;

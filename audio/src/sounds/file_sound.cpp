@@ -3,12 +3,10 @@
 #include "sounds/kinds.hpp"
 #include "sounds/segments.hpp"
 
-#include <fmt/core.h>
-
 namespace afterglow::audio {
 namespace {
 
-// With nothing said, a file is music from this length, or from the second if it loops.
+// Unless the script says otherwise, a file that is at least this long counts as music.
 constexpr double music_seconds = 30;
 constexpr double looping_music_seconds = 10;
 
@@ -26,7 +24,7 @@ class FileSound final : public Sound {
 public:
     FileSound(Description source, const GameFiles& files)
         : Sound(std::move(source)), stamp_(stamp_of(files, name())),
-          pages_(open_decoder(files, name())), segments_(find_segments()) {
+          pages_(SoundFile(files, name())), segments_(find_segments()) {
         const FileFacts& facts = pages_.facts();
         const double seconds = static_cast<double>(facts.frames) / facts.rate;
         const bool is_long = seconds >= (segments_.loops() ? looping_music_seconds : music_seconds);
@@ -48,13 +46,14 @@ private:
 
     Segments find_segments() const {
         const Description& asked = description();
-        const std::optional<Loop>& stored = pages_.facts().loop;
-        const auto length = static_cast<double>(pages_.facts().frames);
+        const FileFacts& facts = pages_.facts();
+        const bool stored = facts.loop_end > 0;
+        const auto length = static_cast<double>(facts.frames);
         if (!asked.loop.value_or(stored || asked.loop_start || asked.loop_end))
             return Segments(length);
-        const double rate = pages_.facts().rate;
-        double start = stored ? static_cast<double>(stored->first) : 0;
-        double end = stored ? static_cast<double>(stored->second) : length;
+        const double rate = facts.rate;
+        double start = static_cast<double>(facts.loop_start);
+        double end = stored ? static_cast<double>(facts.loop_end) : length;
         if (asked.loop_start)
             start = std::round(*asked.loop_start * rate);
         if (asked.loop_end)
@@ -111,26 +110,6 @@ std::unique_ptr<Stream> FileSound::open() const {
 
 std::shared_ptr<const Sound> load_file_sound(Description description, const GameFiles& files) {
     return std::make_shared<FileSound>(std::move(description), files);
-}
-
-bool is_sound_file(std::string_view name) {
-    const std::string extension = lower_extension(name);
-    return extension == ".wav" || extension == ".ogg" || extension == ".oga" ||
-           extension == ".flac" || extension == ".mp3";
-}
-
-std::string describe_sound_file(const GameFiles& files, std::string_view name) {
-    const FileFacts facts = open_decoder(files, name)->facts();
-    const auto seconds = [&](std::int64_t frames) {
-        return static_cast<double>(frames) / facts.rate;
-    };
-    std::string line =
-        fmt::format("{}, {} Hz, {}, {:.3f} seconds ({} frames)", facts.format_name, facts.rate,
-                    facts.channels == 1 ? "mono" : "stereo", seconds(facts.frames), facts.frames);
-    if (const auto& loop = facts.loop)
-        line += fmt::format(", loops from {:.3f} to {:.3f} seconds", seconds(loop->first),
-                            seconds(loop->second));
-    return line;
 }
 
 } // namespace afterglow::audio

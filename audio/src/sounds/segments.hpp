@@ -7,7 +7,9 @@
 
 namespace afterglow::audio {
 
-/// All in one unit: frames for a file, steps for a song.
+/// All in one unit: frames for a file, steps for a song. With a length of 10 and a loop from 2 to
+/// 6, pass 0 plays 0 to 6 and each later pass 2 to 6, until the pass in which it is released runs
+/// on to 10. After 7 have been played it is in pass 1, whose delay is 4, and so stands at 3.
 class Segments {
 public:
     /// With no loop.
@@ -15,7 +17,7 @@ public:
     Segments(double length, double loop_start, double loop_end)
         : length_(length), loop_start_(loop_start), loop_end_(loop_end) {}
 
-    /// A stretch that plays straight through.
+    /// The part of the material that one pass plays straight through.
     struct Run {
         double start;
         double end;

@@ -241,6 +241,16 @@ private:
 
 } // namespace
 
+double Note::frequency(double own) const {
+    if (!pitched)
+        return own * std::exp2(std::clamp(semitones / 12.0, -20.0, 20.0));
+    constexpr std::array<int, 7> white_keys{0, 2, 4, 5, 7, 9, 11};
+    const auto key = static_cast<int>(std::clamp(degree, 0.0F, 100.0F));
+    const int octave = key / 7;
+    const double above_a4 = 12.0 * octave + white_keys[key % 7] + semitones - 57;
+    return 440 * std::exp2(std::clamp(above_a4 / 12, -20.0, 20.0));
+}
+
 std::shared_ptr<const Sound> make_song_sound(Description description) {
     return std::make_shared<SongSound>(std::move(description));
 }

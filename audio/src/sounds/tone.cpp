@@ -19,7 +19,7 @@ constexpr float shortest_attack = 0.002F;
 constexpr float shortest_decay = 0.005F;
 constexpr double punch_seconds = 0.08;
 constexpr double noise_values_per_cycle = 16;
-constexpr std::uint32_t past_frames = 1024;
+constexpr std::uint32_t delay_line_frames = 1024;
 
 double attack_of(const Patch& patch) {
     return std::max(patch.attack, shortest_attack);
@@ -38,7 +38,7 @@ double raised(double frequency, double octaves) {
 Tone::Tone(const Patch& patch, double frequency, double held)
     : patch_(&patch), frequency_(frequency), decay_start_(attack_of(patch) + patch.sustain + held) {
     if (patch.phaser != 0 || patch.phaser_sweep != 0)
-        past_.resize(past_frames);
+        delay_line_.resize(delay_line_frames);
 }
 
 double Tone::length() const {
@@ -122,14 +122,14 @@ void Tone::Filter::run(std::span<float> samples, double cutoff, float damping, b
     }
 }
 
-void Tone::add_late_copy(std::span<float> samples, double age) {
+void Tone::add_phaser(std::span<float> samples, double age) {
     for (float& sample : samples) {
         const double milliseconds = std::abs(patch_->phaser + patch_->phaser_sweep * age);
         const double delay = std::min(milliseconds, 20.0) * output_rate / 1000;
         const auto whole = static_cast<std::uint32_t>(delay);
-        past_[++past_end_ % past_frames] = sample;
-        const float late = std::lerp(past_[(past_end_ - whole) % past_frames],
-                                     past_[(past_end_ - whole - 1) % past_frames],
+        delay_line_[++delay_end_ % delay_line_frames] = sample;
+        const float late = std::lerp(delay_line_[(delay_end_ - whole) % delay_line_frames],
+                                     delay_line_[(delay_end_ - whole - 1) % delay_line_frames],
                                      static_cast<float>(delay - whole));
         sample = 0.6F * (sample + late);
         age += 1.0 / output_rate;
@@ -138,7 +138,7 @@ void Tone::add_late_copy(std::span<float> samples, double age) {
 
 void Tone::render(std::int64_t first, std::span<float> samples) {
     const Patch& patch = *patch_;
-    constexpr float flat = std::numbers::sqrt2_v<float>;
+    constexpr float butterworth_damping = std::numbers::sqrt2_v<float>;
     while (!samples.empty()) {
         const auto count =
             std::min<std::size_t>(samples.size(), control_frames - first % control_frames);
@@ -148,11 +148,12 @@ void Tone::render(std::int64_t first, std::span<float> samples) {
         oscillate(part, age + duration / 2);
         if (patch.lowpass > 0)
             lowpass_.run(part, raised(patch.lowpass, patch.lowpass_sweep * age),
-                         flat - 1.3F * patch.resonance, true);
+                         butterworth_damping - 1.3F * patch.resonance, true);
         if (patch.highpass > 0)
-            highpass_.run(part, raised(patch.highpass, patch.highpass_sweep * age), flat, false);
-        if (!past_.empty())
-            add_late_copy(part, age);
+            highpass_.run(part, raised(patch.highpass, patch.highpass_sweep * age),
+                          butterworth_damping, false);
+        if (!delay_line_.empty())
+            add_phaser(part, age);
 
         float level = level_at(age);
         const float slope = (level_at(age + duration) - level) / static_cast<float>(count);

@@ -31,7 +31,7 @@ private:
     float level_at(double age) const;
     void oscillate(std::span<float> samples, double age);
     void make_noise(std::span<float> samples, double frequency);
-    void add_late_copy(std::span<float> samples, double age);
+    void add_phaser(std::span<float> samples, double age);
 
     const Patch* patch_;
     double frequency_;
@@ -43,8 +43,8 @@ private:
     float noise_phase_ = 1;
     Filter lowpass_;
     Filter highpass_;
-    std::vector<float> past_; ///< For the phaser.
-    std::uint32_t past_end_ = 0;
+    std::vector<float> delay_line_; ///< For the phaser.
+    std::uint32_t delay_end_ = 0;
 };
 
 } // namespace afterglow::audio

@@ -56,14 +56,16 @@ const std::vector<Table>& tables_of(Wave wave) {
 } // namespace
 
 Cycle::Cycle(Wave wave, double frequency) {
-    const double room = std::max(1.0, output_rate / 2.0 / frequency);
-    const auto above = std::upper_bound(harmonic_counts.begin(), harmonic_counts.end(), room);
+    const double harmonics_that_fit = std::max(1.0, output_rate / 2.0 / frequency);
+    const auto above =
+        std::upper_bound(harmonic_counts.begin(), harmonic_counts.end(), harmonics_that_fit);
     const auto level = above - harmonic_counts.begin() - 1;
     const std::vector<Table>& tables = tables_of(wave);
     rich_ = tables[level].data();
     plain_ = tables[level - 1].data();
     // The topmost harmonics fade over the last ninth of the way to half the sample rate.
-    richness_ = static_cast<float>(std::min(1.0, (room / harmonic_counts[level] - 1) * 8));
+    blend_ =
+        static_cast<float>(std::min(1.0, (harmonics_that_fit / harmonic_counts[level] - 1) * 8));
 }
 
 } // namespace afterglow::audio

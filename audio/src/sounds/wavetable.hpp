@@ -22,13 +22,13 @@ public:
                               static_cast<float>(1U << fraction_bits);
         const float rich = rich_[index] + (rich_[index + 1] - rich_[index]) * fraction;
         const float plain = plain_[index] + (plain_[index + 1] - plain_[index]) * fraction;
-        return plain + (rich - plain) * richness_;
+        return plain + (rich - plain) * blend_;
     }
 
 private:
     const float* rich_;
     const float* plain_;
-    float richness_; ///< Blends the two, so that a slide drops its harmonics without a click.
+    float blend_; ///< Blends the two, so that a slide drops its harmonics without a click.
 };
 
 } // namespace afterglow::audio

@@ -9,7 +9,8 @@ namespace afterglow::audio {
 
 inline constexpr std::size_t max_voices = 160;
 
-/// One thread may render while another calls the rest, none of which waits for the mixing.
+/// It starts no thread: the host calls `render` from its loop or from a sound callback. One thread
+/// may render while another calls the rest, none of which waits for the mixing.
 class Player {
 public:
     /// Throws an Error if OpenAL cannot mix to memory.

@@ -1,18 +1,12 @@
-// Songs: tracks of notes on synthesized instruments, and the reader of their text notation.
+// Songs: tracks of notes on synthesized instruments.
 #pragma once
 
 #include "afterglow/audio/patch.hpp"
-#include "afterglow/core/diagnostics.hpp"
-
-#include <map>
-#include <string>
 
 namespace afterglow::audio {
 
 inline constexpr std::size_t max_song_notes = 200'000;
 inline constexpr double max_notes_a_second = 2000; ///< On average, in a loop.
-inline constexpr double max_song_steps = 100'000;
-inline constexpr int max_group_depth = 32;
 
 struct Note {
     double start = 0; ///< In steps.
@@ -32,20 +26,6 @@ struct Phrase {
     double steps = 0;
 
     bool operator==(const Phrase&) const = default;
-};
-
-/// Reads the tracks of one song in order, so that each may use the patterns of those before it.
-class NotationReader {
-public:
-    /// Throws an Error that points into `text`, whose string literal stands at `place`.
-    Phrase read(std::string_view text, const Location& place);
-    /// A measure of the work so far. It counts a note each time that it is copied.
-    std::size_t notes_written() const { return notes_written_; }
-
-private:
-    class Parser;
-    std::map<std::string, Phrase, std::less<>> patterns_;
-    std::size_t notes_written_ = 0;
 };
 
 struct Track {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/audio/song.hpp"
+#include "afterglow/core/diagnostics.hpp"
 #include "afterglow/core/game_files.hpp"
 
 #include <memory>
@@ -74,11 +75,5 @@ using Sounds = std::vector<std::shared_ptr<const Sound>>;
 /// patch or song must lie within their settings' bounds. Throws an Error with no place.
 std::shared_ptr<const Sound> load_sound(Description description, const GameFiles& files,
                                         std::shared_ptr<const Sound> previous = nullptr);
-
-/// Whether `name` ends as a sound file does.
-bool is_sound_file(std::string_view name);
-/// Format, rate, channels, length and loop points, as a line for people. Throws an Error if a game
-/// could not play the file.
-std::string describe_sound_file(const GameFiles& files, std::string_view name);
 
 } // namespace afterglow::audio

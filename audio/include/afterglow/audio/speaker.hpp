@@ -15,7 +15,7 @@ class Output {
 public:
     virtual ~Output() = default;
     /// Whether it is running short of samples. Empty once the device is lost.
-    virtual std::optional<bool> is_hungry() = 0;
+    virtual std::optional<bool> needs_samples() = 0;
     virtual void write(std::span<const float> samples) = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "afterglow/audio/player.hpp"
 
 #include <filesystem>
+#include <fstream>
 
 namespace afterglow::audio {
 
@@ -11,6 +12,7 @@ namespace afterglow::audio {
 class WavWriter {
 public:
     explicit WavWriter(const std::filesystem::path& path);
+    /// Completes the file as far as it can, so that a run that faults still leaves its sound.
     ~WavWriter();
 
     /// Appends as much of `player` as one tick lasts, at `rate` ticks a second. Call it after
@@ -20,8 +22,15 @@ public:
     void close();
 
 private:
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    void write_header();
+    void check_file() const;
+
+    std::string name_;
+    std::ofstream file_;
+    double frames_due_ = 0;
+    std::int64_t frames_written_ = 0;
+    std::vector<float> samples_;
+    std::vector<std::int16_t> stored_;
 };
 
 } // namespace afterglow::audio

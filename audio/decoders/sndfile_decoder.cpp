@@ -1,14 +1,13 @@
-#include "files/sndfile_decoder.hpp"
+#include "sndfile_decoder.hpp"
 
-#include "files/loop_tags.hpp"
+#include "loop_tags.hpp"
 
-#include <fmt/core.h>
 #include <sndfile.h>
 
 #include <algorithm>
 #include <vector>
 
-namespace afterglow::audio {
+namespace afterglow::audio::decoders {
 namespace {
 
 // 255 packets of the usual size, and a margin.
@@ -23,7 +22,7 @@ std::string name_of_format(int format) {
 
 class SndfileDecoder final : public Decoder {
 public:
-    explicit SndfileDecoder(FileBytes bytes) : bytes_(std::move(bytes)) {
+    explicit SndfileDecoder(const FileBytes& bytes) : bytes_(bytes) {
         SF_VIRTUAL_IO access{
             .get_filelen = [](void* file) { return static_cast<FileBytes*>(file)->size(); },
             .seek = [](sf_count_t offset, int whence,
@@ -35,28 +34,28 @@ public:
         SF_INFO info{};
         file_.reset(sf_open_virtual(&access, SFM_READ, &info, &bytes_));
         if (!file_)
-            bytes_.refuse_as_unreadable(sf_strerror(nullptr));
+            throw BadFile::unreadable(sf_strerror(nullptr));
         type_ = info.format & SF_FORMAT_TYPEMASK;
-        facts_ = {fmt::format("{}, {}", name_of_format(type_),
-                              name_of_format(info.format & SF_FORMAT_SUBMASK)),
-                  info.samplerate, info.channels, info.frames};
+        facts_ = {.rate = info.samplerate, .channels = info.channels, .frames = info.frames};
+        set_text(facts_.format_name,
+                 name_of_format(type_) + ", " + name_of_format(info.format & SF_FORMAT_SUBMASK));
     }
 
     /// Looks at the file's end, and for its loop.
     void examine() {
         if (facts_.frames > 0 && is_cut_short())
-            bytes_.refuse_as_cut_short();
+            throw BadFile::cut_short();
         std::optional<Loop> loop = instrument_loop();
         if (!loop)
             loop = tagged_loop(bytes_, facts_.rate);
-        if (loop && loop->first < std::min(loop->second, facts_.frames))
-            facts_.loop = {loop->first, std::min(loop->second, facts_.frames)};
+        if (loop && loop->first < std::min(loop->second, facts_.frames)) {
+            facts_.loop_start = loop->first;
+            facts_.loop_end = std::min(loop->second, facts_.frames);
+        }
     }
 
     std::unique_ptr<Decoder> open_again() const override {
-        auto other = std::make_unique<SndfileDecoder>(bytes_);
-        other->facts_.loop = facts_.loop;
-        return other;
+        return std::make_unique<SndfileDecoder>(bytes_);
     }
 
 private:
@@ -83,9 +82,9 @@ private:
     }
 
     /// libsndfile lands off its mark within the last page of an Ogg file.
-    std::int64_t landing_for(std::int64_t frame) const override {
+    std::int64_t preroll_start(std::int64_t frame) const override {
         return type_ == SF_FORMAT_OGG
-                   ? std::min(frame - settling_frames, facts_.frames - longest_ogg_page)
+                   ? std::min(frame - preroll_frames, facts_.frames - longest_ogg_page)
                    : frame;
     }
 
@@ -109,4 +108,4 @@ std::unique_ptr<Decoder> open_sndfile_decoder(const FileBytes& bytes) {
     return decoder;
 }
 
-} // namespace afterglow::audio
+} // namespace afterglow::audio::decoders

@@ -1,11 +1,10 @@
-#include "files/mp3_decoder.hpp"
+#include "mp3_decoder.hpp"
 
-#include <fmt/core.h>
 #include <mpg123.h>
 
 #include <cstdio>
 
-namespace afterglow::audio {
+namespace afterglow::audio::decoders {
 namespace {
 
 /// What the Xing or Info header that most encoders write says of the whole file, or 0. Without one,
@@ -36,11 +35,10 @@ StatedSize stated_size(const FileBytes& bytes, std::int64_t first_frame) {
 
 class Mp3Decoder final : public Decoder {
 public:
-    explicit Mp3Decoder(FileBytes bytes)
-        : bytes_(std::move(bytes)), start_(after_padding(bytes_, 0)),
-          stated_(stated_size(bytes_, start_)) {
+    explicit Mp3Decoder(const FileBytes& bytes)
+        : bytes_(bytes), start_(after_padding(bytes_, 0)), stated_(stated_size(bytes_, start_)) {
         if (stated_.bytes > bytes_.size())
-            bytes_.refuse_as_cut_short();
+            throw BadFile::cut_short();
         // Where files were joined, the header counts only the first of them.
         const bool joined = stated_.bytes > 0 &&
                             is_mp3_frame(bytes_, after_padding(bytes_, start_ + stated_.bytes));
@@ -69,7 +67,7 @@ public:
         if (mpg123_open_handle(handle, &bytes_) != MPG123_OK ||
             mpg123_getformat(handle, &rate, &facts_.channels, &encoding) != MPG123_OK ||
             encoding != MPG123_ENC_FLOAT_32)
-            bytes_.refuse_as_unreadable("it has no MP3 frames");
+            throw BadFile::unreadable("it has no MP3 frames");
         facts_.rate = static_cast<int>(rate);
     }
 
@@ -78,18 +76,18 @@ public:
         mpg123_frameinfo frame{};
         if (mpg123_info(handle_.get(), &frame) != MPG123_OK ||
             mpg123_scan(handle_.get()) != MPG123_OK)
-            bytes_.refuse_as_cut_short();
-        facts_.format_name = fmt::format("MPEG-1/2 Audio, MPEG Layer {:.{}}", "III", frame.layer);
+            throw BadFile::cut_short();
+        set_text(facts_.format_name, "MPEG-1/2 Audio, MPEG Layer " + std::string(frame.layer, 'I'));
         facts_.frames = mpg123_length(handle_.get());
 
         // Some encoders count the frame that holds the header.
         if (mpg123_framelength(handle_.get()) + 1 < stated_.frames)
-            bytes_.refuse_as_cut_short();
+            throw BadFile::cut_short();
         // In a file of another kind, a few bytes look like frames by chance.
         constexpr std::int64_t most_bytes_per_second = 100'000; // 2.5 times the highest bit rate.
         if (!is_mp3_frame(bytes_, start_) &&
             (bytes_.size() - start_) * facts_.rate > facts_.frames * most_bytes_per_second)
-            bytes_.refuse_as_unreadable("little of it is MP3 frames");
+            throw BadFile::unreadable("little of it is MP3 frames");
     }
 
     std::unique_ptr<Decoder> open_again() const override {
@@ -99,13 +97,12 @@ public:
         std::size_t count = 0;
         mpg123_index(handle_.get(), &offsets, &step, &count);
         mpg123_set_index(other->handle_.get(), offsets, step, count);
-        other->facts_.format_name = facts_.format_name;
         other->facts_.frames = facts_.frames;
         return other;
     }
 
 private:
-    std::int64_t landing_for(std::int64_t frame) const override { return frame - settling_frames; }
+    std::int64_t preroll_start(std::int64_t frame) const override { return frame - preroll_frames; }
 
     std::int64_t jump(std::int64_t frame) override {
         return mpg123_seek(handle_.get(), frame, SEEK_SET);
@@ -138,4 +135,4 @@ std::unique_ptr<Decoder> open_mp3_decoder(const FileBytes& bytes) {
     return decoder;
 }
 
-} // namespace afterglow::audio
+} // namespace afterglow::audio::decoders

@@ -2,14 +2,14 @@
 // playing there.
 #pragma once
 
-#include "files/decoder.hpp"
+#include "decoder.hpp"
 
-namespace afterglow::audio {
+namespace afterglow::audio::decoders {
 
 /// Whether the bytes at `place` are those with which every frame begins.
 bool is_mp3_frame(const FileBytes& bytes, std::int64_t place);
 
-/// Throws an Error if the file is cut short or has no frames.
+/// Throws BadFile if the file is cut short or has no frames.
 std::unique_ptr<Decoder> open_mp3_decoder(const FileBytes& bytes);
 
-} // namespace afterglow::audio
+} // namespace afterglow::audio::decoders

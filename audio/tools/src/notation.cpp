@@ -1,12 +1,9 @@
-// Reads the text of a track. docs/songs.md gives the notation.
-#include "afterglow/audio/song.hpp"
+#include "afterglow/audio/notation.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <cmath>
 #include <utility>
 
 namespace afterglow::audio {
@@ -24,16 +21,6 @@ bool is_between(char character, char low, char high) {
 
 } // namespace
 
-double Note::frequency(double own) const {
-    if (!pitched)
-        return own * std::exp2(std::clamp(semitones / 12.0, -20.0, 20.0));
-    constexpr std::array<int, 7> white_keys{0, 2, 4, 5, 7, 9, 11};
-    const auto key = static_cast<int>(std::clamp(degree, 0.0F, 100.0F));
-    const int octave = key / 7;
-    const double above_a4 = 12.0 * octave + white_keys[key % 7] + semitones - 57;
-    return 440 * std::exp2(std::clamp(above_a4 / 12, -20.0, 20.0));
-}
-
 class NotationReader::Parser {
 public:
     Parser(NotationReader& song, std::string_view text, const Location& place)
@@ -47,8 +34,8 @@ public:
     }
 
 private:
-    /// What holds until it is changed or its group ends.
-    struct Manner {
+    /// The octave and volume of the notes to come, until they are changed or their group ends.
+    struct Defaults {
         float octave = 4;
         float volume = 1;
     };
@@ -114,23 +101,23 @@ private:
         lengthen(phrase, more.steps);
     }
 
-    bool change(Manner& manner) {
+    bool take_default(Defaults& defaults) {
         if (take('<'))
-            manner.octave -= 1;
+            defaults.octave -= 1;
         else if (take('>'))
-            manner.octave += 1;
+            defaults.octave += 1;
         else if (take('v'))
-            manner.volume = static_cast<float>(number(0, 9)) / 9;
+            defaults.volume = static_cast<float>(number(0, 9)) / 9;
         else
             return false;
         return true;
     }
 
-    Note note(Manner& manner) {
+    Note note(Defaults& defaults) {
         const char letter = peek();
         const bool capital = is_between(letter, 'A', 'G');
         if (take('x') || take('X'))
-            return {.volume = manner.volume * (letter == 'X' ? accent : 1), .pitched = false};
+            return {.volume = defaults.volume * (letter == 'X' ? accent : 1), .pitched = false};
         if (!capital && !is_between(letter, 'a', 'g')) {
             fail(at_,
                  is_between(letter, '!', '~') ? fmt::format("`{}` is not a note", letter)
@@ -138,42 +125,43 @@ private:
                  notation_hint);
         }
         ++at_;
-        Note result{.volume = manner.volume};
+        Note result{.volume = defaults.volume};
         if (take('#'))
             result.semitones = 1;
         else if (take('_'))
             result.semitones = -1;
         if (is_between(peek(), '0', '9'))
-            manner.octave = static_cast<float>(text_[at_++] - '0');
-        const int key = capital ? 7 + (letter - 'A' + 5) % 7 : (letter - 'a' + 5) % 7;
-        result.degree = 7 * manner.octave + static_cast<float>(key);
+            defaults.octave = static_cast<float>(text_[at_++] - '0');
+        // An octave runs from c to b, and a capital is one octave higher.
+        const std::size_t key = std::string_view("cdefgabCDEFGAB").find(letter);
+        result.degree = 7 * defaults.octave + static_cast<float>(key);
         return result;
     }
 
-    Phrase chord(Manner manner) {
+    Phrase chord(Defaults defaults) {
         const std::size_t opening = at_ - 1;
         Phrase phrase{.steps = 1};
         for (skip_spacing(); !take(']'); skip_spacing()) {
             if (at_ == text_.size())
                 fail(opening, "this chord has no `]`");
-            if (!change(manner))
-                phrase.notes.push_back(note(manner));
+            if (!take_default(defaults))
+                phrase.notes.push_back(note(defaults));
         }
         return phrase;
     }
 
-    Phrase group(Manner manner, int depth) {
+    Phrase group(Defaults defaults, int depth) {
         const std::size_t opening = at_ - 1;
         if (depth == max_group_depth)
             fail(opening, fmt::format("groups nest more than {} deep", max_group_depth));
-        Phrase phrase = sequence(manner, depth + 1);
+        Phrase phrase = sequence(defaults, depth + 1);
         if (!take(')'))
             fail(opening, "this group has no `)`");
         return phrase;
     }
 
     /// Uses a pattern, or defines one, which plays nothing.
-    Phrase pattern(Manner manner, int depth) {
+    Phrase pattern(Defaults defaults, int depth) {
         const std::size_t start = at_;
         while (is_between(peek(), 'a', 'z') || is_between(peek(), 'A', 'Z') ||
                is_between(peek(), '0', '9') || peek() == '_')
@@ -183,7 +171,7 @@ private:
         if (take('=')) {
             if (!take('('))
                 fail(at_ - 1, "a pattern is defined as `$name=(notes)`");
-            phrase = vary(group(manner, depth));
+            phrase = vary(group(defaults, depth));
             song_.patterns_[name] = std::move(phrase);
             return {};
         }
@@ -195,7 +183,7 @@ private:
         return phrase;
     }
 
-    void stretch(Phrase& phrase, double factor) {
+    void scale_time(Phrase& phrase, double factor) {
         spend(phrase.notes.size());
         for (Note& note : phrase.notes) {
             note.start *= factor;
@@ -221,7 +209,7 @@ private:
                 } while (take(','));
             } else if (take(':') || take('/')) {
                 const double factor = number(1, 256);
-                stretch(phrase, sign == ':' ? factor : 1 / factor);
+                scale_time(phrase, sign == ':' ? factor : 1 / factor);
                 continue;
             } else {
                 return phrase;
@@ -243,23 +231,23 @@ private:
         }
     }
 
-    Phrase sequence(Manner manner, int depth) {
+    Phrase sequence(Defaults defaults, int depth) {
         Phrase phrase;
         for (skip_spacing(); at_ < text_.size() && peek() != ')'; skip_spacing()) {
-            if (change(manner))
+            if (take_default(defaults))
                 continue;
             if (take('-'))
                 tie(phrase);
             else if (take('.'))
                 append(phrase, vary({.steps = 1}));
             else if (take('['))
-                append(phrase, vary(chord(manner)));
+                append(phrase, vary(chord(defaults)));
             else if (take('('))
-                append(phrase, vary(group(manner, depth)));
+                append(phrase, vary(group(defaults, depth)));
             else if (take('$'))
-                append(phrase, vary(pattern(manner, depth)));
+                append(phrase, vary(pattern(defaults, depth)));
             else
-                append(phrase, vary({{note(manner)}, 1}));
+                append(phrase, vary({{note(defaults)}, 1}));
         }
         return phrase;
     }

@@ -1,10 +1,12 @@
-#include "files/loop_tags.hpp"
+#include "loop_tags.hpp"
+
+#include "afterglow/core/letter_case.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-namespace afterglow::audio {
+namespace afterglow::audio::decoders {
 namespace {
 
 constexpr std::size_t max_comment_bytes = 64 << 20; // They may hold a cover picture.
@@ -64,14 +66,11 @@ std::size_t take_count(std::string_view& bytes) {
     return big_endian(std::string(stored.rbegin(), stored.rend()));
 }
 
-/// In capitals, and with only its letters: `Loop_Start` and `LOOP-START` are `LOOPSTART`.
+/// In lower case, and with only its letters: `Loop_Start` and `LOOP-START` are `loopstart`.
 std::string plain_tag_name(std::string_view name) {
-    std::string plain;
-    for (const char letter : name) {
-        if (letter != '_' && letter != '-' && letter != ' ')
-            plain +=
-                letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    }
+    std::string plain = lower_case(std::string(name));
+    std::erase_if(plain,
+                  [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
     return plain;
 }
 
@@ -102,11 +101,11 @@ std::optional<Loop> loop_in(std::string_view comments, int counted_rate, int rat
         std::string_view comment = take_bytes(comments, take_count(comments));
         const std::string name = plain_tag_name(take_bytes(comment, comment.find('=')));
         take_bytes(comment, 1);
-        if (name == "LOOPSTART" || name == "LOOPBEGIN" || name == "LOOPPOINT")
+        if (name == "loopstart" || name == "loopbegin" || name == "looppoint")
             start = seconds_in(comment, counted_rate);
-        else if (name == "LOOPLENGTH")
+        else if (name == "looplength")
             length = seconds_in(comment, counted_rate);
-        else if (name == "LOOPEND")
+        else if (name == "loopend")
             end = seconds_in(comment, counted_rate);
     }
     // An end or a length of 0 stands for the end of the file.
@@ -127,11 +126,13 @@ std::optional<Loop> tagged_loop(const FileBytes& bytes, int rate) {
     if (bytes.at(start, 4) == "fLaC")
         return loop_in(flac_comments(bytes, start + 4), rate, rate);
     const std::string packet = second_ogg_packet(bytes, start);
-    std::string_view comments = packet;
-    if (take_bytes(comments, 7) == "\3vorbis")
-        return loop_in(comments, rate, rate);
-    return packet.starts_with("OpusTags") ? loop_in(comments.substr(1), opus_rate, rate)
-                                          : std::nullopt;
+    constexpr std::string_view vorbis_mark = "\3vorbis";
+    constexpr std::string_view opus_mark = "OpusTags";
+    if (packet.starts_with(vorbis_mark))
+        return loop_in(std::string_view(packet).substr(vorbis_mark.size()), rate, rate);
+    if (packet.starts_with(opus_mark))
+        return loop_in(std::string_view(packet).substr(opus_mark.size()), opus_rate, rate);
+    return std::nullopt;
 }
 
-} // namespace afterglow::audio
+} // namespace afterglow::audio::decoders

@@ -2,11 +2,11 @@
 // standard ones, such as the title.
 #pragma once
 
-#include "files/decoder.hpp"
+#include "decoder.hpp"
 
-namespace afterglow::audio {
+namespace afterglow::audio::decoders {
 
 /// In frames at `rate`, and not yet held within the file. Nothing for a file of another format.
 std::optional<Loop> tagged_loop(const FileBytes& bytes, int rate);
 
-} // namespace afterglow::audio
+} // namespace afterglow::audio::decoders
