@@ -22,13 +22,13 @@ public:
             by_name[array.name] = &array;
         for (const Array& array : fresh_.layout().arrays) {
             const Array* before = by_name[array.name];
-            if (before == nullptr || !goes_on(*before, array))
+            if (before == nullptr || !keeps_values(*before, array))
                 continue;
             const std::span<float> values = fresh_.values(array);
             const std::span<const float> old_values = old_.values(*before);
             for_each_shared_cell(*before, array, [&](std::uint32_t x, std::uint32_t y) {
                 values[y * array.width + x] =
-                    renamed(old_values[y * before->width + x], before->meaning_at(x));
+                    translated(old_values[y * before->width + x], before->meaning_at(x));
             });
             if (array.refers_to)
                 renumber(values, *before->refers_to, *array.refers_to);
@@ -42,14 +42,14 @@ public:
         for (const Field& field : pool.fields) {
             const Field* source = before.find_field(field.name);
             if (source == nullptr ||
-                !same_bits(renamed(source->initial, source->meaning), field.initial) ||
+                !same_bits(translated(source->initial, source->meaning), field.initial) ||
                 !same_target(source->refers_to, field.refers_to))
                 continue;
             const std::span<float> values(fresh_.column(field) + first_slot, count);
             std::uint32_t item = 0;
             for (Slot slot = first_slot; item < count; ++slot)
                 if (old_.alive(before, slot))
-                    values[item++] = renamed(old_.column(*source)[slot], source->meaning);
+                    values[item++] = translated(old_.column(*source)[slot], source->meaning);
             if (field.refers_to)
                 renumber(values, *source->refers_to, *field.refers_to);
         }
@@ -79,7 +79,7 @@ public:
 
 private:
     /// What an old cell's value is in the new state.
-    float renamed(float value, Meaning meaning) {
+    float translated(float value, Meaning meaning) {
         if (!meaning.names && !in_string_range(value))
             return value;
         const std::optional<Name> name = name_of(old_, meaning, value);
@@ -95,7 +95,8 @@ private:
                    : value;
     }
 
-    bool goes_on(const Array& before, const Array& array) {
+    /// Whether an array keeps its values: it is saved, or its declaration has not been edited.
+    bool keeps_values(const Array& before, const Array& array) {
         if (before.lifetime == Lifetime::save && array.lifetime == Lifetime::save)
             return true;
         if (before.rank != array.rank || before.initial.size() != array.initial.size() ||
@@ -103,7 +104,7 @@ private:
             return false;
         for (std::uint32_t index = 0; index < array.initial.size(); ++index) {
             const Meaning meaning = before.meaning_at(index % before.width);
-            if (!same_bits(renamed(before.initial[index], meaning), array.initial[index]))
+            if (!same_bits(translated(before.initial[index], meaning), array.initial[index]))
                 return false;
         }
         return true;

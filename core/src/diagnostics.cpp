@@ -1,9 +1,10 @@
 #include "afterglow/core/diagnostics.hpp"
 
+#include "afterglow/core/letter_case.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace afterglow {
 namespace {
@@ -49,8 +50,7 @@ std::string excerpt(const Location& location, const std::string& margin) {
 /// Edits from one name to the other, ignoring case; a swap of neighbours counts as one.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     const auto same = [&](std::size_t i, std::size_t j) {
-        return std::tolower(static_cast<unsigned char>(from[i - 1])) ==
-               std::tolower(static_cast<unsigned char>(to[j - 1]));
+        return lower_case(from[i - 1]) == lower_case(to[j - 1]);
     };
     const std::size_t width = to.size() + 1;
     std::vector<std::size_t> table((from.size() + 1) * width);

@@ -42,7 +42,7 @@ void History::amend(const State& state) {
     drop_keyframes_after(tick);
     if (keyframes_.size() > 1 && keyframes_.back().tick() == tick)
         drop_keyframe(keyframes_.size() - 1);
-    if (keyframes_.back().tick() == tick) {
+    if (keyframes_.back().tick() == tick) { // It is the only one, which drop_keyframe cannot drop.
         keyframes_.clear();
         bytes_ = 0;
     }
@@ -76,16 +76,18 @@ bool History::drop_one(const State& state) {
         drop_keyframe(0);
         return true;
     }
-    // The second goes last, since the first can go only once the second is old enough.
+    // Otherwise thin them out where that leaves the shortest gap. The second keyframe is dropped
+    // only as a last resort: the first cannot expire until its successor is old enough.
     const std::uint64_t now = state.header().tick;
-    const auto harm = [&](std::size_t index) {
+    const auto gap_without = [&](std::size_t index) {
         const std::uint64_t next =
             index + 1 < keyframes_.size() ? keyframes_[index + 1].tick() : now;
         return index == 1 ? now + 1 : next - keyframes_[index - 1].tick();
     };
     std::size_t chosen = 0;
     for (std::size_t index = 1; index < keyframes_.size(); ++index)
-        if (keyframes_[index].tick() != pinned_ && (chosen == 0 || harm(index) < harm(chosen)))
+        if (keyframes_[index].tick() != pinned_ &&
+            (chosen == 0 || gap_without(index) < gap_without(chosen)))
             chosen = index;
     if (chosen != 0)
         drop_keyframe(chosen);
@@ -101,7 +103,8 @@ void History::add_keyframe(const State& state) {
         drop_one(state);
 
     const auto latest = [&] { return keyframes_.empty() ? nullptr : &keyframes_.back(); };
-    // Comparing the whole state twice is needed only where a whole copy might not fit.
+    // Snapshot::cost compares the whole state, so it is asked only if a copy that shares nothing
+    // might not fit. The hundredth on top is for the table of pages.
     const std::size_t at_most =
         (state.snapshot().size_bytes() + state.strings().made().size_bytes()) * 101 / 100 + 64;
     while (!keyframes_.empty() && bytes_ + at_most > limits_.bytes &&

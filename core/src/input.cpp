@@ -1,9 +1,9 @@
 #include "afterglow/core/input.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/core/letter_case.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace afterglow {
 namespace {
@@ -62,14 +62,6 @@ std::vector<NamedButton> list_buttons() {
     return all;
 }
 
-bool same_letters(std::string_view typed, std::string_view upper) {
-    return std::ranges::equal(
-        typed, upper,
-        [](unsigned char letter, unsigned char capital) {
-            return std::toupper(letter) == capital;
-        });
-}
-
 } // namespace
 
 std::span<const NamedButton> named_buttons() {
@@ -86,14 +78,14 @@ std::span<const std::string> axis_names() {
 
 std::optional<Button> find_button(std::string_view name) {
     for (const NamedButton& named : named_buttons())
-        if (same_letters(name, named.name))
+        if (equal_ignoring_case(name, named.name))
             return named.button;
     return std::nullopt;
 }
 
 std::optional<Axis> find_axis(std::string_view name) {
     for (std::size_t index = 0; index < axis_count; ++index)
-        if (same_letters(name, axis_names()[index]))
+        if (equal_ignoring_case(name, axis_names()[index]))
             return static_cast<Axis>(index);
     return std::nullopt;
 }
@@ -117,16 +109,24 @@ void InputQueue::set(Button button, bool held) {
     if (held_[button] == held)
         return;
     held_[button] = held;
-    // Whole taps are dropped past this many, so that a stalled game is not haunted by them.
+    // Past this many changes a press and its release cancel out, so that a game that has stalled
+    // does not act on a long backlog.
     constexpr std::uint8_t most_unseen = 8;
-    unseen_[button] += unseen_[button] < most_unseen ? 1 : -1;
+    if (unseen_[button] < most_unseen)
+        ++unseen_[button];
+    else
+        --unseen_[button];
 }
 
 Input InputQueue::next(const Input& previous) {
     Input input{.held = held_, .held_before = previous.held, .axes = axes_};
-    for (std::size_t button = 0; button < button_count; ++button)
-        if (unseen_[button] > 0 && --unseen_[button] % 2 == 1)
+    for (std::size_t button = 0; button < button_count; ++button) {
+        if (unseen_[button] > 0)
+            --unseen_[button];
+        // This tick sees the button as it was before the changes that are left for later ticks.
+        if (unseen_[button] % 2 == 1)
             input.held.flip(button);
+    }
     return input;
 }
 

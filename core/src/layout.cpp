@@ -66,7 +66,7 @@ void Layout::place() {
     for (Array& array : arrays)
         if (array.rank == 0)
             array.offset = take(1, array.name);
-    next += next % 2;
+    next += next % 2; // Pool headers are aligned to eight bytes.
     for (Pool& pool : pools)
         pool.header = take(sizeof(PoolHeader) / sizeof(float), pool.name);
     for (Array& array : arrays)

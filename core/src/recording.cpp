@@ -36,13 +36,13 @@ InputChange read_change(WordReader& reader, std::uint64_t tick) {
     return {tick, *button, held ? 1.0F : 0.0F};
 }
 
-/// Puts the changes in order, and moves a second change of a button in one tick to the next,
-/// if there is one.
-void deal_out(std::vector<InputChange>& changes) {
+/// Puts the changes in order, with at most one for each button in a tick: `10 +FIRE -FIRE` is a
+/// press in tick 10 and a release in tick 11. A change that changes nothing is dropped.
+void spread_over_ticks(std::vector<InputChange>& changes) {
     std::ranges::stable_sort(changes, {}, &InputChange::tick);
     std::bitset<button_count> held;
     std::array<std::uint64_t, button_count> next_free{};
-    std::vector<InputChange> dealt;
+    std::vector<InputChange> spread;
     for (InputChange change : changes) {
         if (const Button* button = std::get_if<Button>(&change.control)) {
             if (held[*button] == (change.value != 0))
@@ -52,10 +52,10 @@ void deal_out(std::vector<InputChange>& changes) {
             next_free[*button] = change.tick + 1;
         }
         if (change.tick <= max_recorded_tick)
-            dealt.push_back(change);
+            spread.push_back(change);
     }
-    std::ranges::stable_sort(dealt, {}, &InputChange::tick);
-    changes = std::move(dealt);
+    std::ranges::stable_sort(spread, {}, &InputChange::tick);
+    changes = std::move(spread);
 }
 
 void read_statement(WordReader& reader, Recording& recording) {
@@ -173,7 +173,7 @@ Recording read_recording(std::string bytes, std::string_view file) {
             recording.changes.push_back(read_change(reader, tick));
         } while (!reader.at_line_end());
     }
-    deal_out(recording.changes);
+    spread_over_ticks(recording.changes);
     return recording;
 }
 

@@ -1,5 +1,6 @@
 #include "afterglow/core/save_file.hpp"
 
+#include "afterglow/core/percent_escapes.hpp"
 #include "afterglow/core/whole_file.hpp"
 
 #include <fmt/core.h>
@@ -27,7 +28,7 @@ std::string name_word(const Name& name) {
 }
 
 Name read_name(WordReader& reader) {
-    std::string_view word = reader.word({});
+    const std::string_view word = reader.word({});
     if (word[0] != '"') {
         const std::size_t colon = word.find(':');
         if (colon == 0 || colon + 1 == word.size())
@@ -36,20 +37,12 @@ Name read_name(WordReader& reader) {
     }
     if (word.size() < 2 || word.back() != '"')
         reader.fail_expecting("a string that ends in `\"`", "a space in it is written `%20`");
-    Name string;
-    for (word = word.substr(1, word.size() - 2); !word.empty();) {
-        const std::string_view digits = word.substr(1, word[0] == '%' ? 2 : 0);
-        auto byte = static_cast<unsigned char>(word[0]);
-        if (word[0] == '%' &&
-            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr !=
-                digits.data() + 2)
-            reader.fail_expecting("two hex digits after each `%`");
-        string.text += static_cast<char>(byte);
-        word.remove_prefix(1 + digits.size());
-    }
-    if (!utf8::is_valid(string.text))
+    PercentDecoded string = percent_decoded(word.substr(1, word.size() - 2));
+    if (string.has_stray_percent)
+        reader.fail_expecting("two hex digits after each `%`");
+    if (!utf8::is_valid(string.bytes))
         reader.fail("this string is not UTF-8");
-    return string;
+    return {.text = std::move(string.bytes)};
 }
 
 } // namespace

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace afterglow {
 namespace {
@@ -119,7 +118,8 @@ bool add_missing(SavedValues& saved, const SavedValues& more) {
         SavedArray grown{.width = std::max(stored.width, array.width),
                          .height = std::max(stored.height, array.height),
                          .numbers_strings = stored.numbers_strings};
-        // Only a grid that was turned on its side can come to this. Its new shape must be saved.
+        // A wide grid that was edited into a tall one may need too many cells to hold both. Then
+        // the new shape wins.
         if (std::uint64_t{grown.width} * grown.height > max_state_cells) {
             grown.width = array.width;
             grown.height = array.height;
@@ -149,8 +149,11 @@ bool apply_changes(SavedValues& saved, const SavedValues& before, const SavedVal
             stored.numbers_strings = stored.numbers_strings || now.numbers_strings;
             changed = true;
         });
-        if (earlier->second.numbers_strings && !now.numbers_strings)
-            changed = std::exchange(stored.numbers_strings, false) || changed;
+        // This run has turned the array's version-1 string numbers into strings.
+        if (earlier->second.numbers_strings && !now.numbers_strings && stored.numbers_strings) {
+            stored.numbers_strings = false;
+            changed = true;
+        }
     }
     return changed;
 }

@@ -104,8 +104,8 @@ std::size_t State::rewrite_references(const Pool& pool, Rewrite rewrite) {
 
 std::size_t State::clear(const Pool& pool) {
     PoolHeader& items = header(pool);
-    const std::size_t work =
-        items.end + rewrite_references(pool, [](Slot slot) { return std::min(slot, stale_item); });
+    const auto gone = [](Slot slot) { return slot == no_item ? no_item : stale_item; };
+    const std::size_t work = items.end + rewrite_references(pool, gone);
     std::fill_n(statuses(pool), items.end, 0);
     items = {.end = first_slot, .count = 0, .room = pool.capacity, .epoch = items.epoch};
     ++generations_[index_of(pool)];
@@ -123,13 +123,14 @@ void slots_without_holes(const State& state, const Pool& pool, std::vector<Slot>
 
 void State::close_holes(const Pool& pool) {
     PoolHeader& items = header(pool);
-    bool mapped = false;
+    new_slots_.clear();
     rewrite_references(pool, [&](Slot slot) {
-        if (!std::exchange(mapped, true))
+        if (new_slots_.empty()) // Most pools have no references, and need no such map.
             slots_without_holes(*this, pool, new_slots_);
         return new_slots_[slot];
     });
 
+    // Compaction goes eight slots at a time, from the group that has the first hole.
     std::uint32_t* status = statuses(pool);
     Slot first = first_slot;
     while (status[first] == alive_status)
@@ -146,11 +147,13 @@ void State::close_holes(const Pool& pool) {
     ++generations_[index_of(pool)];
 }
 
+/// Copies each traced field to its trace, so that the next tick's travel starts from here. Only the
+/// blocks of slots that were touched can differ.
 void State::settle_traces(const Pool& pool) {
     if (std::ranges::none_of(pool.fields,
                              [](const Field& field) { return field.trace.has_value(); }))
         return;
-    constexpr auto mine = static_cast<std::uint8_t>(Watcher::traces);
+    constexpr auto traces_bit = static_cast<std::uint8_t>(Watcher::traces);
     constexpr std::uint32_t group = 32; // Bytes tested at once; Layout::place pads to this.
     const Slot end = header(pool).end;
     std::uint8_t* marks = touched(pool).data();
@@ -158,13 +161,13 @@ void State::settle_traces(const Pool& pool) {
         std::uint8_t any = 0;
         for (std::size_t index = 0; index < group; ++index)
             any |= (marks + first)[index];
-        if ((any & mine) == 0)
+        if ((any & traces_bit) == 0)
             continue;
         for (std::uint32_t block = first; block < first + group; ++block) {
             const Slot begin = block << touched_shift;
-            if ((marks[block] & mine) == 0 || begin >= end)
+            if ((marks[block] & traces_bit) == 0 || begin >= end)
                 continue;
-            marks[block] &= ~mine;
+            marks[block] &= ~traces_bit;
             const std::uint32_t length = std::min(end - begin, 1U << touched_shift);
             for (const Field& field : pool.fields) {
                 if (field.trace)

@@ -38,7 +38,7 @@ public:
                     std::isnan(value) ? any_nan : std::bit_cast<std::uint32_t>(value);
             }
             for (std::size_t index = 0; strings > 0 && index < count; ++index)
-                respell_string(values[index], buffer_[used_ + index]);
+                replace_if_string(values[index], buffer_[used_ + index]);
             values = values.subspan(count);
             used_ += count;
             if (used_ == buffer_.size())
@@ -51,8 +51,9 @@ public:
     }
 
 private:
-    /// A literal counts by its number, as it does in recordings of every version.
-    void respell_string(float value, std::uint32_t& word) const {
+    /// A string that the run made counts by its text, since its number depends on when collections
+    /// ran. A literal counts by its number, as it does in recordings of every version.
+    void replace_if_string(float value, std::uint32_t& word) const {
         if (const auto entry = state_.strings().find(value)) {
             const std::uint32_t number = string_number(value);
             word = number < state_.layout().literals.size()

@@ -6,12 +6,12 @@ namespace afterglow::geometry {
 namespace {
 
 /// The highest ground under a box.
-struct Footing {
+struct HighestGround {
     glm::vec3 point{0, -infinity, 0};
     std::int64_t samples = 0;
 
     /// The highest point of flat triangles is at a corner of the box, or on a line of the grid.
-    Footing(const Terrain& terrain, const Box<3>& box) {
+    HighestGround(const Terrain& terrain, const Box<3>& box) {
         constexpr int most_lines = 32;
         const auto each_line = [](float low, float high, const auto& visit) {
             visit(low);
@@ -34,9 +34,10 @@ struct Footing {
 };
 
 /// Follows one item's travel over the terrain.
-class Descent {
+class GroundSweep {
 public:
-    Descent(const Terrain& terrain, const Travel& travel) : terrain_(terrain), travel_(travel) {}
+    GroundSweep(const Terrain& terrain, const Travel& travel)
+        : terrain_(terrain), travel_(travel) {}
 
     std::int64_t samples() const { return samples_; }
 
@@ -54,13 +55,13 @@ public:
             if (!touches(box, time))
                 clear = true;
             else if (clear)
-                return refine(box, static_cast<float>(step - 1) / static_cast<float>(steps), time);
+                return bisect(box, static_cast<float>(step - 1) / static_cast<float>(steps), time);
         }
         return -1;
     }
 
     Hit describe(const Box<3>& box, float time) {
-        const glm::vec3 point = footing(box, time).point;
+        const glm::vec3 point = highest_ground(box, time).point;
         const glm::vec3 up = terrain_.surface(point.x, point.z).normal();
         const glm::vec3 lowest = glm::vec3(point.x, at(box, time).low.y, point.z);
         const float depth = dot(point - lowest - travel_.step * (1 - time), up);
@@ -71,18 +72,21 @@ private:
     Box<3> at(const Box<3>& box, float time) const {
         return box.moved(travel_.to - travel_.step * (1 - time));
     }
-    Footing footing(const Box<3>& box, float time) {
-        const Footing found(terrain_, at(box, time));
+    HighestGround highest_ground(const Box<3>& box, float time) {
+        const HighestGround found(terrain_, at(box, time));
         samples_ += found.samples;
         return found;
     }
     bool touches(const Box<3>& box, float time) {
-        return at(box, time).low.y <= footing(box, time).point.y;
+        return at(box, time).low.y <= highest_ground(box, time).point.y;
     }
-    float refine(const Box<3>& box, float clear, float touching) {
+    float bisect(const Box<3>& box, float clear, float touching) {
         for (int halving = 0; halving < 10; ++halving) {
             const float middle = (clear + touching) / 2;
-            (touches(box, middle) ? touching : clear) = middle;
+            if (touches(box, middle))
+                touching = middle;
+            else
+                clear = middle;
         }
         return touching;
     }
@@ -105,14 +109,14 @@ void World::ground_collisions(const State& state, const Pool& pool, const Spend&
         if (!all.alive(slot) || !in_range(all.place(slot)))
             continue;
         const Travel travel(all, slot, wrap_);
-        Descent descent(*land, travel);
+        GroundSweep over_ground(*land, travel);
         crash_boxes(all, slot, boxes);
         std::optional<Hit> best;
         for (std::uint32_t box = 0; box < boxes.count; ++box) {
-            const float time = descent.time(boxes.storage[box]);
+            const float time = over_ground.time(boxes.storage[box]);
             if (time < 0 || (best && time > best->time))
                 continue;
-            Hit hit = descent.describe(boxes.storage[box], time);
+            Hit hit = over_ground.describe(boxes.storage[box], time);
             hit.a = slot;
             hit.box_a = box;
             hit.point += all.place(slot) - travel.to;
@@ -121,7 +125,7 @@ void World::ground_collisions(const State& state, const Pool& pool, const Spend&
         }
         if (best)
             hits.push_back(*best);
-        spend(40 + descent.samples() * 8);
+        spend(40 + over_ground.samples() * 8);
     }
     spend(50 + state.header(pool).end);
     receiver.expect(hits.size());

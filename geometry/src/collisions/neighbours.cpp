@@ -1,6 +1,6 @@
 // The questions about what is near a place.
 #include "afterglow/core/float_mode.hpp"
-#include "collisions/rivals.hpp"
+#include "collisions/near_misses.hpp"
 #include "world/caches.hpp"
 
 #include <numeric>
@@ -59,7 +59,7 @@ Slot World::nearest(const State& state, const Pool& pool, const Point<Axes>& poi
     Closest closest{.squared_distance = limit * limit, .accept = std::ref(accept)};
     const Point<Axes> from = inside_world(wrap_, point);
     const Box<Axes> everywhere{Point<Axes>(-infinity), Point<Axes>(infinity)};
-    each_image(wrap_, Box<Axes>{from, from}, everywhere, [&](const Point<Axes>& shift) {
+    each_periodic_image(wrap_, Box<Axes>{from, from}, everywhere, [&](const Point<Axes>& shift) {
         // A shifted point lies outside the world, and is mostly too far from it to matter.
         if constexpr (Axes == 3) {
             const glm::vec2 at(from.x + shift.x, from.z + shift.z);
@@ -71,7 +71,7 @@ Slot World::nearest(const State& state, const Pool& pool, const Point<Axes>& poi
     });
     const Slot found = closest.slot == Closest{}.slot ? no_item : closest.slot;
     const SearchedCircle<Axes> circle{from, std::sqrt(closest.squared_distance), found};
-    spend(300 + cost_of_rivals(state, all, wrap_, circle, seed));
+    spend(300 + cost_of_near_misses(state, all, wrap_, circle, seed));
     return found;
 }
 
@@ -89,7 +89,7 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
     slots.count = 0;
     index.expect(1);
     const Box<Axes> world{Point<Axes>(0), Point<Axes>(glm::vec3(wrap_.width, 0, wrap_.depth))};
-    each_image(
+    each_periodic_image(
         wrap_, Box<Axes>{from - distance, from + distance}, world,
         [&](const Point<Axes>& shift) {
             // A little more, for an item whose distance only rounds to the limit.
@@ -98,7 +98,7 @@ std::span<const Neighbour> World::within(const State& state, const Pool& pool,
     slots.keep_if([&](Slot slot) { return alive_or_dropped<Axes>(state, all, slot); });
     slots.sort(Axes == 3 && wrap_);
     spend(250 + static_cast<std::int64_t>(slots.count) * 12 +
-          cost_of_rivals<Axes>(state, all, wrap_, {from, distance}, seed));
+          cost_of_near_misses<Axes>(state, all, wrap_, {from, distance}, seed));
 
     std::vector<Neighbour>& found = caches_->neighbours;
     if (found.size() < slots.count)
@@ -136,10 +136,10 @@ std::span<const Slot> World::bodies_near(const State& state, const Pool& pool,
     }
     PoolIndex<3>& index = shapes<3>(state, pool);
     index.expect(1);
-    std::array<Box<3>, 9> queries;
+    std::array<Box<3>, max_periodic_images> queries;
     std::size_t count = 0;
-    each_image(wrap_, query, wrap_ ? index.bounds() : Box<3>{},
-               [&](const glm::vec3& shift) { queries[count++] = query.moved(shift); });
+    each_periodic_image(wrap_, query, wrap_ ? index.bounds() : Box<3>{},
+                        [&](const glm::vec3& shift) { queries[count++] = query.moved(shift); });
     index.search({queries.data(), count}, [&slots](std::span<const Overlap> overlaps) {
         Slot* const room = slots.room_for(slots.count + overlaps.size());
         for (const Overlap& overlap : overlaps)

@@ -2,7 +2,7 @@
 #include "afterglow/core/diagnostics.hpp"
 #include "collisions/circles.hpp"
 #include "collisions/solids.hpp"
-#include "index/sifting.hpp"
+#include "index/stream_compaction.hpp"
 #include "world/caches.hpp"
 
 #include <fmt/core.h>
@@ -12,7 +12,8 @@
 namespace afterglow::geometry {
 namespace {
 
-// A pair is one number that sorts by time, then a, then b.
+// A pair is packed into one key that sorts as hits are ordered: the time at which they met in the
+// top 18 bits, then slot a, then slot b.
 constexpr unsigned slot_bits = 23;
 constexpr std::uint64_t pair_slot_mask = (1U << slot_bits) - 1;
 constexpr std::uint64_t first_later_key = std::uint64_t{1} << 2 * slot_bits; ///< Past time 0.
@@ -26,10 +27,10 @@ std::uint64_t pair_key(const std::array<Slot, 2>& pair, float time) {
 
 /// Gathers the pairs whose boxes overlap, and keeps those that `Test` says have met.
 template <typename Test>
-class PairSieve {
+class NarrowPhase {
 public:
-    PairSieve(const Items& a, const Items& b, const Test& test, const Spend& spend,
-              KeyList<std::uint64_t>& met)
+    NarrowPhase(const Items& a, const Items& b, const Test& test, const Spend& spend,
+                KeyList<std::uint64_t>& met)
         : a_(a), b_(b), test_(test), spend_(spend), met_(met) {}
 
     void add(Slot a, Slot b) {
@@ -74,7 +75,7 @@ private:
 template <int Axes, typename Wanted, typename Found>
 void search_each(const PoolIndex<Axes>& asking, const Wanted& wanted, const PoolIndex<Axes>& index,
                  const Wrap& wrap, bool unshifted, const Found& found) {
-    constexpr std::size_t batch = max_queries - 9;
+    constexpr std::size_t batch = max_queries - max_periodic_images;
     std::array<Box<Axes>, max_queries> queries;
     std::array<Slot, max_queries> slots;
     std::size_t count = 0;
@@ -85,15 +86,15 @@ void search_each(const PoolIndex<Axes>& asking, const Wanted& wanted, const Pool
     const Box<Axes> bounds = wrap ? index.bounds() : Box<Axes>{};
     const std::span<const Octet<Axes>> boxes = asking.boxes();
     for (std::size_t octet = 0; octet < boxes.size();) {
-        std::array<Slot, sift_batch * 8> chosen;
-        const std::size_t chosen_count = sift(
+        std::array<Slot, compaction_batch * 8> chosen;
+        const std::size_t chosen_count = compact_batch(
             octet, boxes.size(), 0, [&](std::size_t next) { return wanted(boxes[next]); },
             [&](std::size_t next, unsigned lanes, std::size_t place) {
                 write_lanes(&chosen[place], next * 8, lanes);
             });
         for (const Slot slot : std::span(chosen.data(), chosen_count)) {
             const Box<Axes> box = boxes[slot / 8].box(slot % 8);
-            each_image(wrap, box, bounds, [&](const Point<Axes>& shift) {
+            each_periodic_image(wrap, box, bounds, [&](const Point<Axes>& shift) {
                 queries[count] = box.moved(shift);
                 slots[count] = slot;
                 count += unshifted || shift != Point<Axes>(0) ? 1 : 0;
@@ -108,15 +109,14 @@ void search_each(const PoolIndex<Axes>& asking, const Wanted& wanted, const Pool
 /// Calls `found` with each slot of the smaller pool and slot of the larger whose boxes overlap.
 template <int Axes, typename Found>
 void search_between(PoolIndex<Axes>& smaller, std::uint32_t smaller_count, PoolIndex<Axes>& larger,
-                    const Wrap& wrap, Footprint& footprint, const Found& found) {
+                    const Wrap& wrap, OccupancyGrid& grid, const Found& found) {
     // Sorting a large, busy pool is most of the work. It is cheaper to drop those of its items that
     // are nowhere near the other pool, and to look up the rest.
     if constexpr (Axes == 2) {
-        if (!larger.sorted() && smaller_count > 8 &&
-            footprint.cover(smaller.boxes(), larger.boxes())) {
+        if (!larger.sorted() && smaller_count > 8 && grid.draw(smaller.boxes(), larger.boxes())) {
             smaller.expect(larger.boxes().size() * 8);
             return search_each(
-                larger, [&](const Octet<2>& octet) { return footprint.near(octet); }, smaller, wrap,
+                larger, [&](const Octet<2>& octet) { return grid.may_touch(octet); }, smaller, wrap,
                 true, [&](Slot asker, Slot other) { found(other, asker); });
         }
     }
@@ -129,41 +129,43 @@ void search_between(PoolIndex<Axes>& smaller, std::uint32_t smaller_count, PoolI
 template <int Axes, typename Test>
 void World::find_pairs(const State& state, const Pool& a, const Pool& b, const Spend& spend,
                        const HitReceiver& receiver, const Test& test) {
+    // Each item of the smaller pool asks the index of the larger.
     const bool a_asks = state.header(a).count <= state.header(b).count;
-    const std::uint32_t askers = state.header(a_asks ? a : b).count;
+    const Pool& smaller = a_asks ? a : b;
+    const Pool& larger = a_asks ? b : a;
+    const std::uint32_t askers = state.header(smaller).count;
     // The fixed part covers measuring again the block of an item that was just written.
-    spend((Axes == 2 ? 500 : 2000) + std::int64_t{askers} * 30 +
-          state.header(a_asks ? a : b).end / 8);
-    PoolIndex<Axes>& asking = shapes<Axes>(state, a_asks ? a : b);
+    spend((Axes == 2 ? 500 : 2000) + std::int64_t{askers} * 30 + state.header(smaller).end / 8);
+    PoolIndex<Axes>& asking = shapes<Axes>(state, smaller);
     if (askers == 0)
-        return require_position(items(state, a_asks ? b : a), Axes);
-    PoolIndex<Axes>& index = shapes<Axes>(state, a_asks ? b : a);
+        return require_position(items(state, larger), Axes);
+    PoolIndex<Axes>& index = shapes<Axes>(state, larger);
 
     KeyList<std::uint64_t>& pairs = caches_->pairs;
     pairs.count = 0;
-    PairSieve sieve(items(state, a), items(state, b), test, spend, pairs);
+    NarrowPhase narrow_phase(items(state, a), items(state, b), test, spend, pairs);
     const Wrap wrap = Axes == 3 ? wrap_ : Wrap{};
     if (&a == &b) {
-        index.search_pairs([&sieve](std::span<const Overlap> overlaps) {
+        index.search_pairs([&narrow_phase](std::span<const Overlap> overlaps) {
             for (const auto& [first, second] : overlaps)
-                sieve.add(std::min(first, second), std::max(first, second));
+                narrow_phase.add(std::min(first, second), std::max(first, second));
         });
         if (wrap) {
             index.expect(askers);
             search_each(asking, std::mem_fn(&Octet<Axes>::occupied), index, wrap, false,
                         [&](Slot first, Slot second) {
                             if (first < second)
-                                sieve.add(first, second);
+                                narrow_phase.add(first, second);
                         });
         }
     } else {
         search_between(
-            asking, askers, index, wrap, caches_->footprint,
+            asking, askers, index, wrap, caches_->occupancy_grid,
             [&](Slot asker, Slot other) {
-                sieve.add(a_asks ? asker : other, a_asks ? other : asker);
+                narrow_phase.add(a_asks ? asker : other, a_asks ? other : asker);
             });
     }
-    sieve.test_waiting();
+    narrow_phase.test_waiting();
 
     // An item half as wide as a wrapping world can be found from both sides.
     pairs.sort_split(first_later_key, caches_->later_pairs, static_cast<bool>(wrap));

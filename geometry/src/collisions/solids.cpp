@@ -20,7 +20,9 @@ Box<3> reach_of(const World& world, const Items& items, Slot slot) {
     return reach >= 0 && in_range(reach) ? Box<3>{glm::vec3(-reach), glm::vec3(reach)} : Box<3>{};
 }
 
-/// `a` stands still while `b` comes by `step` to where it is. The point is where `a` has it.
+/// A swept test of two boxes by the slab method, as seen from `a`: that stands still, and `b` has
+/// come by `step` to where it is now. Time runs backwards here, as the share of the step that is
+/// still to go. The hit's point is measured from a's position.
 std::optional<Hit> sweep(const Box<3>& a, const Box<3>& b, const glm::vec3& step) {
     // Along each axis they touch while b has between `least` and `most` still to go.
     const glm::vec3 least = b.low - a.high;
@@ -79,7 +81,7 @@ bool measure_solids(const World& world, const Items& items, Slot first, std::spa
             const Travel travel(items, slot, world.wrap());
             travelled = travelled || travel.step != glm::vec3(0);
             box.add(box.moved(-travel.step));
-            // Room for the rounding of rotations, and of shifts by the world's period.
+            // Workspace for the rounding of rotations, and of shifts by the world's period.
             const float slack = (box.high.x - box.low.x + box.high.y - box.low.y + box.high.z -
                                  box.low.z + world.wrap().width + world.wrap().depth) *
                                 1e-6F;

@@ -1,6 +1,6 @@
 #include "index/box_tree.hpp"
 
-#include "index/sifting.hpp"
+#include "index/stream_compaction.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -13,13 +13,14 @@
 namespace afterglow::geometry {
 namespace {
 
-/// A visit is the number of a query in its batch, above the number of a node or box.
+/// A visit is one word: the number of a query of the batch in the top byte, and the number of the
+/// node or box that it is to be tested against in the rest.
 constexpr unsigned query_shift = 24;
 constexpr std::uint32_t node_mask = (1U << query_shift) - 1;
 constexpr std::size_t visit_batch = 256;
 static_assert(max_queries <= 1U << (32 - query_shift) && max_queries <= visit_batch);
 
-using Visits = std::array<std::uint32_t, visit_batch + sift_batch * 8>;
+using Visits = std::array<std::uint32_t, visit_batch + compaction_batch * 8>;
 
 } // namespace
 
@@ -61,7 +62,7 @@ void BoxTree<Axes>::append(const Box<Axes>& box, Slot slot) {
 }
 
 template <int Axes>
-void BoxTree<Axes>::grow() {
+void BoxTree<Axes>::build_levels() {
     for (top_ = 0; levels_[top_].used > 1; ++top_) {
         const std::size_t children = levels_[top_].used;
         Level& parents = levels_[top_ + 1];
@@ -71,12 +72,12 @@ void BoxTree<Axes>::grow() {
         parents.nodes.back() = Octet<Axes>::empty();
         std::fill(parents.slots.end() - 8, parents.slots.end(), ~Slot{0});
         for (std::size_t node = 0; node < children; ++node)
-            summarize(top_, node);
+            refit_parent(top_, node);
     }
 }
 
 template <int Axes>
-void BoxTree<Axes>::summarize(std::size_t level, std::size_t node) {
+void BoxTree<Axes>::refit_parent(std::size_t level, std::size_t node) {
     const Level& children = levels_[level];
     Level& parents = levels_[level + 1];
     parents.nodes[node / 8].set(node % 8, children.nodes[node].bounds());
@@ -105,7 +106,7 @@ void BoxTree<Axes>::erase(std::uint32_t position) {
     leaves()[position / 8].set(position % 8, {});
     slots()[position] = ~Slot{0};
     for (std::size_t level = 0, node = position / 8; level < top_; ++level, node /= 8)
-        summarize(level, node);
+        refit_parent(level, node);
 }
 
 template <int Axes>
@@ -126,12 +127,13 @@ void BoxTree<Axes>::descend(const Box<Axes>* queries, std::size_t level,
         return nodes[visits[index] & node_mask].touching(queries[visits[index] >> query_shift]);
     };
     const auto write = [&](std::size_t index, unsigned lanes, std::size_t place) {
-        write_lanes(&next[place], visits[index] + (visits[index] & node_mask) * 7, lanes);
+        const std::uint32_t first_child = (visits[index] & node_mask) * 8;
+        write_lanes(&next[place], (visits[index] & ~node_mask) | first_child, lanes);
     };
     for (std::size_t index = 0; index < visits.size();) {
         std::size_t count = 0;
         while (index < visits.size() && count < visit_batch)
-            count = sift(index, visits.size(), count, test, write);
+            count = compact_batch(index, visits.size(), count, test, write);
         if (level > 0)
             descend(queries, level - 1, {next.data(), count}, sink);
         else
@@ -190,7 +192,8 @@ void BoxTree<Axes>::descend_pairs(std::size_t level, const PairList& pairs,
                                   const OverlapSink& sink) const {
     const Octet<Axes>* const nodes = levels_[level].nodes.data();
     const Octet<Axes>* const parents = level < top_ ? levels_[level + 1].nodes.data() : nullptr;
-    // A box is paired with itself only to pair up its children.
+    // Within one node, a box is paired only with those after it, so that no pair comes twice. Above
+    // the leaves it is also paired with itself, which leads to the pairs among its own children.
     const unsigned from_own_lane = level > 0 ? 0xff : 0xfe;
     PairList facing; // A box of the first node, and the second node, which that box touches.
     const auto test_nodes = [&](std::size_t pair) {
@@ -215,11 +218,12 @@ void BoxTree<Axes>::descend_pairs(std::size_t level, const PairList& pairs,
         write_lanes(&touching.second[place], facing.second[pair] * 8, lanes);
     };
     for (std::size_t pair = 0; pair < pairs.count;) {
-        facing.count = sift(pair, pairs.count, 0, test_nodes, write_facing);
+        facing.count = compact_batch(pair, pairs.count, 0, test_nodes, write_facing);
         for (std::size_t next = 0; next < facing.count;) {
             touching.count = 0;
             while (next < facing.count && touching.count < visit_batch)
-                touching.count = sift(next, facing.count, touching.count, test_box, write_touching);
+                touching.count =
+                    compact_batch(next, facing.count, touching.count, test_box, write_touching);
             if (level > 0)
                 descend_pairs(level - 1, touching, sink);
             else
@@ -263,7 +267,7 @@ void BoxTree<Axes>::collect(const Point<Axes>& point, float squared_distance, Sl
             write_lanes(list + place, list[index] * 8, lanes);
         };
         while (first < end)
-            count = sift(first, end, count, test, write);
+            count = compact_batch(first, end, count, test, write);
         end = count;
         if (level == 0)
             break;

@@ -1,5 +1,9 @@
-// A tree of boxes with eight children to a node, packed level by level. It is quick enough to
-// build afresh in every tick, and its cost does not depend on how sizes or places are spread.
+// A bounding volume hierarchy with eight children to a node, packed level by level like a packed
+// Hilbert R-tree. It is quick enough to build afresh in every tick, and its cost does not depend on
+// how sizes or places are spread.
+//
+// A node is an Octet, and there are no pointers: box n of a level is lane n % 8 of its node n / 8,
+// and bounds all of node n of the level below.
 #pragma once
 
 #include "afterglow/core/state.hpp"
@@ -36,7 +40,8 @@ struct Closest {
     }
 };
 
-/// Boxes stand at numbered positions. Until `grow` is called a search tests every one of them.
+/// Boxes stand at numbered positions. Until `build_levels` is called a search tests every one of
+/// them.
 template <int Axes>
 class BoxTree {
 public:
@@ -55,7 +60,7 @@ public:
     void resize(std::size_t size);
     void append(const Box<Axes>& box, Slot slot);
     /// Builds the upper levels. Boxes should stand in an order that follows space.
-    void grow();
+    void build_levels();
 
     /// Changes a box unless that would enlarge the tree's nodes. Returns whether it did.
     bool replace(std::uint32_t position, const Box<Axes>& box);
@@ -63,7 +68,7 @@ public:
 
     /// Reports the boxes that touch each query, in no set order. Queries are finite or empty.
     void search(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
-    /// Reports each pair of boxes that touch, once. The tree must have been grown.
+    /// Reports each pair of boxes that touch, once. The upper levels must have been built.
     void search_pairs(const OverlapSink& sink) const;
     /// Appends the slots of the boxes within a finite distance of `point`, in no set order.
     void collect(const Point<Axes>& point, float squared_distance, SlotList& found,
@@ -77,7 +82,7 @@ private:
         std::size_t used = 0;    ///< Nodes.
     };
 
-    void summarize(std::size_t level, std::size_t node);
+    void refit_parent(std::size_t level, std::size_t node);
     void scan(std::span<const Box<Axes>> queries, const OverlapSink& sink) const;
     void descend(const Box<Axes>* queries, std::size_t level, std::span<const std::uint32_t> visits,
                  const OverlapSink& sink) const;

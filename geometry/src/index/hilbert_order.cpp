@@ -1,6 +1,6 @@
 #include "index/hilbert_order.hpp"
 
-#include "index/sifting.hpp"
+#include "index/counting_sort.hpp"
 
 #include <algorithm>
 #include <array>
@@ -128,9 +128,9 @@ Item* at_least(std::vector<Item>& items, std::size_t count) {
 template <int Axes>
 std::span<const std::uint32_t> HilbertOrder<Axes>::sort(std::span<const Octet<Axes>> boxes,
                                                         std::size_t depth) {
-    if (depth == rooms_.size())
-        rooms_.emplace_back();
-    Room& room = rooms_[depth];
+    if (depth == workspaces_.size())
+        workspaces_.emplace_back();
+    Workspace& work = workspaces_[depth];
     const std::size_t count = boxes.size() * 8;
     // A long list goes into few cells, each worth sorting again, rather than into many full ones.
     const auto needed = static_cast<unsigned>(std::bit_width(count | 16)) - 1;
@@ -138,19 +138,19 @@ std::span<const std::uint32_t> HilbertOrder<Axes>::sort(std::span<const Octet<Ax
     const std::uint32_t cell_count = 1U << bits;
 
     const CurveGrid<Axes> grid(boxes);
-    std::uint16_t* const cells = at_least(room.cells, count);
+    std::uint16_t* const cells = at_least(work.cells, count);
     for (std::size_t first = 0; first < count; first += 4)
         grid.find_cells(boxes[first / 8], first % 8, bits, cells + first);
 
     // Where each cell begins is where the one before it ends.
-    room.starts.assign(cell_count + 2, 0);
-    std::uint32_t* const sorted = at_least(room.sorted, count);
+    work.starts.assign(cell_count + 2, 0);
+    std::uint32_t* const sorted = at_least(work.sorted, count);
     counting_sort(
         count, [cells](std::size_t position) { return cells[position]; },
         [](std::size_t position) { return static_cast<std::uint32_t>(position); },
-        std::span(room.starts).subspan(1), sorted);
+        std::span(work.starts).subspan(1), sorted);
 
-    const std::uint32_t* const starts = room.starts.data();
+    const std::uint32_t* const starts = work.starts.data();
     const std::uint32_t total = starts[cell_count];
     for (std::uint32_t first = 0; first < cell_count; first += 4) {
         const auto sizes =
@@ -168,13 +168,13 @@ std::span<const std::uint32_t> HilbertOrder<Axes>::sort(std::span<const Octet<Ax
 template <int Axes>
 void HilbertOrder<Axes>::sort_crowd(std::span<const Octet<Axes>> boxes,
                                     std::span<std::uint32_t> crowd, std::size_t depth) {
-    Room& room = rooms_[depth];
-    const std::span<Octet<Axes>> gathered(at_least(room.crowd, (crowd.size() + 7) / 8),
+    Workspace& work = workspaces_[depth];
+    const std::span<Octet<Axes>> gathered(at_least(work.crowd, (crowd.size() + 7) / 8),
                                           (crowd.size() + 7) / 8);
     gather_boxes<Axes>(boxes, crowd, gathered);
-    room.crowd_positions.assign(crowd.begin(), crowd.end());
+    work.crowd_positions.assign(crowd.begin(), crowd.end());
     std::ranges::transform(sort(gathered, depth + 1), crowd.begin(),
-                           [&](std::uint32_t place) { return room.crowd_positions[place]; });
+                           [&](std::uint32_t place) { return work.crowd_positions[place]; });
 }
 
 template class HilbertOrder<2>;

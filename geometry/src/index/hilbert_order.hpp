@@ -21,7 +21,7 @@ public:
 
 private:
     /// What one depth of sorting works in.
-    struct Room {
+    struct Workspace {
         std::vector<Octet<Axes>> crowd;
         std::vector<std::uint32_t> crowd_positions;
         std::vector<std::uint16_t> cells;
@@ -33,7 +33,7 @@ private:
     void sort_crowd(std::span<const Octet<Axes>> boxes, std::span<std::uint32_t> crowd,
                     std::size_t depth);
 
-    std::deque<Room> rooms_;
+    std::deque<Workspace> workspaces_;
 };
 
 } // namespace afterglow::geometry

@@ -1,6 +1,7 @@
 #include "index/key_list.hpp"
 
-#include "index/sifting.hpp"
+#include "index/counting_sort.hpp"
+#include "index/lanes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -47,7 +48,7 @@ void KeyList<Key>::sort_split(Key low, KeyList& others, bool may_repeat) {
     count += others.count;
 }
 
-/// Counts the smaller keys before each, which takes no branches.
+/// A key's place is the number of keys that are smaller, and counting those takes no branches.
 template <typename Key>
 void KeyList<Key>::rank_sort() {
     std::array<Key, few_keys> unsorted;

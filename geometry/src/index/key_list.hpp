@@ -31,7 +31,8 @@ public:
 
     /// Leaves each key once, in order. It is quicker if told that none repeats.
     void sort(bool may_repeat);
-    /// Likewise, for keys that are mostly below `low`: those are sorted by their fewer bits.
+    /// Likewise, for keys that are mostly below `low`. Those are sorted apart from the rest, since
+    /// they need fewer passes. `others` is room to work in.
     void sort_split(Key low, KeyList& others, bool may_repeat);
 
 private:

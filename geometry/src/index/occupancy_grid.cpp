@@ -1,6 +1,6 @@
-#include "index/footprint.hpp"
+#include "index/occupancy_grid.hpp"
 
-#include "index/sifting.hpp"
+#include "index/stream_compaction.hpp"
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ float usual_size(std::span<const Octet<2>> boxes) {
 
 } // namespace
 
-bool Footprint::cover(std::span<const Octet<2>> boxes, std::span<const Octet<2>> others) {
+bool OccupancyGrid::draw(std::span<const Octet<2>> boxes, std::span<const Octet<2>> others) {
     Box<2> bounds;
     for (const Octet<2>& octet : boxes)
         bounds.add(octet.bounds());
@@ -75,7 +75,7 @@ bool Footprint::cover(std::span<const Octet<2>> boxes, std::span<const Octet<2>>
     int passed = 0;
     int asked = 0;
     for (std::size_t octet = 0; octet < others.size(); octet += sampling_stride(others)) {
-        passed += set_bits.counts[near(others[octet])];
+        passed += set_bits.counts[may_touch(others[octet])];
         asked += set_bits.counts[others[octet].occupied()];
     }
     return passed * 2 <= asked;

@@ -7,13 +7,13 @@
 
 namespace afterglow::geometry {
 
-class Footprint {
+class OccupancyGrid {
 public:
     /// Draws `boxes`, to be asked about `others`. Returns false if it would rule out too few.
-    bool cover(std::span<const Octet<2>> boxes, std::span<const Octet<2>> others);
+    bool draw(std::span<const Octet<2>> boxes, std::span<const Octet<2>> others);
 
     /// A bit for each box that may touch one of those drawn.
-    unsigned near(const Octet<2>& octet) const {
+    unsigned may_touch(const Octet<2>& octet) const {
         unsigned lanes = 0;
 #pragma GCC unroll 2
         for (int first = 0; first < 8; first += 4) {

@@ -20,14 +20,15 @@ bool many_of(std::size_t part, std::size_t whole) {
 /// The first block from `block` on that has `bit` set, or the number of blocks.
 std::size_t next_touched(std::span<const std::uint8_t> touched, std::size_t block,
                          std::uint8_t bit) {
-    for (; block + 64 <= touched.size() && block % 64 == 0; block += 64) {
+    constexpr std::size_t group = 64; // Where it can, it passes over this many blocks at once.
+    const auto group_is_untouched = [&] {
         const auto part = [&](int at) { return load_lanes<WholeLanes>(&touched[block + at]); };
-        if (lane_bits(((part(0) | part(16) | part(32) | part(48)) & 0x01010101 * bit) != 0) != 0)
-            break;
+        return lane_bits(((part(0) | part(16) | part(32) | part(48)) & 0x01010101 * bit) != 0) == 0;
+    };
+    while (block < touched.size() && (touched[block] & bit) == 0) {
+        const bool begins_group = block % group == 0 && block + group <= touched.size();
+        block += begins_group && group_is_untouched() ? group : 1;
     }
-    while (block < touched.size() && (touched[block] & bit) == 0)
-        if (++block % 64 == 0)
-            return next_touched(touched, block, bit);
     return block;
 }
 
@@ -40,7 +41,8 @@ void PoolIndex<Axes>::catch_up(const State& state, const Pool& pool, Watcher wat
     const std::size_t octets = (state.header(pool).end + 7) / 8;
     const std::size_t blocks = (octets + block_octets - 1) / block_octets;
     const std::span<std::uint8_t> touched = state.touched(pool);
-    // Removing an item marks no block, and no search pays for the dead, so they must stay few.
+    // Removing an item marks no block, so its box lingers here. Searches are not charged for such
+    // boxes, so once there are many, all slots are measured again.
     const std::uint32_t living = state.header(pool).count;
     const std::uint32_t holes = state.header(pool).end - first_slot - living;
     if (state_ != &state || generation_ != state.generation(pool) ||
@@ -64,14 +66,16 @@ void PoolIndex<Axes>::catch_up(const State& state, const Pool& pool, Watcher wat
         resize(octets * 8);
 
     std::size_t changes = 0;
-    for (std::size_t block = 0;
-         (block = next_touched(touched.first(blocks), block, bit)) < blocks;) {
+    for (std::size_t block = next_touched(touched.first(blocks), 0, bit); block < blocks;
+         block = next_touched(touched.first(blocks), block + 1, bit)) {
         touched[block] &= ~bit;
         changes = update_block(block, measure, changes);
     }
     const bool many = many_of(changes, by_slot_.size());
-    busy_ = changes > 0 ? many : busy_;
-    scanned_ = many ? 0 : scanned_;
+    if (changes > 0)
+        busy_ = many;
+    if (many)
+        scanned_ = 0;
     if (new_tick && !sorted_ && !many) {
         busy_ = false;
         sort_all();
@@ -187,7 +191,7 @@ void PoolIndex<Axes>::fill(Tier tier, const BoxTree<Axes>& source) {
             order, tree.slots().begin(),
             [&](std::uint32_t position) { return source.slot(position); });
     }
-    tree.grow();
+    tree.build_levels();
     tiers_[waiting].resize(0);
     sorted_ = true;
     scanned_ = 0;
@@ -238,7 +242,7 @@ void PoolIndex<Axes>::collect(const Point<Axes>& point, float squared_distance,
 
 template <int Axes>
 void PoolIndex<Axes>::search_pairs(const OverlapSink& sink) {
-    if (near_pairs_.search(boxes(), sink))
+    if (verlet_list_.search(boxes(), sink))
         return;
     if (!sorted_ || tiers_[recent].size() + tiers_[waiting].size() > 0)
         sort_all();

@@ -8,7 +8,7 @@
 
 #include "index/box_tree.hpp"
 #include "index/hilbert_order.hpp"
-#include "index/near_pairs.hpp"
+#include "index/verlet_list.hpp"
 
 namespace afterglow::geometry {
 
@@ -36,6 +36,7 @@ public:
     void search_pairs(const OverlapSink& sink);
 
 private:
+    /// The first tree, the second, the short list, and none of them.
     enum Tier : std::uint8_t { settled, recent, waiting, nowhere };
     struct Place {
         std::uint32_t position : 30 = 0;
@@ -64,7 +65,7 @@ private:
     std::vector<std::uint32_t> travelled_blocks_;
     std::vector<bool> travelled_; ///< Whether each block is in that list.
 
-    NearPairs<Axes> near_pairs_;
+    VerletList<Axes> verlet_list_;
     BoxTree<Axes> unsettled_;
     mutable SlotList visits_;
     HilbertOrder<Axes> order_;

@@ -1,12 +1,14 @@
-// Builds lists without branching on what goes into them.
+// Stream compaction: building a list of the lanes that passed a test, with no branch on the result.
+//
+// A test of eight lanes gives a byte. Eight entries are always written, those that passed first,
+// and the list's count then grows only by the number that passed. The byte 0b00100110 writes 1, 2,
+// 5 and five entries of rubbish, which the next write covers. So a list needs eight spare places.
 #pragma once
 
 #include "index/lanes.hpp"
 
 #include <algorithm>
 #include <array>
-#include <span>
-#include <utility>
 
 namespace afterglow::geometry {
 
@@ -39,38 +41,23 @@ inline void write_eight(std::uint32_t* list, std::uint32_t value) {
     store_lanes(list + 4, four);
 }
 
-inline constexpr std::size_t sift_batch = 64;
+inline constexpr std::size_t compaction_batch = 64;
 
-/// Takes up to `sift_batch` inputs from `next` on. `test(input)` gives eight bits, and
+/// Takes up to `compaction_batch` inputs from `next` on. `test(input)` gives eight bits, and
 /// `write(input, bits, place)` adds an entry for each to a list that has `count`. Returns the new
 /// count.
 template <typename Test, typename Write>
-[[gnu::always_inline]] inline std::size_t
-sift(std::size_t& next, std::size_t end, std::size_t count, const Test& test, const Write& write) {
+[[gnu::always_inline]] inline std::size_t compact_batch(std::size_t& next, std::size_t end,
+                                                        std::size_t count, const Test& test,
+                                                        const Write& write) {
     std::size_t input = next;
-    next = std::min(next + sift_batch, end);
+    next = std::min(next + compaction_batch, end);
     for (const std::size_t last = next; input < last; ++input) {
         const unsigned bits = test(input);
         write(input, bits, count);
         count += set_bits.counts[bits];
     }
     return count;
-}
-
-/// A stable counting sort. `ends` has a zero for each digit, and is left with where each ends.
-template <typename Digit, typename Value, typename Item>
-void counting_sort(std::size_t size, const Digit& digit, const Value& value,
-                   std::span<std::uint32_t> ends, Item* sorted) {
-#pragma GCC unroll 4
-    for (std::size_t item = 0; item < size; ++item)
-        ++ends[digit(item)];
-    std::uint32_t total = 0;
-#pragma GCC unroll 4
-    for (std::uint32_t& end : ends)
-        total += std::exchange(end, total);
-#pragma GCC unroll 4
-    for (std::size_t item = 0; item < size; ++item)
-        sorted[ends[digit(item)]++] = value(item);
 }
 
 } // namespace afterglow::geometry

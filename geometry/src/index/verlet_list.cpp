@@ -1,4 +1,4 @@
-#include "index/near_pairs.hpp"
+#include "index/verlet_list.hpp"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ struct TooManyPairs {};
 } // namespace
 
 template <int Axes>
-bool NearPairs<Axes>::still_hold(std::span<const Octet<Axes>> boxes) const {
+bool VerletList<Axes>::is_still_complete(std::span<const Octet<Axes>> boxes) const {
     if (boxes.size() != margins_.size())
         return false;
     LaneMask escaped{};
@@ -34,7 +34,7 @@ bool NearPairs<Axes>::still_hold(std::span<const Octet<Axes>> boxes) const {
 }
 
 template <int Axes>
-bool NearPairs<Axes>::renew(std::span<const Octet<Axes>> boxes) {
+bool VerletList<Axes>::rebuild(std::span<const Octet<Axes>> boxes) {
     margins_.assign(boxes.begin(), boxes.end());
     for (Octet<Axes>& octet : margins_) {
         for (int axis = 0; axis < Axes; ++axis) {
@@ -49,7 +49,7 @@ bool NearPairs<Axes>::renew(std::span<const Octet<Axes>> boxes) {
     tree_.resize(order.size());
     gather_boxes<Axes>(margins_, order, tree_.leaves());
     std::ranges::copy(order, tree_.slots().begin());
-    tree_.grow();
+    tree_.build_levels();
 
     pairs_.count = 0;
     try {
@@ -69,13 +69,14 @@ bool NearPairs<Axes>::renew(std::span<const Octet<Axes>> boxes) {
 }
 
 template <int Axes>
-bool NearPairs<Axes>::search(std::span<const Octet<Axes>> boxes, const OverlapSink& sink) {
+bool VerletList<Axes>::search(std::span<const Octet<Axes>> boxes, const OverlapSink& sink) {
     if (pause_ > 0 || boxes.size() > most_octets) {
-        pause_ -= pause_ > 0 ? 1 : 0;
+        if (pause_ > 0)
+            --pause_;
         return false;
     }
-    if (!still_hold(boxes)) {
-        if ((!margins_.empty() && uses_ < fewest_worthwhile_uses) || !renew(boxes)) {
+    if (!is_still_complete(boxes)) {
+        if ((!margins_.empty() && uses_ < fewest_worthwhile_uses) || !rebuild(boxes)) {
             margins_.clear();
             pause_ = pause_after_failure;
             return false;
@@ -107,7 +108,7 @@ bool NearPairs<Axes>::search(std::span<const Octet<Axes>> boxes, const OverlapSi
     return true;
 }
 
-template class NearPairs<2>;
-template class NearPairs<3>;
+template class VerletList<2>;
+template class VerletList<3>;
 
 } // namespace afterglow::geometry

@@ -1,4 +1,4 @@
-// The pairs of a pool's items that are close to each other, kept from tick to tick.
+// A Verlet list: the pairs of a pool's items that are close to each other, kept from tick to tick.
 //
 // The list is made from boxes with a margin, and stays complete until an item leaves its margin.
 // A pile or a slow swarm is then searched once in many ticks. Where items are too quick for that,
@@ -11,18 +11,18 @@
 namespace afterglow::geometry {
 
 template <int Axes>
-class NearPairs {
+class VerletList {
 public:
     /// Reports each pair of `boxes` that touch, once, or else reports none and returns false.
     bool search(std::span<const Octet<Axes>> boxes, const OverlapSink& sink);
 
 private:
-    bool still_hold(std::span<const Octet<Axes>> boxes) const;
+    bool is_still_complete(std::span<const Octet<Axes>> boxes) const;
     /// Returns false if there are too many pairs to be worth keeping.
-    bool renew(std::span<const Octet<Axes>> boxes);
+    bool rebuild(std::span<const Octet<Axes>> boxes);
 
     std::vector<Octet<Axes>> margins_; ///< By slot. Empty while there is no list.
-    KeyList<std::uint64_t> pairs_;     ///< The lower slot above the higher, in order.
+    KeyList<std::uint64_t> pairs_;     ///< In order, each with its lower slot in the top half.
     BoxTree<Axes> tree_;
     HilbertOrder<Axes> order_;
     unsigned uses_ = 0;  ///< Of this list.

@@ -39,7 +39,8 @@ void cut_into_triangles(std::span<const glm::vec3> outline,
         return glm::dot(area_of(from, via, to), normal) > 0;
     };
 
-    // Cuts off corners that hold no other corner. An outline that crosses itself may have none.
+    // Ear clipping: a corner is cut off if its triangle holds no other corner. An outline that
+    // crosses itself may have no such ear, and after a whole round of refusals any corner will do.
     std::vector<std::size_t> rest(outline.size());
     std::iota(rest.begin(), rest.end(), 0);
     for (std::size_t index = 1, refused = 0; rest.size() >= 3; index %= rest.size()) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "afterglow/geometry/world.hpp"
-#include "index/footprint.hpp"
+#include "index/occupancy_grid.hpp"
 #include "index/pool_index.hpp"
 
 namespace afterglow::geometry {
@@ -23,7 +23,7 @@ struct World::Caches {
     KeyList<std::uint64_t> pairs;
     KeyList<std::uint64_t> later_pairs;
     SlotList slots;
-    Footprint footprint;
+    OccupancyGrid occupancy_grid;
     std::vector<Neighbour> neighbours;
     std::vector<Hit> hits;
 };
@@ -31,11 +31,14 @@ struct World::Caches {
 /// Throws an Error if a pool lacks the fields of a position.
 void require_position(const Items& items, int axes);
 
-/// Calls `visit` with each shift, of one period or none along x and z, that makes `box` touch
-/// `bounds`. Both are of items whose positions were brought into the wrapping world.
+inline constexpr std::size_t max_periodic_images = 9;
+
+/// In a wrapping world a box has a copy, or periodic image, one period away on every side. Calls
+/// `visit` with the shift of each that touches `bounds`, the box itself included. Both are of items
+/// whose positions were brought into the world.
 template <int Axes, typename Visit>
-void each_image(const Wrap& wrap, const Box<Axes>& box, const Box<Axes>& bounds,
-                const Visit& visit) {
+void each_periodic_image(const Wrap& wrap, const Box<Axes>& box, const Box<Axes>& bounds,
+                         const Visit& visit) {
     if constexpr (Axes == 3) {
         if (wrap) {
             for (const float x : {0.0F, -wrap.width, wrap.width}) {

@@ -10,13 +10,13 @@ namespace afterglow::geometry {
 namespace {
 
 /// Where a coordinate falls along one side of the terrain.
-struct Along {
+struct TileCoordinate {
     int first = 0;
     int second = 0;
     float share = 0;
     bool outside = false;
 
-    Along(float value, int side, bool wraps) {
+    TileCoordinate(float value, int side, bool wraps) {
         const auto last = static_cast<float>(wraps ? side : side - 1);
         if (!(value >= 0 && value < last)) {
             outside = !wraps && value != last;
@@ -54,8 +54,8 @@ void check_terrain(const Layout& layout, const TerrainDeclaration& terrain) {
 }
 
 Surface Terrain::surface(float x, float z) const {
-    const Along across(x, width, wraps);
-    const Along down(z, depth, wraps);
+    const TileCoordinate across(x, width, wraps);
+    const TileCoordinate down(z, depth, wraps);
     const bool x_first = across.share >= down.share;
     const float start = corner(across.first, down.first);
     // Picked by index, since a branch on where in its tile a point lies cannot be predicted.

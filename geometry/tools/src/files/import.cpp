@@ -12,6 +12,7 @@ constexpr std::size_t steps_between_checks = 10'000;
 constexpr std::size_t max_texels_at_hand = std::size_t{max_texture_side} * max_texture_side;
 constexpr std::size_t max_mesh_warnings = 10;
 
+/// Never `missing_file`.
 std::size_t hash_of(std::string_view bytes) {
     return std::hash<std::string_view>()(bytes) | 1;
 }
@@ -41,7 +42,7 @@ bool Import::exists(const std::string& name) {
 }
 
 std::string Import::read(const std::string& name) {
-    exists(name); // So that a reload sees the file come.
+    exists(name); // Notes a missing file, so that a reload notices when it appears.
     std::string bytes = files_.read(name, max_mesh_file_bytes);
     hashes[name] = hash_of(bytes);
     return bytes;

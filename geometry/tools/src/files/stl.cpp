@@ -1,4 +1,5 @@
 // STL, binary or text.
+#include "afterglow/core/letter_case.hpp"
 #include "afterglow/core/whole_file.hpp"
 #include "files/import.hpp"
 #include "files/scanning.hpp"
@@ -82,9 +83,8 @@ void read_facet(std::string_view& text, Import& import) {
         throw Error("a facet has fewer than three corners");
 }
 
-void read_text_stl(std::string text, Import& import) {
-    for (char& letter : text)
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+/// `text` is in lower case.
+void read_text_stl(std::string_view text, Import& import) {
     if (!trimmed(text).starts_with("solid"))
         throw Error("it is neither a text nor a binary STL file, or it is truncated");
     if (last_line(text).find("endsolid") == std::string_view::npos)
@@ -112,7 +112,7 @@ void read_stl(std::string bytes, Import& import) {
     if (is_binary_stl(bytes))
         read_binary_stl(bytes, import);
     else
-        read_text_stl(clean_text(std::move(bytes), import.name()), import);
+        read_text_stl(lower_case(clean_text(std::move(bytes), import.name())), import);
 }
 
 } // namespace afterglow::geometry

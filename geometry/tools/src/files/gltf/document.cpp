@@ -1,12 +1,13 @@
 #include "files/gltf/document.hpp"
 
+#include "afterglow/core/percent_escapes.hpp"
 #include "afterglow/core/whole_file.hpp"
 #include "files/scanning.hpp"
 
+#include <cereal/external/base64.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace afterglow::geometry::gltf {
 namespace {
@@ -24,35 +25,11 @@ Json parse_json(std::string_view text) {
     return Json::parse(text);
 }
 
-std::string without_escapes(std::string_view uri) {
-    std::string name;
-    while (!uri.empty()) {
-        unsigned char byte = 0;
-        const bool escape = uri.size() >= 3 && uri[0] == '%' &&
-                            std::from_chars(&uri[1], &uri[1] + 2, byte, 16).ptr == &uri[1] + 2;
-        name += escape ? static_cast<char>(byte) : uri[0];
-        uri.remove_prefix(escape ? 3 : 1);
-    }
-    return name;
-}
-
 std::string from_base64(std::string_view text) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    std::uint32_t bits = 0;
-    int count = 0;
-    for (const char letter : text.substr(0, text.find('='))) {
-        const std::size_t digit = digits.find(letter);
-        if (digit == std::string_view::npos)
-            throw Error("the base64 of a `data:` URI is damaged");
-        bits = bits << 6 | digit;
-        count += 6;
-        if (count >= 8) {
-            count -= 8;
-            bytes += static_cast<char>(bits >> count);
-        }
-    }
+    const std::string digits(text.substr(0, text.find('=')));
+    std::string bytes = cereal::base64::decode(digits); // It stops at anything that is no digit.
+    if (bytes.size() != digits.size() * 3 / 4)
+        throw Error("the base64 of a `data:` URI is damaged");
     return bytes;
 }
 
@@ -136,7 +113,7 @@ const Json& Document::find(const char* list, const Json& reference) const {
 }
 
 std::string Document::file_named_by(std::string_view uri) const {
-    return name_beside(import_.name(), without_escapes(uri));
+    return name_beside(import_.name(), percent_decoded(uri).bytes);
 }
 
 std::string Document::load(std::string_view uri) {
@@ -144,7 +121,7 @@ std::string Document::load(std::string_view uri) {
         return import_.read(file_named_by(uri));
     const std::size_t start = uri.find(',') + 1;
     return uri.substr(0, start).ends_with(";base64,") ? from_base64(uri.substr(start))
-                                                      : without_escapes(uri.substr(start));
+                                                      : percent_decoded(uri.substr(start)).bytes;
 }
 
 std::string_view Document::buffer(const Json& reference) {
