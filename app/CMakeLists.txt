@@ -26,9 +26,10 @@ afterglow_embed(afterglow_app compiled_in_licenses ${licenses_file})
 add_executable(afterglow-player)
 afterglow_sources(afterglow-player ${CMAKE_CURRENT_SOURCE_DIR}/player)
 target_link_libraries(afterglow-player PRIVATE afterglow::app)
-set(player_search_path $ORIGIN/afterglow-files/lib
-    /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib $ORIGIN/afterglow-files/lib/fallback)
 set_target_properties(afterglow-player PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${player_search_path}")
-target_link_options(afterglow-player PRIVATE $<$<CONFIG:Release>:-s>
-    LINKER:--gc-sections,--disable-new-dtags)
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/afterglow-files/lib)
+target_link_options(afterglow-player PRIVATE LINKER:--disable-new-dtags)
+afterglow_shipped(afterglow-player)
+
+add_subdirectory(no-sndio)
+add_dependencies(afterglow afterglow_no_sndio)

@@ -3,8 +3,9 @@
 set(licenses_file ${PROJECT_BINARY_DIR}/licenses.txt)
 file(READ LICENSE licenses)
 foreach(package libasmjit-dev libcereal-dev libcli11-dev libdraco-dev libglm-dev libimgui-dev libshaderc-dev
-        libutfcpp-dev libvulkan-dev libvulkan-volk-dev glslang-dev spirv-headers spirv-tools
-        nlohmann-json3-dev fonts-jetbrains-mono fonts-dejavu-core)
+        libutfcpp-dev libvulkan-dev libvulkan-volk-dev libxxhash-dev
+        glslang-dev spirv-headers spirv-tools nlohmann-json3-dev
+        fonts-jetbrains-mono fonts-dejavu-core)
     if(EXISTS /usr/share/doc/${package}/copyright)
         file(READ /usr/share/doc/${package}/copyright text)
     else()

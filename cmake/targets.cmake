@@ -66,12 +66,18 @@ function(afterglow_embed target name file)
     set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${file})
 endfunction()
 
+# Links a file that `afterglow ship` copies, without the code and libraries that it does not use.
+function(afterglow_shipped target)
+    target_link_options(${target} PRIVATE $<$<CONFIG:Release>:-s> LINKER:--gc-sections,--as-needed)
+endfunction()
+
 # The renderer plugin afterglow-render-NAME.so, from src/ of the current folder.
 function(afterglow_plugin name)
     set(target afterglow_render_${name})
     add_library(${target} MODULE)
     afterglow_sources(${target} ${CMAKE_CURRENT_SOURCE_DIR}/src)
     target_link_libraries(${target} PRIVATE afterglow::renderer_interface)
+    afterglow_shipped(${target})
     set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME afterglow-render-${name}
         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()

@@ -14,6 +14,7 @@ set_target_properties(afterglow_decoders PROPERTIES
 
 add_library(afterglow_decoders_module MODULE)
 target_link_libraries(afterglow_decoders_module PRIVATE afterglow::decoders)
+afterglow_shipped(afterglow_decoders_module)
 set_target_properties(afterglow_decoders_module PROPERTIES PREFIX "" OUTPUT_NAME afterglow-decoders)
 install(TARGETS afterglow_decoders_module
     LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/afterglow COMPONENT runtime)

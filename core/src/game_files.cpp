@@ -1,12 +1,12 @@
 #include "afterglow/core/game_files.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/core/letter_case.hpp"
 #include "afterglow/core/whole_file.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <fstream>
 
 namespace afterglow {
@@ -135,10 +135,7 @@ std::string name_beside(std::string_view from, std::string_view name) {
 }
 
 std::string lower_extension(std::string_view name) {
-    std::string extension = fs::path(name).extension().string();
-    for (char& letter : extension)
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return extension;
+    return lower_case(fs::path(name).extension().string());
 }
 
 } // namespace afterglow

@@ -1,20 +1,21 @@
 #include "afterglow/app/commands/commands.hpp"
 
 #include "afterglow/app/runtime/terminal.hpp"
-#include "afterglow/app/shipping/shipment.hpp"
+#include "afterglow/app/shipping/engine.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace afterglow::app {
 namespace {
 
-/// The folder, among the program's own, that holds the player and the two plugins.
-std::filesystem::path engine_folder(std::string_view player) {
-    const std::vector<std::filesystem::path> folders = render::default_plugin_folders();
-    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder)
-        if (std::filesystem::exists(*folder / player))
-            return *folder;
-    throw Error(fmt::format("cannot find `{}`, which is installed with the renderers", player));
+bool has_sound_files(const Game& game) {
+    return std::ranges::any_of(
+        game.sounds,
+        [](const auto& sound) {
+            return sound && std::holds_alternative<std::string>(sound->description().source);
+        });
 }
 
 /// The files that the game asked for as it loaded, and no others.
@@ -40,31 +41,27 @@ std::uintmax_t add_game(Shipment& shipment, const std::filesystem::path& path,
 
 int ship_game(const std::filesystem::path& game, const std::filesystem::path& folder) {
     const GameSource source = find_game(game);
-    if (!check_game(source))
+    const std::shared_ptr<const Game> checked = check_game(source);
+    if (!checked)
         return 1;
 
-    constexpr std::string_view player = "afterglow-player";
-    const std::filesystem::path engine = engine_folder(player);
     Shipment shipment(folder);
     const std::filesystem::path program = std::filesystem::canonical(folder).filename();
     if (program == shipped_files_folder)
         throw Error(fmt::format("a shipped folder cannot be named `{}`", shipped_files_folder));
     Manifest manifest{.name = source.name};
     const std::uintmax_t game_bytes = add_game(shipment, game, source, manifest);
-    std::uintmax_t engine_bytes = shipment.copy(engine / player, program);
-    render::PluginCatalog catalog({engine});
-    for (const char* name : {"gl", "vk"}) {
-        catalog.load(name); // So that the libraries that it needs are among those loaded.
-        const std::string file = fmt::format("afterglow-render-{}.so", name);
-        engine_bytes += shipment.copy(engine / file, file);
-    }
-    const std::uintmax_t library_bytes = add_libraries(shipment);
+    const ShippedEngine engine = add_engine(shipment, program, has_sound_files(*checked));
     shipment.deliver(std::move(manifest));
 
     const auto megabytes = [](std::uintmax_t bytes) { return static_cast<double>(bytes) / 1e6; };
-    fmt::print("{}: {:.1f} MB (engine {:.1f} MB, libraries {:.1f} MB, game {} bytes)\n",
-               (folder / program).string(), megabytes(engine_bytes + library_bytes + game_bytes),
-               megabytes(engine_bytes), megabytes(library_bytes), game_bytes);
+    fmt::print(
+        "{}: {:.1f} MB (engine {:.1f} MB, libraries {:.1f} MB, licences {:.1f} MB, game {} "
+        "bytes)\n{}",
+        (folder / program).string(),
+        megabytes(engine.own_bytes + engine.library_bytes + engine.license_bytes + game_bytes),
+        megabytes(engine.own_bytes), megabytes(engine.library_bytes),
+        megabytes(engine.license_bytes), game_bytes, engine.system_needs);
     return 0;
 }
 

@@ -1,11 +1,11 @@
 #include "afterglow/app/runtime/game.hpp"
 
 #include "afterglow/app/cartridge/cartridge.hpp"
+#include "afterglow/core/letter_case.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace afterglow::app {
 namespace {
@@ -17,10 +17,9 @@ std::string spelled_in(const fs::path& folder, const std::string& name) {
     std::error_code failure;
     if (fs::exists(folder / name, failure))
         return name;
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
     for (const auto& entry : fs::directory_iterator(folder, failure)) {
         std::string found = entry.path().filename().string();
-        if (std::ranges::equal(found, name, {}, lower, lower))
+        if (equal_ignoring_case(found, name))
             return found;
     }
     return {};

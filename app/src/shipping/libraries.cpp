@@ -1,108 +1,131 @@
-// The shared libraries of a shipped game, and the licences that go with them.
-#include "afterglow/app/shipping/shipment.hpp"
+#include "shipping/libraries.hpp"
 
-#include "afterglow/app/runtime/terminal.hpp"
-#include "afterglow/core/whole_file.hpp"
-#include "afterglow/platform/files.hpp"
+#include "afterglow/core/diagnostics.hpp"
 #include "afterglow/platform/modules.hpp"
-#include "afterglow/platform/process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
-
-namespace afterglow::embedded {
-std::string_view compiled_in_licenses();
-}
 
 namespace afterglow::app {
 namespace {
 
 namespace fs = std::filesystem;
-using Prefixes = std::initializer_list<std::string_view>;
 
-constexpr std::size_t max_license_bytes = 16 << 20;
-
-bool is_among(const fs::path& library, Prefixes prefixes) {
-    const std::string name = library.filename().string();
-    return std::ranges::any_of(prefixes,
-                               [&](std::string_view prefix) { return name.starts_with(prefix); });
+bool begins_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(
+        prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-/// The C library belongs with the system's own loader, and a plugin is no library.
-bool is_left_out(const fs::path& library) {
-    return is_among(library, {"ld-linux", "libc.so", "libm.so", "libmvec.so", "libdl.so",
-                              "libpthread.so", "librt.so", "libresolv.so", "afterglow-render-"});
+/// Its parts belong with the system's own loader.
+bool is_c_library(std::string_view name) {
+    return begins_with_any(name, {"ld-linux", "libc.so", "libm.so", "libmvec.so", "libdl.so",
+                                  "libpthread.so", "librt.so", "libresolv.so"});
 }
 
-/// Graphics and sound drivers load these too, and may need later ones than ours. So the program's
-/// search path has the system's folders before the folder of these.
-bool is_shared_with_drivers(const fs::path& library) {
-    return is_among(library, {"libstdc++.", "libgcc_s.", "libX", "libxcb", "libwayland", "libffi.",
-                              "libz.", "libasound.", "libbsd.", "libmd."});
+/// Drivers bring these along and load them into the game's process, where an older copy of ours
+/// would break them.
+bool comes_with_drivers(std::string_view name) {
+    return begins_with_any(name,
+                           {"libstdc++.", "libgcc_s.", "libX", "libxcb", "libwayland", "libffi.",
+                            "libz.", "libGL", "libEGL.", "libOpenGL.", "libvulkan.", "libasound."});
 }
 
-/// The Debian package that each of these file names belongs to, where there is one.
-std::map<std::string, std::string> packages_of(const std::vector<fs::path>& libraries) {
-    std::vector<std::string> words = {"dpkg-query", "--search", "--"};
-    std::map<std::string, std::string> packages;
-    for (const fs::path& library : libraries) {
-        // A package may list its files under /lib or under /usr/lib, which are one folder.
-        const std::string path = fs::canonical(library).string();
-        words.push_back("*" + path.substr(path.starts_with("/usr/") ? 4 : 0));
+/// A symbol version such as `GLIBC_2.34`.
+struct SymbolVersion {
+    std::string family;
+    std::vector<int> numbers; ///< Empty for one such as `GLIBC_PRIVATE`.
+
+    explicit SymbolVersion(std::string name) {
+        if (name == "GLIBC_ABI_DT_RELR")
+            name = "GLIBC_2.36"; // The release that brought this form of relocation.
+        family = name.substr(0, name.rfind('_'));
+        std::ranges::replace(name, '.', ' ');
+        std::istringstream parts(name.substr(name.rfind('_') + 1));
+        for (int number = 0; parts >> number;)
+            numbers.push_back(number);
     }
-    const platform::TemporaryFolder scratch;
-    try {
-        platform::ChildProgram(words, scratch.path() / "found").finish();
-    } catch (const std::system_error&) {
-        return packages;
-    }
-    std::istringstream lines(read_file(scratch.path() / "found", max_license_bytes));
-    for (std::string line; std::getline(lines, line);)
-        if (const std::size_t path = line.find(": /"); path != std::string::npos)
-            packages[fs::path(line.substr(path + 2)).filename()] = line.substr(0, line.find(':'));
-    return packages;
-}
+};
 
-void add_licenses(Shipment& shipment, const std::vector<fs::path>& libraries) {
-    std::map<std::string, std::string> texts = {
-        {"afterglow", std::string(embedded::compiled_in_licenses())}};
-    std::map<std::string, std::string> packages = packages_of(libraries);
-    for (const fs::path& library : libraries) {
-        const std::string& package = packages[fs::canonical(library).filename()];
-        const fs::path copyright = fs::path("/usr/share/doc") / package / "copyright";
-        if (!package.empty() && fs::exists(copyright))
-            texts[package] = read_file(copyright, max_license_bytes);
-        else
-            report_as_warning(
-                Error(fmt::format("found no licence for {}", library.string()), "add it by hand"));
+/// The highest version of each family. A library that has it has all of the lower ones.
+class HighestVersions {
+public:
+    void add(const std::set<std::string>& names) {
+        for (const std::string& name : names)
+            if (const SymbolVersion version(name); !version.numbers.empty())
+                highest_[version.family] = std::max(highest_[version.family], version.numbers);
     }
-    // Debian's copyright files leave the long licences to a folder that the player will not have.
-    std::error_code none;
-    for (const auto& common : fs::directory_iterator("/usr/share/common-licenses", none)) {
-        const std::string mention = "common-licenses/" + common.path().filename().string();
-        if (std::ranges::any_of(texts, [&](const auto& text) {
-                return text.second.find(mention) != std::string::npos;
-            }))
-            texts[mention] = read_file(common.path(), max_license_bytes);
+
+    /// As in "CXXABI_1.3.13, GLIBCXX_3.4.30".
+    std::string names() const {
+        std::vector<std::string> names;
+        names.reserve(highest_.size());
+        for (const auto& [family, numbers] : highest_)
+            names.push_back(fmt::format("{}_{}", family, fmt::join(numbers, ".")));
+        return fmt::format("{}", fmt::join(names, ", "));
     }
-    for (const auto& [name, text] : texts)
-        shipment.write(text, fs::path(shipped_files_folder) / "licenses" / (name + ".txt"));
-}
+
+    /// As in "2.34", or empty.
+    std::string number_of(const std::string& family) const {
+        const auto found = highest_.find(family);
+        return found == highest_.end() ? "" : fmt::format("{}", fmt::join(found->second, "."));
+    }
+
+private:
+    std::map<std::string, std::vector<int>> highest_;
+};
 
 } // namespace
 
-std::uintmax_t add_libraries(Shipment& shipment) {
-    std::vector<fs::path> libraries = platform::loaded_libraries();
-    std::erase_if(libraries, is_left_out);
-    std::uintmax_t bytes = 0;
-    for (const fs::path& library : libraries) {
-        const fs::path folder = is_shared_with_drivers(library) ? "lib/fallback" : "lib";
-        bytes += shipment.copy(library, shipped_files_folder / folder / library.filename());
+Libraries find_libraries(std::vector<fs::path> files) {
+    const std::vector<fs::path> loaded = platform::loaded_libraries();
+    Libraries libraries;
+    while (!files.empty()) {
+        const fs::path file = std::move(files.back());
+        files.pop_back();
+        for (const auto& [name, versions] : read_elf_needs(file)) {
+            if (is_c_library(name) || comes_with_drivers(name)) {
+                libraries.from_system[name].insert(versions.begin(), versions.end());
+                continue;
+            }
+            if (name.starts_with("libsndio.")) {
+                libraries.sndio = name;
+                continue;
+            }
+            const auto found = std::ranges::find(loaded, fs::path(name), &fs::path::filename);
+            if (found == loaded.end())
+                throw Error(fmt::format("cannot find `{}`, which `{}` needs", name, file.string()));
+            if (std::ranges::find(libraries.bundled, *found) == libraries.bundled.end()) {
+                libraries.bundled.push_back(*found);
+                files.push_back(*found);
+            }
+        }
     }
-    add_licenses(shipment, libraries);
-    return bytes;
+    std::ranges::sort(libraries.bundled, {}, &fs::path::filename);
+    return libraries;
+}
+
+std::string describe_system_needs(const ElfNeeds& needs) {
+    HighestVersions of_c_library;
+    std::vector<std::string> others;
+    for (const auto& [name, versions] : needs) {
+        if (is_c_library(name)) {
+            of_c_library.add(versions);
+            continue;
+        }
+        HighestVersions highest;
+        highest.add(versions);
+        const std::string names = highest.names();
+        others.push_back(names.empty() ? name : fmt::format("{} ({})", name, names));
+    }
+    std::string lines;
+    if (const std::string number = of_c_library.number_of("GLIBC"); !number.empty())
+        lines += fmt::format("oldest C library: glibc {}\n", number);
+    if (!others.empty())
+        lines += fmt::format("also from the system: {}\n", fmt::join(others, ", "));
+    return lines;
 }
 
 } // namespace afterglow::app

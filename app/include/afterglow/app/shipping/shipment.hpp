@@ -32,8 +32,4 @@ private:
     std::set<std::string> names_;
 };
 
-/// Adds the libraries that this process has loaded, but for the C library, and their licences and
-/// those of what is compiled in. Returns the size of the libraries.
-std::uintmax_t add_libraries(Shipment& shipment);
-
 } // namespace afterglow::app
