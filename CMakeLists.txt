@@ -13,7 +13,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
-foreach(library core platform vm geometry render render-gl render-vk audio app)
+foreach(library core platform vm geometry render render-gl render-vk audio player desktop app)
     add_subdirectory(${library})
 endforeach()
 

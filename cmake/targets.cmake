@@ -54,6 +54,31 @@ function(afterglow_library_with_tools name)
     afterglow_library(${name} tools)
     target_link_libraries(afterglow_${name} PUBLIC afterglow::${name}_runtime)
     target_include_directories(afterglow_${name} PRIVATE src)
+    set_target_properties(afterglow_${name} PROPERTIES AFTERGLOW_TOOLS ON)
+endfunction()
+
+# Fails if `target` links a compiler or an importer, ours or another's, however indirectly. Call it
+# once the libraries that it links are all declared.
+function(afterglow_forbid_tools target)
+    set(outside_tools "shaderc|glslang|spirv|SPIRV|draco|imgui|brotli")
+    set(pending ${target})
+    while(pending)
+        list(POP_FRONT pending library)
+        string(REGEX REPLACE "^\\$<[A-Z_]+:(.*)>$" "\\1" library "${library}")
+        set(is_tool OFF)
+        if(TARGET ${library} AND NOT library IN_LIST seen)
+            list(APPEND seen ${library})
+            get_property(is_tool TARGET ${library} PROPERTY AFTERGLOW_TOOLS)
+            get_property(own TARGET ${library} PROPERTY LINK_LIBRARIES)
+            get_property(passed_on TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+            list(APPEND pending ${own} ${passed_on})
+        endif()
+        # Only the name counts, since a library may be given by a path through any folders.
+        cmake_path(GET library FILENAME name)
+        if(is_tool OR name MATCHES "${outside_tools}")
+            message(FATAL_ERROR "${target} is shipped with games, and must not link ${library}")
+        endif()
+    endwhile()
 endfunction()
 
 # Compiles the bytes of `file` into `target` as `std::string_view afterglow::embedded::NAME()`,

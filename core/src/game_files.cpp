@@ -67,7 +67,7 @@ private:
 
 } // namespace
 
-GameFiles::GameFiles(fs::path folder) : folder_(folder.empty() ? "." : std::move(folder)) {}
+GameFiles::GameFiles(fs::path folder, Names names) : folder_(folder.empty() ? "." : std::move(folder)), names_(names) {}
 
 GameFiles::GameFiles(std::map<std::string, std::string> files) {
     for (auto file = files.begin(); file != files.end(); file = files.erase(file))
@@ -122,7 +122,7 @@ std::string GameFiles::read_text(std::string_view name, std::size_t max_bytes) c
 }
 
 std::string GameFiles::display_name(std::string_view name) const {
-    return (folder_ / name).lexically_normal().string();
+    return (names_ == Names::bare ? name : folder_ / name).lexically_normal().string();
 }
 
 std::set<std::string> GameFiles::requested() const {

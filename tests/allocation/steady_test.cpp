@@ -1,6 +1,7 @@
 // Once a game has been through all that it does, a tick and its picture allocate nothing. The count
 // is of operator new, on every thread: all of our memory comes from there, and Mesa's from malloc.
-#include "afterglow/app/runtime/session.hpp"
+#include "afterglow/app/bake/bake.hpp"
+#include "afterglow/player/session.hpp"
 #include "support/catch.hpp"
 #include "support/folders.hpp"
 
@@ -57,32 +58,32 @@ namespace afterglow::test {
 namespace {
 
 using namespace app;
+using namespace player;
 
 TEST_CASE("a steady tick and its picture allocate nothing") {
     using Case = std::pair<const char*, vm::Backend>;
     const auto [renderer_name, backend] =
         GENERATE(Case{"gl", vm::Backend::native}, Case{"vk", vm::Backend::interpreter});
-    const RunOptions options{.backend = backend, .headless = true};
     const GameSource source = find_game(source_folder() / "tests/allocation/game");
     Diagnostics diagnostics;
-    const std::shared_ptr<const Game> game = load_game(source, diagnostics);
+    const std::shared_ptr<const Game> game = bake_game(source, diagnostics);
     INFO(describe(diagnostics));
     REQUIRE(game);
     render::Renderer renderer({.name = renderer_name});
-    Statistics statistics(options);
-    Session session(options, statistics, source, game, {});
+    Statistics statistics(false);
+    Session session({.backend = backend}, statistics, game, {});
     Painter painter(renderer, 0);
-    painter.use(prepare_shader(source, *game, renderer, diagnostics), *game);
+    painter.use(bake_shader(source, *game, renderer, diagnostics), *game);
     INFO(describe(diagnostics));
     REQUIRE(painter.shader().shader);
 
-    const Canvas canvas = fit_canvas({320, 180}, std::nullopt, 1);
+    const Framing framing = fit_framing({320, 180}, std::nullopt, 1);
     const auto allocations_in = [&](int ticks) {
         const std::size_t before = allocations;
         bool faulted = false;
         for (; ticks > 0; --ticks) {
             faulted = session.tick({}, {}).fault || faulted;
-            painter.draw(session.simulation(), canvas, true);
+            painter.draw(session.simulation(), framing, true);
         }
         renderer.wait();
         const std::size_t made = allocations - before;

@@ -1,6 +1,6 @@
 // Cartridges name the engine's entries by id, and hashes depend on the order of its cells. The
 // lists here are what has been released: add to them, and change nothing.
-#include "afterglow/app/bindings/host.hpp"
+#include "afterglow/player/bindings/host.hpp"
 #include "support/catch.hpp"
 
 #include <map>
@@ -25,7 +25,7 @@ void check_ids(const std::vector<Entry>& entries, std::string Entry::*name,
 
 TEST_CASE("every function keeps its released id") {
     check_ids(
-        engine_host().functions, &vm::Function::name,
+        player::engine_host().functions, &vm::Function::name,
         {{0, "down"},          {1, "pressed"},        {2, "released"},      {3, "get_key"},
          {4, "pressed_key"},   {5, "pointer_x"},      {6, "pointer_y"},     {7, "mouse_wheel"},
          {8, "stick_x"},       {9, "stick_y"},        {10, "aim_x"},        {11, "aim_y"},
@@ -43,12 +43,12 @@ TEST_CASE("every function keeps its released id") {
 }
 
 TEST_CASE("every iterator keeps its released id") {
-    check_ids(engine_host().iterators, &vm::Iterator::name,
+    check_ids(player::engine_host().iterators, &vm::Iterator::name,
               {{0, "collisions"}, {1, "ground_collisions"}, {2, "within"}, {3, "within_3d"}});
 }
 
 TEST_CASE("every kind of asset keeps its released id") {
-    check_ids(engine_host().asset_kinds, &vm::AssetKind::keyword,
+    check_ids(player::engine_host().asset_kinds, &vm::AssetKind::keyword,
               {{0, "image"}, {1, "sound"}, {2, "mesh"}, {3, "terrain"}});
 }
 
@@ -58,7 +58,7 @@ TEST_CASE("the sound's cells keep their places, after the view's three") {
          {"beat", "beat_before", "beat_base", "beat_ticks", "beat_tempo", "beat_pitch", "beat_rest",
           "beat_before_rest", "beat_base_rest", "beat_ticks_rest", "beat_voice", "last_voice",
           "music", "music_voice", "master_volume", "music_volume", "effects_volume"})
-        CHECK(engine_cell(std::string("sound.") + name) == place++);
+        CHECK(player::engine_cell(std::string("sound.") + name) == place++);
 }
 
 } // namespace

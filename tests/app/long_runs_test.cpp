@@ -3,6 +3,7 @@
 
 using namespace afterglow;
 using namespace afterglow::app;
+using namespace afterglow::player;
 using namespace afterglow::test;
 
 namespace {

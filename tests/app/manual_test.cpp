@@ -1,5 +1,6 @@
 // The README and the pages of docs/, against the engine.
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/app/bake/bake.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -8,6 +9,7 @@
 
 using namespace afterglow;
 using namespace afterglow::app;
+using namespace afterglow::player;
 using namespace afterglow::test;
 
 namespace {
@@ -55,7 +57,7 @@ TEST_CASE("each script in the manual runs") {
             const ScratchFolder folder;
             Diagnostics diagnostics;
             const auto game =
-                load_parts(find_game(folder.write("game.glow", example)), diagnostics);
+                bake_parts(find_game(folder.write("game.glow", example)), diagnostics);
             INFO(describe(diagnostics));
             REQUIRE(game != nullptr);
             if (example.find(".wav\"") != std::string::npos)

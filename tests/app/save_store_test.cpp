@@ -1,4 +1,4 @@
-#include "afterglow/app/runtime/save_store.hpp"
+#include "afterglow/desktop/save_folder.hpp"
 #include "core/layouts.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
@@ -11,7 +11,7 @@
 #include <set>
 
 using namespace afterglow;
-using namespace afterglow::app;
+using namespace afterglow::desktop;
 using namespace afterglow::test;
 
 namespace {
@@ -24,8 +24,8 @@ Array saved_array(const std::string& name, std::uint32_t width, std::uint32_t he
 std::vector<float> visit(const ScratchFolder& folder, const Array& array, std::string& warnings,
                          const std::function<void(std::span<float>)>& change = {}) {
     State state(placed({.arrays = {array}}), 0);
-    SaveStore store(folder.path(),
-                    [&](const Error& error) { warnings += describe(error.diagnostic()); });
+    player::Saves store(std::make_unique<desktop::SaveFolder>(
+        folder.path(), [&](const Error& error) { warnings += describe(error.diagnostic()); }));
     apply_saved(store.values(), state);
     store.start_from(state);
     const std::span<float> cells = state.values(state.layout().arrays[0]);

@@ -1,12 +1,13 @@
 // Saves, from one version of a game to another.
-#include "afterglow/app/bindings/host.hpp"
-#include "afterglow/app/runtime/save_store.hpp"
 #include "afterglow/core/save_file.hpp"
+#include "afterglow/desktop/save_folder.hpp"
+#include "afterglow/player/bindings/host.hpp"
 #include "script_games.hpp"
 #include "support/process.hpp"
 
 using namespace afterglow;
 using namespace afterglow::app;
+using namespace afterglow::player;
 using namespace afterglow::test;
 
 namespace {
@@ -20,7 +21,8 @@ std::string play_saved(const ScratchFolder& folder, const std::string& script,
         game->program =
             vm::decode(vm::encode(*game->program, engine_host(), no_names), engine_host());
     }
-    SaveStore store(folder.path(), [](const Error& error) { FAIL(error.what()); });
+    player::Saves store(std::make_unique<desktop::SaveFolder>(
+        folder.path(), [](const Error& error) { FAIL(error.what()); }));
     EditedRun run(game, store.values());
     store.start_from(run.simulation.state());
     std::string printed = run.play();

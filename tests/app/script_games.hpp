@@ -1,18 +1,19 @@
 // Games made of one script's text.
 #pragma once
 
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/app/bake/bake.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "support/catch.hpp"
 
 namespace afterglow::test {
 
-inline std::shared_ptr<const app::Game> game_of(const std::string& script,
-                                                const app::Game* previous = nullptr) {
+inline std::shared_ptr<const player::Game> game_of(const std::string& script,
+                                                   const player::Game* previous = nullptr) {
     const app::GameSource source{
         std::make_shared<GameFiles>(std::map<std::string, std::string>{{"game.glow", script}}),
         "game.glow"};
     Diagnostics diagnostics;
-    std::shared_ptr<const app::Game> game = load_game(source, diagnostics, previous);
+    std::shared_ptr<const player::Game> game = bake_game(source, diagnostics, {previous});
     INFO(describe(diagnostics));
     REQUIRE(game);
     return game;
@@ -21,7 +22,7 @@ inline std::shared_ptr<const app::Game> game_of(const std::string& script,
 /// A run that can be edited as it goes, and keeps what it prints.
 class EditedRun {
 public:
-    explicit EditedRun(std::shared_ptr<const app::Game> game, const SavedValues& saved = {})
+    explicit EditedRun(std::shared_ptr<const player::Game> game, const SavedValues& saved = {})
         : simulation(std::move(game),
                      {.print = [this](std::string_view line) { printed_.append(line) += ' '; }}, 0,
                      saved) {}
@@ -38,7 +39,7 @@ public:
         return std::exchange(printed_, {});
     }
 
-    app::Simulation simulation;
+    player::Simulation simulation;
 
 private:
     std::string printed_;

@@ -1,6 +1,7 @@
-#include "afterglow/app/bindings/host.hpp"
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/app/bake/bake.hpp"
 #include "afterglow/core/recording.hpp"
+#include "afterglow/player/bindings/host.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "afterglow/vm/reference.hpp"
 #include "support/catch.hpp"
 #include "support/expectations.hpp"
@@ -10,6 +11,7 @@
 
 using namespace afterglow;
 using namespace afterglow::app;
+using namespace afterglow::player;
 using namespace afterglow::test;
 
 namespace {
@@ -38,7 +40,7 @@ TEST_CASE("each script that needs the engine does what its comments say") {
         const Recording input = input_of(contents_of(script));
         Diagnostics diagnostics;
         ScriptOutcome outcome;
-        if (const auto game = load_game(find_game(script), diagnostics)) {
+        if (const auto game = bake_game(find_game(script), diagnostics)) {
             Simulation simulation(
                 game,
                 {.backend = backend,

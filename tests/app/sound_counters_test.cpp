@@ -1,6 +1,7 @@
 // The beat clock and the numbers of voices, in runs that have gone on for very long. Each test
 // sets the state as such a run would have left it.
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/app/bake/bake.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "support/catch.hpp"
 
 #include <cmath>
@@ -33,9 +34,9 @@ public:
     const std::vector<audio::Command>& commands() { return simulation_.services().sound.commands; }
 
 private:
-    static std::shared_ptr<const app::Game> load(const std::string& script) {
+    static std::shared_ptr<const player::Game> load(const std::string& script) {
         Diagnostics diagnostics;
-        auto game = app::load_game(
+        auto game = app::bake_game(
             {std::make_shared<GameFiles>(std::map<std::string, std::string>{{"game.glow", script}}),
              "game.glow"},
             diagnostics);
@@ -44,7 +45,7 @@ private:
         return game;
     }
 
-    app::Simulation simulation_;
+    player::Simulation simulation_;
 };
 
 } // namespace

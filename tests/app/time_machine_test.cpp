@@ -6,6 +6,7 @@
 
 using namespace afterglow;
 using namespace afterglow::app;
+using namespace afterglow::player;
 using afterglow::test::game_of;
 
 namespace {

@@ -1,7 +1,7 @@
 #include "afterglow/app/live/file_watcher.hpp"
-#include "afterglow/app/window/auto_scale.hpp"
-#include "afterglow/app/window/controls.hpp"
 #include "afterglow/core/diagnostics.hpp"
+#include "afterglow/player/auto_scale.hpp"
+#include "afterglow/player/controls.hpp"
 #include "support/catch.hpp"
 #include "support/folders.hpp"
 
@@ -9,6 +9,7 @@
 
 using namespace afterglow;
 using namespace afterglow::app;
+using namespace afterglow::player;
 
 TEST_CASE("an action is held while any of its keys is, and can be bound anew") {
     Controls controls(read_bindings("\xef\xbb\xbf"

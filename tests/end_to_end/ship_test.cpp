@@ -22,7 +22,7 @@ TEST_CASE("a shipped game plays after a move, on its own libraries, with live co
     const fs::path folder = scratch / "moved";
     fs::rename(scratch / "Mon jeu é", folder);
     fs::remove_all(scratch / "source");
-    CHECK_FALSE(fs::exists(folder / "afterglow-files/game/notes.txt"));
+    CHECK_FALSE(fs::exists(folder / "afterglow-files/game"));
     CHECK_THAT(contents_of(folder / "afterglow-files/licenses/afterglow.txt"),
                ContainsSubstring("JetBrains"));
     CHECK(fs::exists(folder / "afterglow-files/licenses/libglfw3.txt"));
@@ -51,14 +51,16 @@ TEST_CASE("a shipped game plays after a move, on its own libraries, with live co
 
 TEST_CASE("shipping replaces only what it made") {
     const ScratchFolder scratch;
-    const std::string game = scratch.write("source/game.glow", "import \"old.glow\";");
-    scratch.write("source/old.glow", "print(1);");
+    const std::string game = scratch.write("source/game.glow", "print(1);");
+    run_afterglow({"run", game, "--headless", "--ticks", "1", "--wav", scratch / "source/old.wav"});
+    scratch.write("source/game.glow", "sound old = \"old.wav\"; print(1);");
     scratch.write("mine/diary.txt", "dear");
     CHECK_THAT(run_afterglow({"ship", game, "-o", scratch / "mine"}).errors,
                ContainsSubstring("did not make"));
     CHECK(std::distance(fs::directory_iterator(scratch / "mine"), {}) == 1);
 
     REQUIRE(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 0);
+    CHECK(fs::exists(scratch / "out/afterglow-files/game/old.wav"));
     scratch.write("out/readme.txt", "hello");
     scratch.write("source/game.glow", "print(");
     CHECK(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 1);
@@ -69,5 +71,33 @@ TEST_CASE("shipping replaces only what it made") {
     REQUIRE(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 0);
     CHECK(Process(play).wait().output == "2\n");
     CHECK(contents_of(scratch / "out/readme.txt") == "hello");
-    CHECK_FALSE(fs::exists(scratch / "out/afterglow-files/game/old.glow"));
+    CHECK_FALSE(fs::exists(scratch / "out/afterglow-files/game/old.wav"));
+}
+
+TEST_CASE(
+    "each example, shipped, keeps to its recording and draws and sounds as it does unshipped") {
+    using Case = std::pair<std::string, std::string>;
+    const auto [name, renderer] = GENERATE(Case{"classic", "gl"}, Case{"crates", "vk"},
+                                           Case{"blight", "gl"}, Case{"nova", "vk"});
+    CAPTURE(name);
+    const ScratchFolder scratch;
+    const fs::path game = source_folder() / "games" / name;
+    const fs::path recording = source_folder() / "tests/games/recordings" / (name + ".txt");
+    REQUIRE(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 0);
+    const Outcome whole =
+        Process({scratch / "out/out", "--headless", "--replay", recording, "--ticks", "1500"})
+            .wait();
+    CHECK(whole.errors.empty());
+    CHECK(whole.status == 0);
+
+    const auto flags = [&, with = renderer](const std::string& stem, Words words) {
+        words.insert(words.end(), {"--headless", "--replay", recording, "--ticks", "90", "--size",
+                                   "96x54", "--renderer", with, "--screenshot",
+                                   scratch / (stem + ".png"), "--wav", scratch / (stem + ".wav")});
+        return words;
+    };
+    REQUIRE(Process(flags("shipped", {scratch / "out/out"})).wait().status == 0);
+    REQUIRE(run_afterglow(flags("run", {"run", game})).status == 0);
+    CHECK((contents_of(scratch / "shipped.png") == contents_of(scratch / "run.png")));
+    CHECK((contents_of(scratch / "shipped.wav") == contents_of(scratch / "run.wav")));
 }

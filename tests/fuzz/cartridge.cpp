@@ -2,11 +2,12 @@
 // The checksum is mended first, as a stranger's would be right. Few changes to packed bytes unpack
 // at all, so bytes that do not begin as a cartridge does stand for the program inside one.
 #include "afterglow/app/cartridge/cartridge.hpp"
+#include "afterglow/app/bake/bake.hpp"
 
-#include "afterglow/app/bindings/host.hpp"
-#include "afterglow/app/bindings/services.hpp"
-#include "afterglow/app/bindings/sound.hpp"
 #include "afterglow/core/whole_file.hpp"
+#include "afterglow/player/bindings/host.hpp"
+#include "afterglow/player/bindings/services.hpp"
+#include "afterglow/player/bindings/sound.hpp"
 #include "afterglow/render/world_painter.hpp"
 #include "afterglow/vm/reference.hpp"
 #include "fuzz/programs.hpp"
@@ -33,20 +34,21 @@ look_at(0, 5, 10, 4, 0, 4, 1, 20);
 void add_seed(std::vector<std::string>& programs, const std::string& name, std::string script) {
     Diagnostics diagnostics;
     const GameFiles files(std::map<std::string, std::string>{{name, std::move(script)}});
-    const auto program = vm::compile(files, name, app::engine_host(), diagnostics);
+    const auto program = vm::compile(files, name, player::engine_host(), diagnostics);
     require(program != nullptr, describe(diagnostics));
-    programs.push_back(vm::encode(*program, app::engine_host()));
+    programs.push_back(vm::encode(*program, player::engine_host()));
 }
 
-void play(const app::Game& game) {
+void play(const player::Game& game) {
     const vm::Program& program = *game.program;
     State state(program.layout, 0);
-    app::Services services;
+    player::Services services;
     services.world.use(program, game.world);
-    vm::Machine machine(game.program, app::engine_host(),
-                        {.context = &services,
-                         .begun = [&](State& now) { app::begin_sound_tick(now, services.sound); },
-                         .budget = 10 * small_budget});
+    vm::Machine machine(
+        game.program, player::engine_host(),
+        {.context = &services,
+         .begun = [&](State& now) { player::begin_sound_tick(now, services.sound); },
+         .budget = 10 * small_budget});
     render::WorldPainter painter;
     for (int tick = 0; tick < few_ticks && !machine.tick(state).fault; ++tick)
         painter.paint(*services.world.shapes, state, program.aspect, {.minimap = true});
@@ -71,7 +73,7 @@ std::vector<std::string> seeds() {
         app::write_cartridge(lone_shader).bytes,
         read_file(test::source_folder() / "tests/fixtures/version_1.cart", 1 << 20)};
     add_seed(inputs, "game.glow", busy_world);
-    for (const vm::ReferenceEntry& entry : vm::reference_entries(app::engine_host()))
+    for (const vm::ReferenceEntry& entry : vm::reference_entries(player::engine_host()))
         add_seed(inputs, entry.classic ? "game.source" : "game.glow", entry.help.example);
     return inputs;
 }
@@ -90,7 +92,7 @@ bool consume(std::string_view bytes) {
         return false;
     }
     Diagnostics diagnostics;
-    const std::shared_ptr<const app::Game> game = app::load_game(source, diagnostics);
+    const std::shared_ptr<const player::Game> game = app::bake_game(source, diagnostics);
     if (game && is_small(*game->program))
         play(*game);
     return game != nullptr;

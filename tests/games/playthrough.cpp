@@ -1,5 +1,6 @@
 #include "playthrough.hpp"
 
+#include "afterglow/app/bake/bake.hpp"
 #include "afterglow/render/image.hpp"
 #include "afterglow/render/image_files.hpp"
 
@@ -11,9 +12,9 @@
 namespace afterglow::test {
 namespace {
 
-std::shared_ptr<const app::Game> load_example(std::string_view name) {
+std::shared_ptr<const player::Game> load_example(std::string_view name) {
     Diagnostics diagnostics;
-    auto game = app::load_game(app::find_game(source_folder() / "games" / name), diagnostics);
+    auto game = app::bake_game(app::find_game(source_folder() / "games" / name), diagnostics);
     REQUIRE(describe(diagnostics).empty());
     return game;
 }

@@ -1,7 +1,7 @@
 // Plays one of the games with no window, and looks at its state between ticks.
 #pragma once
 
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -26,7 +26,7 @@ public:
     bool shows(std::string_view part) const;
 
 private:
-    app::Simulation simulation_;
+    player::Simulation simulation_;
     Input input_;
 };
 

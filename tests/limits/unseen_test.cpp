@@ -1,8 +1,9 @@
 // The limits that `run` cannot see from outside: most leave something out, and refuse nothing.
 // Those marked [long] are run by `tools/bench limits`.
-#include "afterglow/app/bindings/host.hpp"
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/app/bake/bake.hpp"
 #include "afterglow/geometry/camera.hpp"
+#include "afterglow/player/bindings/host.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "afterglow/render/world_painter.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
@@ -14,15 +15,15 @@ namespace {
 
 using Files = std::map<std::string, std::string>;
 
-std::shared_ptr<const app::Game> game_of(const std::string& script) {
+std::shared_ptr<const player::Game> game_of(const std::string& script) {
     Diagnostics diagnostics;
-    auto game = app::load_game(
+    auto game = app::bake_game(
         {std::make_shared<GameFiles>(Files{{"game.glow", script}}), "game.glow"}, diagnostics);
     REQUIRE(describe(diagnostics).empty());
     return game;
 }
 
-struct FirstTick : app::Simulation {
+struct FirstTick : player::Simulation {
     explicit FirstTick(const std::string& script) : Simulation(game_of(script), {}, 0, {}) {
         REQUIRE_FALSE(tick({}).fault);
     }
@@ -125,11 +126,11 @@ TEST_CASE("bytecode may have 64 MB", "[.long]") {
     constexpr std::size_t most = 64 << 20;
     vm::Program program = *game_of("")->program;
     program.title.assign(most, 'a');
-    program.title.resize(2 * most - vm::encode(program, app::engine_host()).size());
-    const std::string bytes = vm::encode(program, app::engine_host());
+    program.title.resize(2 * most - vm::encode(program, player::engine_host()).size());
+    const std::string bytes = vm::encode(program, player::engine_host());
     REQUIRE(bytes.size() == most);
-    CHECK((vm::decode(bytes, app::engine_host())->title == program.title));
-    CHECK_THROWS_WITH(vm::decode(bytes + 'a', app::engine_host()), ContainsSubstring("64 MB"));
+    CHECK((vm::decode(bytes, player::engine_host())->title == program.title));
+    CHECK_THROWS_WITH(vm::decode(bytes + 'a', player::engine_host()), ContainsSubstring("64 MB"));
 }
 
 TEST_CASE("a short mesh file may hold 2,000,000 triangles, and no more", "[.long]") {

@@ -1,7 +1,8 @@
 #include "afterglow/app/cartridge/cartridge.hpp"
 
-#include "afterglow/app/bindings/host.hpp"
 #include "afterglow/core/whole_file.hpp"
+#include "afterglow/player/bindings/host.hpp"
+#include "afterglow/vm/compiler.hpp"
 #include "cartridge/compression.hpp"
 
 #include <fmt/core.h>
@@ -178,8 +179,9 @@ Cartridge read_cartridge(std::string_view bytes) {
 GameSource source_of(Cartridge cartridge) {
     return {.files = std::make_shared<GameFiles>(std::move(cartridge.files)),
             .shader = std::move(cartridge.shader),
-            .program =
-                cartridge.program.empty() ? nullptr : vm::decode(cartridge.program, engine_host()),
+            .program = cartridge.program.empty()
+                           ? nullptr
+                           : vm::decode(cartridge.program, player::engine_host()),
             .name = std::move(cartridge.name)};
 }
 

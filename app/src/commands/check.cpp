@@ -1,9 +1,8 @@
 #include "afterglow/app/commands/commands.hpp"
 
-#include "afterglow/app/bindings/host.hpp"
-#include "afterglow/app/runtime/game.hpp"
-#include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/audio/describe_file.hpp"
+#include "afterglow/core/terminal.hpp"
+#include "afterglow/player/bindings/host.hpp"
 
 #include <fmt/core.h>
 
@@ -23,13 +22,15 @@ std::optional<std::string> describe_asset(const std::filesystem::path& path) {
 
 } // namespace
 
-std::shared_ptr<const Game> check_game(const GameSource& source) {
+std::shared_ptr<const player::Game> check_game(const GameSource& source) {
     Diagnostics diagnostics;
-    std::shared_ptr<const Game> game = load_parts(source, diagnostics);
+    std::shared_ptr<const player::Game> game = bake_parts(source, diagnostics);
     // One renderer runs the shader as a fragment shader, and the other as a compute shader.
-    if (game && load_shader(source, *game, {.stage = render::Stage::fragment}, diagnostics)) {
+    if (game &&
+        bake_shader(source, *game, render::Device{.stage = render::Stage::fragment}, diagnostics)) {
         Diagnostics as_compute;
-        if (!load_shader(source, *game, {.stage = render::Stage::compute, .quad_operations = true},
+        if (!bake_shader(source, *game,
+                         render::Device{.stage = render::Stage::compute, .quad_operations = true},
                          as_compute))
             for (const Diagnostic& diagnostic : as_compute.all())
                 diagnostics.add(diagnostic);
@@ -52,15 +53,15 @@ int check_path(const std::filesystem::path& path, const CheckOptions& options) {
     }
 
     const GameSource source = find_game(path);
-    const std::shared_ptr<const Game> game = check_game(source);
+    const std::shared_ptr<const player::Game> game = check_game(source);
     if (!game)
         return 1;
 
     if (options.loops)
-        for (const Diagnostic& note : vm::explain_loops(*game->program, engine_host()))
+        for (const Diagnostic& note : vm::explain_loops(*game->program, player::engine_host()))
             fmt::print("{}", describe(note));
     if (options.bytecode)
-        fmt::print("{}", vm::list_bytecode(*game->program, engine_host()));
+        fmt::print("{}", vm::list_bytecode(*game->program, player::engine_host()));
     else
         notify(fmt::format("no errors in {}", path.string()));
     return 0;

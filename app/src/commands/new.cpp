@@ -1,6 +1,6 @@
 #include "afterglow/app/commands/commands.hpp"
 
-#include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/core/terminal.hpp"
 #include "afterglow/platform/files.hpp"
 
 #include <fmt/core.h>

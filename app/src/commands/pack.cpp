@@ -1,9 +1,9 @@
 #include "afterglow/app/commands/commands.hpp"
 
-#include "afterglow/app/bindings/host.hpp"
 #include "afterglow/app/cartridge/cartridge.hpp"
-#include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/core/terminal.hpp"
 #include "afterglow/platform/files.hpp"
+#include "afterglow/player/bindings/host.hpp"
 #include "afterglow/render/minify.hpp"
 
 #include <fmt/core.h>
@@ -15,18 +15,18 @@ namespace afterglow::app {
 namespace {
 
 /// Null if the game or its shader has errors.
-std::shared_ptr<const Game> load_whole(const GameSource& source, Diagnostics& diagnostics) {
-    const std::shared_ptr<const Game> game = load_game(source, diagnostics);
-    return game && load_shader(source, *game, {}, diagnostics) ? game : nullptr;
+std::shared_ptr<const player::Game> load_whole(const GameSource& source, Diagnostics& diagnostics) {
+    const std::shared_ptr<const player::Game> game = bake_game(source, diagnostics);
+    return game && bake_shader(source, *game, render::Device{}, diagnostics) ? game : nullptr;
 }
 
 /// Loads the assets once more with no script to compile, and sees which files that asks for.
-std::map<std::string, std::string> asset_files(GameSource source, const Game& game) {
+std::map<std::string, std::string> asset_files(GameSource source, const player::Game& game) {
     if (!source.files->folder().empty())
         source.files = std::make_shared<GameFiles>(source.files->folder());
     source.program = game.program;
     Diagnostics reported_before;
-    load_game(source, reported_before);
+    bake_game(source, reported_before);
     std::map<std::string, std::string> files;
     for (const std::string& name : source.files->requested())
         if (source.files->exists(name))
@@ -35,7 +35,7 @@ std::map<std::string, std::string> asset_files(GameSource source, const Game& ga
 }
 
 /// The engine looks up pools and their fields by name, and the shader anything that it mentions.
-std::set<std::string> names_to_keep(const Game& game,
+std::set<std::string> names_to_keep(const player::Game& game,
                                     const std::map<std::string, std::string>& shader_files) {
     std::set<std::string> names;
     for (const Pool& pool : game.program->layout->pools) {
@@ -56,15 +56,15 @@ std::set<std::string> names_to_keep(const Game& game,
     return names;
 }
 
-Cartridge gather_cartridge(const GameSource& source, const Game& game) {
+Cartridge gather_cartridge(const GameSource& source, const player::Game& game) {
     Cartridge cartridge{.name = game.program->title.empty() ? source.name : ""};
     if (!source.shader.empty() && source.files->exists(source.shader)) {
         cartridge.shader = source.shader;
         cartridge.files = render::minify_shader(*source.files, source.shader, game.names);
     }
     if (!source.is_lone_shader())
-        cartridge.program =
-            vm::encode(*game.program, engine_host(), {names_to_keep(game, cartridge.files)});
+        cartridge.program = vm::encode(*game.program, player::engine_host(),
+                                       {names_to_keep(game, cartridge.files)});
     cartridge.files.merge(asset_files(source, game));
     return cartridge;
 }
@@ -82,7 +82,7 @@ void print_sizes(const PackedCartridge& packed, const std::filesystem::path& out
 int pack_game(const std::filesystem::path& game_path, const std::filesystem::path& output) {
     const GameSource source = find_game(game_path);
     Diagnostics diagnostics;
-    const std::shared_ptr<const Game> game = load_whole(source, diagnostics);
+    const std::shared_ptr<const player::Game> game = load_whole(source, diagnostics);
     report(diagnostics);
     if (!game)
         return 1;

@@ -1,6 +1,6 @@
 #include "afterglow/app/commands/commands.hpp"
 
-#include "afterglow/app/bindings/host.hpp"
+#include "afterglow/player/bindings/host.hpp"
 #include "afterglow/vm/reference.hpp"
 
 #include <fmt/core.h>
@@ -8,7 +8,7 @@
 namespace afterglow::app {
 
 int print_reference() {
-    fmt::print("{}", vm::reference_page(engine_host()));
+    fmt::print("{}", vm::reference_page(player::engine_host()));
     return 0;
 }
 

@@ -1,7 +1,7 @@
 // `afterglow renderers`: lists the plugins, or runs the conformance suite on one.
 #include "afterglow/app/commands/commands.hpp"
 
-#include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/core/terminal.hpp"
 #include "afterglow/render/conformance.hpp"
 
 #include <fmt/core.h>

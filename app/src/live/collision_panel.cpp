@@ -15,13 +15,13 @@ void choose_pool(const char* label, const Layout& layout, std::string& chosen) {
         if (ImGui::Selectable(pool.name.c_str()))
             chosen = pool.name;
     if (ImGui::Selectable("the ground"))
-        chosen = ground_name;
+        chosen = player::ground_name;
     ImGui::EndCombo();
 }
 
 } // namespace
 
-void CollisionPanel::show(const Layout& layout, CollisionLog& log) {
+void CollisionPanel::show(const Layout& layout, player::CollisionLog& log) {
     ImGui::Checkbox("Shapes", &shows_shapes_);
     ImGui::SameLine();
     ImGui::Checkbox("Log", &log.enabled);
@@ -40,11 +40,11 @@ void CollisionPanel::show(const Layout& layout, CollisionLog& log) {
     ImGui::EndChild();
 }
 
-void CollisionPanel::draw_shapes(Simulation& simulation, const CollisionLog& log,
-                                 const Canvas& canvas) {
+void CollisionPanel::draw_shapes(player::Simulation& simulation, const player::CollisionLog& log,
+                                 const player::Framing& framing) {
     if (!shows_shapes_)
         return;
-    const render::Rectangle& viewport = canvas.viewport;
+    const render::Rectangle& viewport = framing.viewport;
     const ImVec2 half(static_cast<float>(viewport.size.width) / 2,
                       static_cast<float>(viewport.size.height) / 2);
     const auto on_screen = [&](const std::array<float, 2>& point) {
@@ -60,7 +60,7 @@ void CollisionPanel::draw_shapes(Simulation& simulation, const CollisionLog& log
             continue;
         segments_.clear();
         render::outline_shapes(*simulation.services().world.shapes, state, pool, half.x / half.y,
-                               view_of(state), segments_);
+                               player::view_of(state), segments_);
         const ImU32 color = ImColor::HSV(hue, 0.7F, 1);
         for (const render::OutlineSegment& segment : segments_)
             ImGui::GetBackgroundDrawList()->AddLine(on_screen(segment.from), on_screen(segment.to),

@@ -73,17 +73,17 @@ ImguiBridge::~ImguiBridge() {
     ImGui::DestroyContext(context_);
 }
 
-bool ImguiBridge::handle(const WindowEvent& event) {
+bool ImguiBridge::handle(const player::Event& event) {
     ImGuiIO& io = ImGui::GetIO();
-    if (const auto* pointer = std::get_if<PointerEvent>(&event))
+    if (const auto* pointer = std::get_if<player::PointerEvent>(&event))
         io.MousePos = {pointer->x, pointer->y};
-    if (const auto* character = std::get_if<CharacterEvent>(&event))
+    if (const auto* character = std::get_if<player::CharacterEvent>(&event))
         io.AddInputCharacter(character->character);
-    if (const auto* wheel = std::get_if<WheelEvent>(&event)) {
+    if (const auto* wheel = std::get_if<player::WheelEvent>(&event)) {
         io.MouseWheel += wheel->notches;
         return io.WantCaptureMouse;
     }
-    if (const auto* button = std::get_if<ButtonEvent>(&event)) {
+    if (const auto* button = std::get_if<player::ButtonEvent>(&event)) {
         queue_.set(button->button, button->held);
         // The game sees every release, so that nothing stays held.
         return button->held &&
@@ -128,7 +128,7 @@ void ImguiBridge::end_frame() {
     }
 }
 
-Decoration ImguiBridge::decoration() const {
+player::Decoration ImguiBridge::decoration() const {
     return {.overlay = {vertices_, indices_, batches_}, .textures = {&font_, 1}};
 }
 

@@ -1,9 +1,9 @@
 // Joins Dear ImGui to the engine: window events in, overlay triangles out.
 #pragma once
 
-#include "afterglow/app/runtime/painter.hpp"
-#include "afterglow/app/runtime/stopwatch.hpp"
-#include "afterglow/app/window/window.hpp"
+#include "afterglow/core/stopwatch.hpp"
+#include "afterglow/desktop/window.hpp"
+#include "afterglow/player/painter.hpp"
 
 struct ImGuiContext;
 
@@ -17,10 +17,10 @@ public:
     ImguiBridge& operator=(const ImguiBridge&) = delete;
 
     /// Returns whether ImGui wants the event for itself.
-    bool handle(const WindowEvent& event);
+    bool handle(const player::Event& event);
     void begin_frame(render::Size output);
     void end_frame();
-    Decoration decoration() const;
+    player::Decoration decoration() const;
 
 private:
     ImGuiContext* context_;

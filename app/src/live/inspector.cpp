@@ -35,7 +35,7 @@ private:
     std::size_t next_ = 0;
 };
 
-void show_timeline(const Simulation& simulation, const TimeMachine& time_machine,
+void show_timeline(const player::Simulation& simulation, const TimeMachine& time_machine,
                    Transport transport, InspectorRequests& requests) {
     const History& history = time_machine.history();
     const std::uint64_t first = history.first_tick();
@@ -83,7 +83,7 @@ Inspector::Inspector(float display_scale) : parts_(std::make_unique<Parts>(displ
 
 Inspector::~Inspector() = default;
 
-bool Inspector::handle(const WindowEvent& event) {
+bool Inspector::handle(const player::Event& event) {
     return parts_->bridge.handle(event);
 }
 
@@ -92,13 +92,13 @@ void Inspector::add_times(float tick_ms, float frame_ms) {
     parts_->frames.add(frame_ms);
 }
 
-InspectorRequests Inspector::update(Session& session, const TimeMachine& time_machine,
-                                    Transport transport, const Canvas& canvas) {
+InspectorRequests Inspector::update(player::Session& session, const TimeMachine& time_machine,
+                                    Transport transport, const player::Framing& framing) {
     InspectorRequests requests;
-    Simulation& simulation = session.simulation();
-    parts_->bridge.begin_frame(canvas.output);
+    player::Simulation& simulation = session.simulation();
+    parts_->bridge.begin_frame(framing.output);
     const float em = ImGui::GetFontSize();
-    const auto height = static_cast<float>(canvas.output.height);
+    const auto height = static_cast<float>(framing.output.height);
     ImGui::SetNextWindowPos({em, em}, ImGuiCond_Once);
     ImGui::SetNextWindowSize({28 * em, std::min(height - 2 * em, 46 * em)}, ImGuiCond_Once);
     if (ImGui::Begin("Inspector (F1)")) {
@@ -123,12 +123,12 @@ InspectorRequests Inspector::update(Session& session, const TimeMachine& time_ma
         ImGui::EndTabBar();
     }
     ImGui::End();
-    parts_->collisions.draw_shapes(simulation, session.collision_log(), canvas);
+    parts_->collisions.draw_shapes(simulation, session.collision_log(), framing);
     parts_->bridge.end_frame();
     return requests;
 }
 
-Decoration Inspector::decoration() const {
+player::Decoration Inspector::decoration() const {
     return parts_->bridge.decoration();
 }
 

@@ -1,7 +1,7 @@
 #include "afterglow/app/live/live_tools.hpp"
 
-#include "afterglow/app/runtime/terminal.hpp"
 #include "afterglow/core/carry_over.hpp"
+#include "afterglow/core/terminal.hpp"
 
 #include <fmt/core.h>
 
@@ -10,16 +10,17 @@
 
 namespace afterglow::app {
 
-LiveTools::LiveTools(Stage& stage, Reloader& reloader, const Build& first)
-    : Director(stage), reloader_(reloader), time_machine_(stage.simulation()) {
-    if (first.diagnostics.has_errors())
-        build_errors_ = describe(first.diagnostics);
+LiveTools::LiveTools(desktop::WindowShell& shell, player::Stage& stage, Reloader& reloader,
+                     const Diagnostics& first)
+    : Player(stage), shell_(shell), reloader_(reloader), time_machine_(stage.simulation()) {
+    if (first.has_errors())
+        build_errors_ = describe(first);
 }
 
 void LiveTools::begin_watching() {
-    stage_.window().allow_worker();
+    shell_.window().allow_worker();
     watching_ = std::jthread([this](const std::stop_token& stop) {
-        reloader_.watch(stop, stage_.renderer(), [this] { stage_.window().wake(); });
+        reloader_.watch(stop, stage_.renderer(), [this] { shell_.window().wake(); });
     });
 }
 
@@ -32,14 +33,15 @@ float LiveTools::speed() const {
     return transport_.paused || !stage_.has_game() ? 0 : transport_.speed;
 }
 
-bool LiveTools::handle(const WindowEvent& event) {
-    const auto* key = std::get_if<ButtonEvent>(&event);
+bool LiveTools::handle(const player::Event& event) {
+    const auto* key = std::get_if<player::ButtonEvent>(&event);
     if (key == nullptr || key->button < key_f1 || key->button > key_f1 + 7)
         return inspecting_ && inspector_->handle(event);
     if (key->button == key_f1) {
-        inspecting_ = inspecting_ != (key->held && !key->repeat);
+        if (key->held && !key->repeat)
+            inspecting_ = !inspecting_;
         if (!inspector_)
-            inspector_.emplace(stage_.window().display_scale());
+            inspector_.emplace(shell_.window().display_scale());
         return true;
     }
     const auto command = static_cast<Command>(key->button - key_f1 - 1);
@@ -128,20 +130,20 @@ void LiveTools::go_to(std::uint64_t tick, bool whole_trails) {
     const std::uint64_t whole = ticks_in(2);
     const auto brisk = static_cast<std::uint64_t>(0.05 / std::max(stage_.draw_seconds(), 1e-4)) + 1;
     const std::uint64_t lead = whole_trails ? whole : std::min(whole, brisk);
-    Simulation& simulation = stage_.simulation();
+    player::Simulation& simulation = stage_.simulation();
     bool interrupted = false;
     stage_.painter().forget_trails();
     pause_at(time_machine_->seek(tick, lead, [&] {
         if (whole_trails && !interrupted) {
-            stage_.window().wait(0);
+            shell_.window().wait(0);
             interrupted =
-                reloader_.has_build() || stage_.is_over() ||
-                std::ranges::any_of(stage_.window().events(), [](const WindowEvent& event) {
-                    return std::holds_alternative<ButtonEvent>(event);
+                reloader_.has_build() || shell_.is_leaving() ||
+                std::ranges::any_of(shell_.window().events(), [](const player::Event& event) {
+                    return std::holds_alternative<player::ButtonEvent>(event);
                 });
         }
         if (!interrupted && simulation.now() < tick)
-            stage_.painter().draw(simulation, stage_.canvas(), false);
+            stage_.painter().draw(simulation, stage_.framing(), false);
     }));
     if (time_machine_->is_in_past())
         stage_.note_rewind();
@@ -156,7 +158,7 @@ void LiveTools::go_to(std::uint64_t tick, bool whole_trails) {
         go_to(tick, false);
 }
 
-bool LiveTools::tick() {
+void LiveTools::tick() {
     if (time_machine_->loop_ticks() > 0 && !time_machine_->loop_input()) {
         time_machine_->begin_lap();
         stage_.painter().forget_trails();
@@ -170,16 +172,15 @@ bool LiveTools::tick() {
         // The tick was left half done: go back to its start.
         time_machine_->seek(now, 1);
         pause_at(std::move(fault));
-        return true;
+        return;
     }
     fault_.clear();
     since_short_trails_.reset();
     time_machine_->record();
-    return true;
 }
 
 void LiveTools::carry_over(const Build& build) {
-    Simulation& simulation = stage_.simulation();
+    player::Simulation& simulation = stage_.simulation();
     // The first half of a file that is written in two steps may compile, and lack some names. What
     // that reload dropped is kept for a moment, in case the rest of the file follows.
     const std::uint64_t now = simulation.now();
@@ -191,7 +192,7 @@ void LiveTools::carry_over(const Build& build) {
         if (drops_names(simulation.state().layout(), *build.game->program->layout))
             loss_ = {Snapshot(simulation.state(), nullptr)};
     }
-    stage_.install(build);
+    stage_.install(build.game, build.shader);
     if (continues)
         loss_->before.restore(simulation.state());
     time_machine_->amend();
@@ -210,20 +211,20 @@ void LiveTools::take_up(const Build& build) {
     unshown_change_ = build.change;
     unshown_driver_ms_ = build.driver_ms;
     if (!stage_.has_game()) {
-        stage_.install(build);
+        stage_.install(build.game, build.shader);
         time_machine_.emplace(stage_.simulation());
         return;
     }
     if (new_game && !std::exchange(fault_, {}).empty())
         transport_.paused = false;
     if (build.change && time_machine_->loop_ticks() > 0 && !transport_.paused) {
-        stage_.install(build);
+        stage_.install(build.game, build.shader);
         time_machine_->begin_lap();
         stage_.painter().forget_trails();
     } else if (new_game) {
         carry_over(build);
     } else {
-        stage_.install(build);
+        stage_.install(build.game, build.shader);
     }
     if (transport_.paused)
         wanted_tick_ = wanted_tick_.value_or(stage_.simulation().now());
@@ -248,7 +249,7 @@ void LiveTools::run_inspector() {
         inspector_->add_times(stage_.session().last_tick_ms(),
                               static_cast<float>(stage_.draw_seconds() * 1000));
     const InspectorRequests requests =
-        inspector_->update(stage_.session(), *time_machine_, transport_, stage_.canvas());
+        inspector_->update(stage_.session(), *time_machine_, transport_, stage_.framing());
     if (requests.edited) {
         stage_.simulation().state().rewritten();
         time_machine_->amend();
@@ -286,14 +287,14 @@ std::string LiveTools::status() const {
 void LiveTools::present(bool changed) {
     // With the game running, the inspector waits for its next picture.
     const bool inspector_is_due = inspecting_ && (changed || speed() < 1);
-    if (inspector_is_due && !stage_.canvas().output.empty())
+    if (inspector_is_due && !stage_.framing().output.empty())
         run_inspector();
     const bool new_text =
-        messages_.set(build_errors_.empty() ? fault_ : build_errors_, status(), stage_.canvas());
+        messages_.set(build_errors_.empty() ? fault_ : build_errors_, status(), stage_.framing());
     if (!changed && !inspector_is_due && !picture_is_stale_ && !new_text)
         return;
 
-    Decoration decoration = inspecting_ ? inspector_->decoration() : Decoration{};
+    player::Decoration decoration = inspecting_ ? inspector_->decoration() : player::Decoration{};
     decoration.text = messages_.lines();
     const bool drew = stage_.present(decoration, std::exchange(picture_is_stale_, false));
     if (drew && unshown_change_) {

@@ -29,12 +29,13 @@ std::string wrap(std::string_view text, std::size_t columns, std::size_t rows) {
 
 } // namespace
 
-bool Messages::set(std::string_view errors, std::string_view status, const Canvas& canvas) {
-    if (errors == errors_ && status == status_ && canvas.viewport.size == size_)
+bool Messages::set(std::string_view errors, std::string_view status,
+                   const player::Framing& framing) {
+    if (errors == errors_ && status == status_ && framing.viewport.size == size_)
         return false;
     errors_ = errors;
     status_ = status;
-    size_ = canvas.viewport.size;
+    size_ = framing.viewport.size;
 
     const auto height = static_cast<float>(size_.height);
     const float half_width = static_cast<float>(size_.width) / height;

@@ -1,4 +1,5 @@
 #include "afterglow/app/live/reloader.hpp"
+
 #include "afterglow/render/shader_compiler.hpp"
 
 #include <utility>
@@ -23,7 +24,8 @@ Reloader::Reloader(const GameSource& source)
 void Reloader::load_script() {
     const auto began = FileWatcher::Clock::now();
     script_diagnostics_ = {};
-    std::shared_ptr<const Game> game = load_game(script_source_, script_diagnostics_, game_.get());
+    std::shared_ptr<const player::Game> game =
+        bake_game(script_source_, script_diagnostics_, {game_.get(), &mesh_files_});
     script_watcher_.watch_new_files(began);
     if (!game)
         return;
@@ -32,7 +34,8 @@ void Reloader::load_script() {
             overrides_.erase(constant.name);
     if (!overrides_.empty()) {
         script_diagnostics_ = {};
-        game = load_game(script_source_, script_diagnostics_, game.get(), overrides_);
+        game =
+            bake_game(script_source_, script_diagnostics_, {game.get(), &mesh_files_, overrides_});
     }
     if (game)
         game_ = std::move(game);
@@ -47,7 +50,8 @@ Build Reloader::build(render::Renderer& renderer) {
     };
     if (shader_is_stale_ || !shader_fits()) {
         const auto began = FileWatcher::Clock::now();
-        ReadyShader shader = prepare_shader(shader_source_, *game_, renderer, result.diagnostics);
+        player::ReadyShader shader =
+            bake_shader(shader_source_, *game_, renderer, result.diagnostics);
         shader_watcher_.watch_new_files(began);
         result.driver_ms = shader.driver_ms;
         if (shader.shader) {

@@ -4,7 +4,7 @@
 
 namespace afterglow::app {
 
-TimeMachine::TimeMachine(Simulation& simulation, HistoryLimits limits)
+TimeMachine::TimeMachine(player::Simulation& simulation, HistoryLimits limits)
     : simulation_(simulation), history_(simulation.state(), limits) {}
 
 void TimeMachine::restore(const Snapshot& keyframe) {

@@ -1,6 +1,6 @@
 #include "shipping/licenses.hpp"
 
-#include "afterglow/app/runtime/terminal.hpp"
+#include "afterglow/core/terminal.hpp"
 #include "afterglow/core/whole_file.hpp"
 #include "shipping/packages.hpp"
 

@@ -1,7 +1,7 @@
 #include "afterglow/app/shipping/manifest.hpp"
 
+#include "afterglow/core/diagnostics.hpp"
 #include "afterglow/core/whole_file.hpp"
-#include "afterglow/platform/modules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -13,12 +13,7 @@ constexpr int manifest_version = 1;
 } // namespace
 
 std::string write_manifest(const Manifest& manifest) {
-    return nlohmann::json{{"version", manifest_version},
-                          {"game", manifest.game},
-                          {"name", manifest.name},
-                          {"files", manifest.files}}
-               .dump(2) +
-           "\n";
+    return nlohmann::json{{"version", manifest_version}, {"files", manifest.files}}.dump(2) + "\n";
 }
 
 Manifest read_manifest(const std::filesystem::path& folder) {
@@ -28,19 +23,11 @@ Manifest read_manifest(const std::filesystem::path& folder) {
         const nlohmann::json json = nlohmann::json::parse(read_file(file, max_bytes));
         if (json.at("version") != manifest_version)
             throw Error(Location{.file = file.string()}, "this is from a later Afterglow");
-        return {json.at("game"), json.at("name"), json.at("files")};
+        return {json.at("files").get<std::vector<std::string>>()};
     } catch (const nlohmann::json::exception& failure) {
         throw Error(Location{.file = file.string()},
                     std::string("this is damaged: ") + failure.what());
     }
-}
-
-GameSource shipped_game() {
-    const std::filesystem::path folder = platform::program_folder();
-    const Manifest manifest = read_manifest(folder);
-    GameSource source = find_game(folder / manifest.game);
-    source.name = manifest.name;
-    return source;
 }
 
 } // namespace afterglow::app

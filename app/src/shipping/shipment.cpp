@@ -1,5 +1,6 @@
 #include "afterglow/app/shipping/shipment.hpp"
 
+#include "afterglow/core/diagnostics.hpp"
 #include "afterglow/platform/files.hpp"
 
 #include <fmt/core.h>
@@ -62,8 +63,8 @@ std::uintmax_t Shipment::write(std::string_view bytes, const fs::path& name) {
     return bytes.size();
 }
 
-void Shipment::deliver(Manifest manifest) {
-    manifest.files.assign(names_.begin(), names_.end());
+void Shipment::deliver() {
+    Manifest manifest{{names_.begin(), names_.end()}};
     manifest.files.emplace_back(manifest_name);
     write(write_manifest(manifest), manifest_name);
 

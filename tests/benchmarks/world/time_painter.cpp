@@ -1,6 +1,7 @@
 // Prints how many triangles a game's 3D layer has, and the median milliseconds of processor time
 // that preparing them takes. No renderer runs, so nothing else is in the figure.
-#include "afterglow/app/runtime/simulation.hpp"
+#include "afterglow/app/bake/bake.hpp"
+#include "afterglow/player/simulation.hpp"
 #include "afterglow/render/world_painter.hpp"
 
 #include <algorithm>
@@ -12,11 +13,11 @@ int main(int count, char** arguments) try {
     if (count != 2)
         throw Error("usage: time_painter GAME");
     Diagnostics diagnostics;
-    const auto game = app::load_game(app::find_game(arguments[1]), diagnostics);
+    const auto game = app::bake_game(app::find_game(arguments[1]), diagnostics);
     if (!game)
         throw Error(describe(diagnostics));
 
-    app::Simulation simulation(game, {.print = [](std::string_view) {}}, 0, {});
+    player::Simulation simulation(game, {.print = [](std::string_view) {}}, 0, {});
     render::WorldPainter painter;
     std::array<double, 41> times{};
     std::size_t triangles = 0;

@@ -30,6 +30,11 @@ public:
     /// Underlines `length` bytes, or by default the word or the one character at `place`.
     Location locate(Place place, std::uint32_t length = 0) const;
 
+    template <typename Archive>
+    void serialize(Archive& archive) {
+        archive(files_, next_);
+    }
+
 private:
     std::vector<std::shared_ptr<const File>> files_;
     Place next_ = 1;

@@ -18,8 +18,11 @@ namespace afterglow {
 /// A name that is missing or leads outside the game throws an Error that says so.
 class GameFiles {
 public:
+    /// How messages name a file: by its path from the working directory, or from the game's folder.
+    enum class Names : std::uint8_t { with_folder, bare };
+
     /// The files under `folder`.
-    explicit GameFiles(std::filesystem::path folder);
+    explicit GameFiles(std::filesystem::path folder, Names names = Names::with_folder);
     /// Files held in memory, by name.
     explicit GameFiles(std::map<std::string, std::string> files);
 
@@ -31,7 +34,7 @@ public:
     /// A whole text file, through `clean_text`.
     std::string read_text(std::string_view name, std::size_t max_bytes) const;
 
-    /// The name as messages give it: a path from the working directory.
+    /// The name as messages give it.
     std::string display_name(std::string_view name) const;
     /// Empty for files in memory.
     const std::filesystem::path& folder() const { return folder_; }
@@ -43,6 +46,7 @@ private:
     std::filesystem::path path_inside(const std::string& name) const;
 
     std::filesystem::path folder_;
+    Names names_ = Names::bare;
     std::map<std::string, std::shared_ptr<const std::string>> memory_;
     mutable std::mutex mutex_;
     mutable std::set<std::string> requested_;

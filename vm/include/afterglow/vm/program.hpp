@@ -65,4 +65,9 @@ struct Program {
     std::shared_ptr<const bytecode::Code> code; ///< Verified.
 };
 
+/// All that a machine needs of a program, for a bundle: see core/archive.hpp. Unlike the stored
+/// form it keeps the sources and names, so that a fault has its line and its call stack.
+std::string archive_program(const Program& program);
+std::shared_ptr<const Program> unarchive_program(std::string archive);
+
 } // namespace afterglow::vm

@@ -9,7 +9,7 @@
 // the stored bytes. A number is seven bits to a byte, low bits first, and the top bit says more.
 #pragma once
 
-#include "afterglow/app/runtime/game.hpp"
+#include "afterglow/app/bake/game_source.hpp"
 
 #include <map>
 #include <string>

@@ -1,20 +1,18 @@
 // The commands of the `afterglow` program. Each returns its exit status, or throws an Error.
 #pragma once
 
-#include "afterglow/app/window/director.hpp"
+#include "afterglow/app/bake/bake.hpp"
+#include "afterglow/desktop/run_options.hpp"
 
 namespace afterglow::app {
 
 /// Parses the arguments, runs the command that they name, and reports what it throws.
 int run_command_line(int argument_count, const char* const* arguments);
 
-/// Likewise for a shipped game's program, which takes the flags of `run`.
-int run_player_command_line(int argument_count, const char* const* arguments);
-
-int run_game(const GameSource& source, const RunOptions& options, MakeDirector make_live);
+int run_game(const GameSource& source, const desktop::RunOptions& options);
 
 /// Loads a game and its shader, and reports what is wrong. Returns null if that includes errors.
-std::shared_ptr<const Game> check_game(const GameSource& source);
+std::shared_ptr<const player::Game> check_game(const GameSource& source);
 
 struct CheckOptions {
     bool bytecode = false;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "afterglow/app/live/time_machine.hpp"
-#include "afterglow/app/runtime/session.hpp"
-#include "afterglow/app/window/window.hpp"
+#include "afterglow/player/events.hpp"
+#include "afterglow/player/session.hpp"
 
 namespace afterglow::app {
 
@@ -39,13 +39,13 @@ public:
     Inspector& operator=(const Inspector&) = delete;
 
     /// Returns whether the event was meant for the inspector and not for the game.
-    bool handle(const WindowEvent& event);
+    bool handle(const player::Event& event);
     void add_times(float tick_ms, float frame_ms);
 
-    InspectorRequests update(Session& session, const TimeMachine& time_machine, Transport transport,
-                             const Canvas& canvas);
+    InspectorRequests update(player::Session& session, const TimeMachine& time_machine,
+                             Transport transport, const player::Framing& framing);
     /// Of the last update.
-    Decoration decoration() const;
+    player::Decoration decoration() const;
 
 private:
     struct Parts;

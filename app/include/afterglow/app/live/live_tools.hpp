@@ -4,24 +4,27 @@
 
 #include "afterglow/app/live/inspector.hpp"
 #include "afterglow/app/live/messages.hpp"
-#include "afterglow/app/window/director.hpp"
+#include "afterglow/app/live/reloader.hpp"
+#include "afterglow/desktop/window_shell.hpp"
 
 namespace afterglow::app {
 
-class LiveTools : public Director {
+class LiveTools final : public player::Player {
 public:
-    LiveTools(Stage& stage, Reloader& reloader, const Build& first);
+    /// `first` is what the first build found wrong.
+    LiveTools(desktop::WindowShell& shell, player::Stage& stage, Reloader& reloader,
+              const Diagnostics& first);
 
-    bool handle(const WindowEvent& event) override;
+private:
+    bool handle(const player::Event& event) override;
     /// Takes up a finished build, and carries out a seek that was asked for.
     void update() override;
     float speed() const override;
     /// A fault only pauses.
-    bool tick() override;
+    void tick() override;
     /// Shows the game with the tools above it.
     void present(bool changed) override;
 
-private:
     /// Where the game stood before a reload that dropped some of its state.
     struct Loss {
         Snapshot before;
@@ -39,6 +42,7 @@ private:
     std::string status() const;
     std::uint64_t ticks_in(double seconds) const;
 
+    desktop::WindowShell& shell_;
     Reloader& reloader_;
     std::optional<TimeMachine> time_machine_; ///< Made anew by a restart.
     std::optional<Inspector> inspector_;      ///< Made when it is first shown.

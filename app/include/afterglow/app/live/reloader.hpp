@@ -2,8 +2,8 @@
 // version plays on meanwhile.
 #pragma once
 
+#include "afterglow/app/bake/bake.hpp"
 #include "afterglow/app/live/file_watcher.hpp"
-#include "afterglow/app/runtime/painter.hpp"
 
 #include <condition_variable>
 #include <stop_token>
@@ -12,8 +12,8 @@ namespace afterglow::app {
 
 struct Build {
     /// The newest game and shader that are good and fit each other; null if there are none.
-    std::shared_ptr<const Game> game;
-    ReadyShader shader;
+    std::shared_ptr<const player::Game> game;
+    player::ReadyShader shader;
     Diagnostics diagnostics;          ///< What is wrong with the files as they are now.
     std::optional<FileChange> change; ///< Unset if only a constant was set.
     float driver_ms = 0;              ///< How long the driver took, if the shader is new.
@@ -25,7 +25,7 @@ public:
     explicit Reloader(const GameSource& source);
 
     /// The first game, or null; and what was found wrong with it.
-    const std::shared_ptr<const Game>& first_game() const { return game_; }
+    const std::shared_ptr<const player::Game>& first_game() const { return game_; }
     const Diagnostics& first_diagnostics() const { return script_diagnostics_; }
 
     /// Adds the shader to the newest game.
@@ -49,9 +49,10 @@ private:
     FileWatcher script_watcher_;
     FileWatcher shader_watcher_;
 
-    std::shared_ptr<const Game> game_; ///< The newest good one.
+    std::shared_ptr<const player::Game> game_; ///< The newest good one.
     Diagnostics script_diagnostics_;
-    ReadyShader shader_;
+    geometry::MeshFiles mesh_files_;
+    player::ReadyShader shader_;
     bool shader_is_stale_ = true;
     std::map<std::string, float> written_constants_; ///< As the script has them.
     std::map<std::string, float> overrides_;

@@ -1,14 +1,14 @@
 // Moves a simulation through its recent past, and round a marked stretch of it.
 #pragma once
 
-#include "afterglow/app/runtime/simulation.hpp"
 #include "afterglow/core/history.hpp"
+#include "afterglow/player/simulation.hpp"
 
 namespace afterglow::app {
 
 class TimeMachine {
 public:
-    explicit TimeMachine(Simulation& simulation, HistoryLimits limits = {});
+    explicit TimeMachine(player::Simulation& simulation, HistoryLimits limits = {});
 
     const History& history() const { return history_; }
     /// Call after each new tick. Whatever lay ahead of it is forgotten.
@@ -42,7 +42,7 @@ private:
     void restore(const Snapshot& keyframe);
     std::optional<Diagnostic> try_step();
 
-    Simulation& simulation_;
+    player::Simulation& simulation_;
     History history_;
     std::optional<std::uint64_t> mark_;
     std::vector<Input> loop_;

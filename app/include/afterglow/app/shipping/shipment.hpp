@@ -3,6 +3,8 @@
 
 #include "afterglow/app/shipping/manifest.hpp"
 
+#include <set>
+
 namespace afterglow::app {
 
 /// Files gathered inside the destination, which take their places only once all of them are there.
@@ -20,7 +22,7 @@ public:
     std::uintmax_t write(std::string_view bytes, const std::filesystem::path& name);
 
     /// Replaces the files of an earlier shipment. Any others in the folder stay.
-    void deliver(Manifest manifest);
+    void deliver();
 
 private:
     std::filesystem::path add(const std::filesystem::path& name);

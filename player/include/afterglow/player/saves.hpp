@@ -1,0 +1,48 @@
+// A game's `save` values during a run. Only the cells that its ticks changed count as changes, so
+// storing them keeps what another run of the game stored meanwhile, and what this version of the
+// game has no place for.
+#pragma once
+
+#include "afterglow/core/saved_values.hpp"
+
+#include <memory>
+
+namespace afterglow::player {
+
+/// Where one game's save is kept between runs.
+class SaveStorage {
+public:
+    virtual ~SaveStorage() = default;
+    /// Called once, before any write. Empty if there is no save.
+    virtual SavedValues read() = 0;
+    /// Merges the changes from `before` to `after` into the save as it is by then, and adds what it
+    /// lacks of `after`. Does not wait for that, and reports its own failures.
+    virtual void write(const SavedValues& before, const SavedValues& after) = 0;
+};
+
+class Saves {
+public:
+    explicit Saves(std::unique_ptr<SaveStorage> storage);
+
+    /// The save as this run found it, with this run's changes.
+    const SavedValues& values() const { return values_; }
+
+    /// Counts changes from this state on. Call it whenever something other than play has set the
+    /// saved cells: a start, a reload or a rewind.
+    void start_from(const State& state);
+    /// Hands what has changed since to the storage.
+    void update(const State& state);
+
+private:
+    /// Returns whether the state's saved cells are other than at the last call.
+    bool note_cells(const State& state);
+
+    std::unique_ptr<SaveStorage> storage_;
+    SavedValues values_;
+    SavedValues handed_over_; ///< `values_` without the changes that the storage has yet to get.
+    SavedValues seen_;        ///< The state's, at the last call.
+    std::vector<float> seen_cells_; ///< The same, as it is quickest to compare.
+    bool has_news_ = false;         ///< `start_from` added to the values.
+};
+
+} // namespace afterglow::player
