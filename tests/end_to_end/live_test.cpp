@@ -115,8 +115,9 @@ TEST_CASE("time can be paused, stepped, scrubbed, slowed, restarted and looped")
     await_tick(paused - 61);
     game.press("F4");
     await_tick(paused - 60);
-    game.display.xdotool({"keydown", "x", "key", "F2", "keyup", "x"});
+    game.display.xdotool({"keydown", "x", "key", "F2"});
     CHECK(game.await_line("at ") == std::to_string(paused - 59));
+    game.display.xdotool({"keyup", "x"});
 
     game.await_screen("play", std::not_fn(has_status));
     game.press("F6");
