@@ -36,7 +36,8 @@ constexpr float name_value(std::size_t number) {
 
 /// What the numbers in a cell stand for, as far as the compiler has seen what is put there.
 struct Meaning {
-    /// It is given no positive number, so one in a version-1 save must be a string's.
+    /// The script stores strings here and never a positive number. A version-1 save wrote strings
+    /// as positive numbers, so for such a cell they can be turned back into strings.
     bool only_strings = false;
     std::optional<std::uint32_t> names; ///< One of Layout::name_lists.
 
@@ -69,8 +70,10 @@ struct Field {
     bool hidden = false;
     /// Whoever writes it marks the slot as touched, so that caches need not scan the pool.
     bool watched = false;
-    /// The hidden field that holds where this one's travel in this tick began. Travel leaves it
-    /// alone, a placement writes both, and the end of a tick copies. Implies `watched`.
+    /// The hidden field that holds this one's value at the start of the tick, so that collisions
+    /// can sweep an item along its way. A move such as `x += vx * dt` writes only this field. A
+    /// placement such as `x = 0` writes the trace too, so nothing is hit on the way. The end of a
+    /// tick copies the field to its trace. Implies `watched`.
     std::optional<std::uint32_t> trace;
     std::uint32_t offset = 0;
     Meaning meaning;

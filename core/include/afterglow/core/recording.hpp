@@ -34,8 +34,8 @@ struct Recording {
     std::optional<std::uint64_t> seed;
     std::optional<std::int64_t> date;
     SavedValues saved;
-    std::map<std::uint64_t, SavedValues>
-        later_saved;                  ///< By the tick that is the first to see them.
+    /// The `at` lines, by the tick that is the first to see them.
+    std::map<std::uint64_t, SavedValues> later_saved;
     std::vector<InputChange> changes; ///< By tick. A button changes at most once in each.
     std::vector<std::uint16_t> hashes;
     std::optional<std::uint64_t> end;

@@ -1,6 +1,6 @@
 // The values of a game's `save` names, apart from any layout. A run may know fewer names or smaller
 // arrays than its save holds, and another run may write the same save, so all here goes cell by
-// cell and leaves alone what it has no news of.
+// cell, and never drops or overwrites a cell that this run has not changed.
 #pragma once
 
 #include "afterglow/core/names.hpp"
@@ -24,9 +24,9 @@ using SavedValues = std::map<std::string, SavedArray, std::less<>>;
 /// The state's `save` names.
 SavedValues saved_values_of(const State& state);
 
-/// Sets the cells of the state's `save` names that `saved` has, but for those that are also saved
-/// cells of `known`. A cell whose scene or asset the game lacks is left as it is. Returns whether
-/// any changed.
+/// Copies `saved` into the state's `save` names. After a reload, `known` is the earlier layout,
+/// whose saved cells have carried over and are skipped. A cell whose scene or asset the game lacks
+/// is left as it is. Returns whether any changed.
 bool apply_saved(const SavedValues& saved, State& state, const Layout* known = nullptr);
 
 /// Adds the names and cells that `saved` lacks. Returns whether that changed it.

@@ -1,4 +1,4 @@
-// SLEEF's `cinz` functions for one number, with the bits that they give at every other width. Only
+// SLEEF's `cinz` functions, which give the same bits at every vector width, for one number. Only
 // for the libraries that link SLEEF.
 //
 // The `purec` form agrees with the vector forms only where SLEEF is built with FULL_FP_ROUNDING, as

@@ -22,7 +22,7 @@ struct StateHeader {
     std::uint64_t random;     ///< See next_random.
     std::uint64_t scene_tick; ///< The tick on which the scene began.
     std::uint32_t scene;
-    std::uint32_t entering; ///< 1 + the scene that the next tick enters, or 0.
+    std::uint32_t entering; ///< 1 + the scene that the next tick enters, or 0 for no change.
     // What the script reads, set when a tick begins.
     float dt;
     float tick_value;
@@ -40,8 +40,10 @@ inline constexpr Slot first_slot = 8;
 /// Holes close once more than one slot in this many is a hole.
 inline constexpr std::uint32_t hole_share = 16;
 
-/// A slot's status is this, or the epoch in which its item was removed, or 0. So an item's fields
-/// may be used exactly if `status >= epoch`, and the top bit says whether it is alive.
+/// A removed item's fields stay usable until the end of the tick. To tell that with one comparison,
+/// each pool has an epoch that grows with every tick, and a slot's status is this while its item
+/// is alive, the epoch in which it was removed afterwards, and 0 if it has none. So the fields may
+/// be used exactly if `status >= epoch`, and the top bit says whether the item is alive.
 inline constexpr std::uint32_t alive_status = 0xffffffff;
 
 struct PoolHeader {
@@ -52,7 +54,8 @@ struct PoolHeader {
 };
 
 /// A spawn, or a write to a watched field, sets byte `slot >> touched_shift` of the pool's touched
-/// bytes to 0xff. Each cache owns one bit of those bytes, and clears it when it has caught up.
+/// bytes to 0xff. These are dirty flags, one byte for each block of 256 slots. Each cache owns the
+/// bit that Watcher gives it, and clears it when it has caught up with that block.
 inline constexpr std::uint32_t touched_shift = 8;
 enum class Watcher : std::uint8_t {
     traces = 1,

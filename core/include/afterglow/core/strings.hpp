@@ -17,7 +17,7 @@
 
 namespace afterglow {
 
-/// Of those that a run holds at once, with the ones that it has dropped since the last collection.
+/// These limits count the strings that a run holds, and those dropped since the last collection.
 inline constexpr std::uint32_t max_strings = 8'000'000;
 inline constexpr std::size_t max_string_memory = std::size_t{256} << 20;
 
@@ -47,8 +47,8 @@ public:
         std::uint32_t hash = 0;
     };
 
-    /// `literals` are by number, and an empty one leaves its number unused. A collection looks
-    /// through `state_cells` cells, so it comes the more seldom the more there are.
+    /// `literals` are by number, and an empty one leaves its number unused. A collection must look
+    /// through `state_cells` cells, so a larger state collects less often.
     Strings(std::span<const std::string> literals, std::size_t state_cells);
 
     /// The string that `value` is. Nothing for a number, and so nothing for 0 either.

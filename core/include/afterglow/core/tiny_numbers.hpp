@@ -37,6 +37,7 @@ inline constexpr float least_number = std::numeric_limits<float>::min();
 
 void flush_tiny(std::span<float> values);
 
+/// The rule for a result that has been worked out in a double.
 [[gnu::always_inline]] inline float round_to_number(double exact) {
     // Halfway between least_number and the 24-bit number below it. The tie goes up.
     constexpr double least_kept = 0x1.ffffffp-127;
@@ -45,7 +46,7 @@ void flush_tiny(std::span<float> values);
     return static_cast<float>(exact);
 }
 
-// A tiny sum is exact, so it needs no second rounding.
+// The four operations under the rule. A tiny sum is exact, so it needs no second rounding.
 [[gnu::always_inline]] inline float ruled_sum(float a, float b) {
     const float sum = a + b;
     if (may_be_tiny(sum)) [[unlikely]]

@@ -30,7 +30,7 @@ bool in_range(const Point<Axes>& point) {
     return in_range(point[0]) && in_range(point[1]) && in_range(point[Axes - 1]);
 }
 
-/// Includes its faces. Empty unless told.
+/// A point on its surface is inside. By default it is empty, and adding to it gives what was added.
 template <int Axes>
 struct Box {
     Point<Axes> low{infinity};

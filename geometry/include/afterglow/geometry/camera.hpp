@@ -12,7 +12,7 @@ inline constexpr float max_range = 100'000;
 
 /// Right-handed: looking along -z with y up, x is to the right.
 struct Camera {
-    /// Any settings give a sound camera.
+    /// Any settings give a usable camera, NaN included.
     explicit Camera(const Settings& settings);
 
     glm::vec3 eye;

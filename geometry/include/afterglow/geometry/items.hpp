@@ -28,7 +28,7 @@ public:
 
     bool present() const { return slot_mask_ != 0; }
     float operator[](Slot slot) const { return *from(slot); }
-    /// The values of four slots.
+    /// Where the values from `slot` on are, for reading four at once.
     const float* from(Slot slot) const { return values_ + (slot & slot_mask_); }
 
 private:
@@ -36,7 +36,8 @@ private:
     static constexpr std::array<float, 4> ones{1, 1, 1, 1};
 
     const float* values_;
-    Slot slot_mask_ = 0;
+    Slot slot_mask_ =
+        0; ///< 0 for a missing field, so that every slot reads the same with no branch.
 };
 
 /// A view of one pool in one state.

@@ -29,11 +29,12 @@ struct Hit {
     std::uint32_t box_b = 0;
 };
 
-/// Is told the number of hits, and then each of them, some at a time.
+/// `expect` is called with the number of hits, and then `take` with one batch of them after
+/// another.
 struct HitReceiver {
     std::function<void(std::size_t count)> expect;
     std::function<void(std::span<const Hit>)> take;
-    bool wants_details = true; ///< Else a hit may have only its items.
+    bool wants_details = true; ///< If false, a hit may have only `a` and `b` filled in.
 };
 
 struct Neighbour {
