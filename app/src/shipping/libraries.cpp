@@ -28,9 +28,9 @@ bool is_c_library(std::string_view name) {
 /// Drivers bring these along and load them into the game's process, where an older copy of ours
 /// would break them.
 bool comes_with_drivers(std::string_view name) {
-    return begins_with_any(name,
-                           {"libstdc++.", "libgcc_s.", "libX", "libxcb", "libwayland", "libffi.",
-                            "libz.", "libGL", "libEGL.", "libOpenGL.", "libvulkan.", "libasound."});
+    return begins_with_any(name, {"libstdc++.", "libgcc_s.", "libX", "libxcb", "libwayland",
+                                  "libffi.", "libz.", "libzstd.", "libGL", "libEGL.", "libOpenGL.",
+                                  "libvulkan.", "libasound."});
 }
 
 /// A symbol version such as `GLIBC_2.34`.
