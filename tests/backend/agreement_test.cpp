@@ -1,5 +1,6 @@
 // Random programs must do exactly the same unoptimized, interpreted, as scalar code and as wide
 // code.
+#include "afterglow/vm/inspect.hpp"
 #include "backend/random_program.hpp"
 #include "backend/runs.hpp"
 #include "support/catch.hpp"

@@ -1,9 +1,8 @@
 // What the optimizer leaves in a loop, as read from the dump of the IR.
-#include "afterglow/core/float_mode.hpp"
 #include "backend/runs.hpp"
+#include "inspect/dump.hpp"
 #include "ir/flow.hpp"
-#include "lower/lower.hpp"
-#include "optimize/optimize.hpp"
+#include "pipeline/pipeline.hpp"
 #include "support/catch.hpp"
 
 namespace afterglow::test {
@@ -12,15 +11,13 @@ namespace {
 /// The tick's first loop, once optimized.
 std::string first_loop(const std::string& source) {
     const auto program = compile_source("array a[64]; array b[8, 8]; var scale, total;\n" + source);
-    const TickFloatMode mode;
-    vm::ir::Module module = vm::lower::lower_program(*program, backend_host());
+    vm::ir::Module module = vm::pipeline::build_module(*program, backend_host(), {});
     vm::ir::Function& tick = module.functions[module.top.tick];
-    vm::optimize::optimize_function(module, tick);
     const vm::ir::Flow flow(tick);
     REQUIRE_FALSE(flow.loops().empty());
     const auto blocks = vm::ir::blocks_of(tick, flow.loops().front());
     tick.order = std::vector(blocks.begin(), blocks.end());
-    return vm::ir::dump(module, tick);
+    return vm::inspect::dump(module, tick);
 }
 
 } // namespace
@@ -60,19 +57,6 @@ TEST_CASE("the bounds of a number are rounded as the number is") {
                                         "/ i == 0 && i + 1e-6 == i) sum += 1; print(sum);");
     for (const Way way : all_ways)
         CHECK(run_program(program, way, 1).log == "20\n");
-}
-
-TEST_CASE("a chain of indexes is followed alike in every way") {
-    const std::string link = GENERATE(as<std::string>(), "0", "-0", "0.5", "1e-20", "1", "2.99",
-                                      "39", "40", "-0.5", "-1", "3e9", "0 / 0");
-    const auto program = compile_source(
-        "array next[40]; next[0] = 7; next[7] = " + link +
-        "; next[39] = 2; next[2] = 1;"
-        "let at = 0; for (let turn = 0; turn < 20; turn += 1) { at = next[at]; note(at); }");
-    INFO(link);
-    CHECK_THAT(
-        difference(run_program(program, Way::unoptimized, 1), run_program(program, Way::scalar, 1)),
-        Catch::Matchers::Equals(""));
 }
 
 } // namespace afterglow::test

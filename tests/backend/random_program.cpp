@@ -19,7 +19,8 @@ using Patterns = std::initializer_list<Pattern>;
 // $e expression, $t test, $c cell, $i index, $k constant, $w whole number, $a array, $n counter,
 // $l local, $m item, $s statements, $f call. $N, $L and $M declare a counter, a local and an item,
 // which last to the end of the pattern, and $0 to $2 repeat the names declared last. $y is a turn
-// that is independent of the others, $I a loop in it, and $P a statement in that.
+// that is independent of the others, $I a loop in it, and $P a statement in that. $v is an
+// expression and $V a statement that cannot leave their loop or call out.
 const Patterns whole_numbers = {{4, "0"}, {5, "1"}, {3, "2"},  {2, "3"},    {1, "5"},
                                 {1, "7"}, {1, "8"}, {1, "12"}, {1, "(-1)"}, {1, "(-3)"}};
 const Patterns constants = {{40, "$w"},     {6, "0.5"},  {4, "0.1"},      {3, "(-2.75)"},
@@ -160,6 +161,11 @@ const Patterns loops = {
 // Turns that are independent of one another, and mostly hold a loop. They end by storing their
 // result.
 const Patterns independent_turns = {
+    {8, "{ let $N = $C; let $L = $E; for (let $N = 0; $0 < $b; $0 += 1) {\n$V$V} c[$2] = $1; }"},
+    {3, "{ let $L = $C; if ($v < $v) for ($M in p) { $1 += $0.x;\n$V} c[$n] = $1; }"},
+    {2, "{ let $L = 1; for (let $N = 0; $0 < $b; $0 += 1) { if ($v > $v) $m.v += $v;\n$V} }"},
+    {7, "{ let $N = $C; let $L = 0; for (let $N = 19; $0 > 0; $0 -= 1) { if ($v < $v) wide[$2, $0] "
+        "= wide[$2, $0 - 1] + $v;\n$V} }"},
     {2, "{ let $M = spawn(p); $0.x = sin($n); $0.y = $e;\n$z }"},
     {2, "g1 = (g1 * $k + $w) % $k; c[$n] = sin(g1) + cos($e);\n"},
     {1, "$l += 0.1; c[$n] = sin($l) + cos($l);\n$z"},
@@ -186,6 +192,15 @@ const Patterns inner_statements = {{8, "$l += $e;\n"},
                                    {2, "$m.y += $e;\n"},
                                    {1, "$z\n"},
                                    {2, "$I"}};
+const Patterns plain_leaves = {{3, "$n"}, {3, "$l"}, {2, "$k"}, {2, "a[abs($n) % 32]"}, {1, "g2"}};
+const Patterns plain_expressions = {
+    {5, "$n"},       {3, "$l"},      {3, "($v + $v)"},          {2, "($v * $v)"},
+    {1, "($v % 7)"}, {1, "sin($v)"}, {1, "($v < $v ? $v : $k)"}};
+const Patterns plain_statements = {{5, "$l += $v;\n"},
+                                   {2, "$l = $v;\n"},
+                                   {3, "if ($v < $v) {\n$V$V}\n"},
+                                   {1, "if ($n % 3 == 0) {\n$V} else {\n$V}\n"},
+                                   {1, "if ($v > $v) continue;\n"}};
 const Patterns bounds = {{5, "19"}, {4, "32"},      {2, "39"},   {1, "8"},
                          {1, "48"}, {2, "g0 + 20"}, {1, "20.5"}, {1, "g2"}};
 
@@ -335,6 +350,10 @@ private:
             return nested(nesting_, 3, tests, {{1, "$x < $x"}});
         case 'u':
             return choose(rare_functions);
+        case 'v':
+            return nested(nesting_, 2, plain_expressions, plain_leaves);
+        case 'V':
+            return nested(depth_, 3, plain_statements, {{1, "$l += $v;\n"}});
         case 'w':
             return choose(whole_numbers);
         case 'x':

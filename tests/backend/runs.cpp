@@ -1,6 +1,7 @@
 #include "backend/runs.hpp"
 
 #include "afterglow/vm/compiler.hpp"
+#include "afterglow/vm/inspect.hpp"
 
 #include <fmt/core.h>
 
@@ -88,6 +89,7 @@ std::shared_ptr<const vm::Program> compile_source(const std::string& source) {
     auto program = vm::compile(files, "game.glow", backend_host(), diagnostics);
     if (!program)
         throw Error(describe(diagnostics));
+    vm::verify_passes(*program, backend_host());
     return program;
 }
 

@@ -17,7 +17,7 @@ inline constexpr std::array all_ways = {Way::unoptimized, Way::interpreted, Way:
 /// `with_square(pool, value)`.
 const vm::Host& backend_host();
 
-/// Throws an Error with the diagnostics if `source` has errors.
+/// Throws an Error with the diagnostics if `source` has errors. Verifies the IR after every pass.
 std::shared_ptr<const vm::Program> compile_source(const std::string& source);
 
 struct Run {

@@ -1,4 +1,5 @@
 // Which loops run wide, what is said of those that do not, and that wide maths gives the same bits.
+#include "afterglow/vm/inspect.hpp"
 #include "backend/runs.hpp"
 #include "support/catch.hpp"
 
@@ -31,18 +32,16 @@ TEST_CASE("independent turns run wide") {
     const std::string loop = GENERATE(
         as<std::string>(),
         "for (s in p) { s.y += sin(half(s.x)); if (s.y > 0.3) { remove(s); total += 1; } }",
-        "for (s in p) { if (s.x < 0.5) continue; total += s.x; }",
-        "for (s in p) s.y = a[s.x * 100];", "for (s in p) total = max(total, s.x);",
+        "for (s in p) { if (s.x < 0.5) continue; total += 2; }", "for (s in p) s.y = a[s.x * 100];",
+        "for (s in p) total = max(total, s.x);",
         "for (s in p) { s.x += random(); s.y = random(-1, 1); }",
-        "for (s in p) if (s.x < 0.5) { remove(s); total += random(); }",
+        "for (s in p) if (s.x < 0.5) { remove(s); s.y += random(); }",
         "for (let i = 0; i < 99; i += 3) { a[i + 1] = sin(a[i]); a[i + 2] += cos(a[i]); }",
-        "for (let y = 19; y >= 0; y -= 1) grid[3, y] = sqrt(a[y]) + sin(y);",
+        "for (let y = 0; y <= 19; y += 1) grid[3, y] = sqrt(a[y]) + sin(y);",
         "for (s in p) b[s.x * 100] = sin(s.x);",
         "for (let i = 0; i < 99; i += 1) { total += 0.1; a[i] = sin(total); b[i] = cos(total); }",
         "for (let i = 0; i < 100; i += 1) b[i] = a[(i + 99) % 100] + a[min(i + 1, 99)];",
         "for (let i = 0; i < 99; i += 1) a[i] = a[i + 1];",
-        "for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];",
-        "for (let i = 0; i < 40; i += 1) a[i + shift * 25] = a[(i + 1) % 40];",
         "for (let i = shift; i <= shift * 20; i += 1) b[i] = i > 5 ? a[i - 6] : 0;");
     INFO(loop);
     CHECK(note_on(loop) == "this loop runs eight wide");
@@ -59,9 +58,7 @@ TEST_CASE("short inner loops are unrolled, so that the one around them runs wide
 TEST_CASE("an inner loop runs for eight turns of the outer one at once") {
     const std::string loop = GENERATE(
         as<std::string>(), "for (s in p) for (t in p) if (abs(s.x - t.x) < 0.1) s.y += t.x;",
-        "for (s in p) for (let i = 0; i < s.x * 50; i += 1) s.y = s.y * 0.5 + 1;",
-        "for (s in p) { let n = 0; for (let i = 0; i < 99; i += 1) { n = n * 0.9 + a[i]; if (n > "
-        "s.x * 200) break; } s.y = n; }",
+        "for (s in p) for (let i = 0; i < shift * 25; i += 1) s.y = s.y * 0.5 + 1;",
         "for (let x = 0; x < 20; x += 1) for (let y = 1; y < 20; y += 1) grid[x, y] += grid[x, y - "
         "1] + a[x];");
     INFO(loop);
@@ -69,14 +66,34 @@ TEST_CASE("an inner loop runs for eight turns of the outer one at once") {
     CHECK(note_on(loop, 1) == "this loop runs eight wide");
 }
 
-TEST_CASE("a group that has written down its columns is undone if a turn faults") {
+TEST_CASE("a loop is not wide around one that its lanes would leave on different turns") {
+    const std::string loop =
+        GENERATE(as<std::string>(),
+                 "for (s in p) for (let i = 0; i < s.x * 50; i += 1) s.y = s.y * 0.5 + 1;",
+                 "for (s in p) for (let i = 0; i < 99; i += 1) { s.y += a[i]; if (s.y > s.x * 200) "
+                 "break; }");
+    CHECK(note_on(loop, 1) == "this loop is not wide: it holds another loop");
+}
+
+TEST_CASE("a loop that writes down columns stops at the same cell when the budget runs out") {
+    const auto program = compile_source(R"(array grid[40, 30];
+for (let x = 0; x < 37; x += 1) for (let y = 0; y < 30; y += 1) grid[x, y] += x;)");
+    CHECK(vm::explain_loops(*program, backend_host())[0].message == "this loop runs eight wide");
+    const std::int64_t budget = GENERATE(range(100, 4000, 131));
+    const Run expected = run_program(program, Way::unoptimized, 1, budget);
+    CHECK(expected.faults == 1);
+    CHECK_THAT(difference(expected, run_program(program, Way::wide, 1, budget)),
+               Catch::Matchers::Equals(""));
+}
+
+TEST_CASE("a loop that writes down columns is not wide if a turn may fault") {
     const auto program = compile_source(R"(array grid[16, 30]; array rows[16];
 rows[5] = 9;
 for (let x = 0; x < 16; x += 1) for (let y = 0; y < 30; y += 1) grid[x, y] += 1 + rows[rows[x] + y / 2];)");
     const Run expected = run_program(program, Way::unoptimized, 1);
     CHECK(expected.faults == 1);
     CHECK_THAT(vm::explain_loops(*program, backend_host())[0].message,
-               ContainsSubstring("runs eight wide"));
+               ContainsSubstring("not wide"));
     CHECK_THAT(difference(expected, run_program(program, Way::wide, 1)),
                Catch::Matchers::Equals(""));
 }
@@ -102,13 +119,20 @@ TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
         {"for (s in p) if (s.x > 0.9) spawn(p).y = 1;", "except around a turn that spawns"},
         {"clear(p); for (let i = 0; i < 101; i += 1) spawn(p).x = sin(i);",
          "wide, except around a turn that spawns into a full pool"},
+        {"for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];", "not wide: it counts down"},
+        {"for (s in p) total += s.x;", "not wide: it needs `total` from the turn before"},
+        {"for (s in p) if (s.x > 0.9) total += s.x;", "except around a turn that needs `total`"},
+        {"for (s in p) if (s.x > 0.9) total = s.x;",
+         "except around a turn that writes cells of `total`"},
+        {"for (let i = 0; i < 40; i += 1) a[i + 50] = a[(i + 1) % 40];",
+         "not wide: it writes cells of `a` that other turns use"},
         {"for (s in p) note(s.x);", "not wide: it calls `note`"},
         {"for (s in p) total = total * 0.5 + s.x;",
          "not wide: it needs `total` from the turn before"},
         {"for (s in p) b[s.x * 100] += 1;",
          "not wide: it writes cells of `b` that are not in a row"},
         {"for (let i = 1; i < 99; i += 1) a[i] += a[i - 1];",
-         "not wide: it needs `a` from the turn before"},
+         "not wide: it writes cells of `a` that other turns use"},
         {"for (let i = 2; i < 99; i += 1) a[i] += a[i - 2];",
          "not wide: it writes cells of `a` that other turns use"},
         {"for (let i = 0; i < 99; i += 2) a[i] = 1;",

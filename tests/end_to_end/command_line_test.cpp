@@ -86,6 +86,21 @@ TEST_CASE("a new game runs, and nothing is overwritten") {
     CHECK(outcome.errors.empty());
 }
 
+TEST_CASE("check --ir lists the optimized functions, with their names and lines") {
+    const ScratchFolder folder;
+    folder.write("game.glow", R"(array cells[64];
+fn sum(n) { return n < 1 ? 0 : cells[n] + sum(n - 1); }
+for (let i = 0; i < 64; i += 1) cells[i] = random() + i % 7;
+print(sum(9));)");
+    const Outcome outcome = run_afterglow({"check", folder.path(), "--ir"});
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.output,
+               ContainsSubstring("function #1 sum(number") && ContainsSubstring("call #1 sum") &&
+                   ContainsSubstring("; loop at " + (folder / "game.glow").string() + ":3") &&
+                   ContainsSubstring("number8 = ") && ContainsSubstring("store cells"));
+    CHECK_THAT(outcome.output, !ContainsSubstring("random") && !ContainsSubstring("modulo"));
+}
+
 TEST_CASE("a replay follows its recording, and reports the first tick at which it does not") {
     const ScratchFolder folder;
     const std::string script = "var x; x += down(LEFT) + random(); if (tick == 70) print(x);";

@@ -1,3 +1,4 @@
+#include "afterglow/vm/inspect.hpp"
 #include "running.hpp"
 
 #include "afterglow/vm/reference.hpp"
@@ -23,6 +24,7 @@ TEST_CASE("each script does what its comments say, on each backend and from its 
         const std::string stored = vm::encode(*compiled.program, test_host());
         const auto decoded = vm::decode(stored, test_host());
         CHECK(vm::encode(*decoded, test_host()) == stored);
+        CHECK_NOTHROW(vm::verify_passes(*compiled.program, test_host()));
         const Run from_stored = run_program(decoded, expected.ticks);
         for (const vm::Backend backend : backends()) {
             Run run = run_program(compiled.program, expected.ticks, {.backend = backend});

@@ -3,6 +3,7 @@
 #include "afterglow/audio/describe_file.hpp"
 #include "afterglow/core/terminal.hpp"
 #include "afterglow/player/bindings/host.hpp"
+#include "afterglow/vm/inspect.hpp"
 
 #include <fmt/core.h>
 
@@ -60,9 +61,11 @@ int check_path(const std::filesystem::path& path, const CheckOptions& options) {
     if (options.loops)
         for (const Diagnostic& note : vm::explain_loops(*game->program, player::engine_host()))
             fmt::print("{}", describe(note));
+    if (options.ir)
+        fmt::print("{}", vm::list_ir(*game->program, player::engine_host()));
     if (options.bytecode)
         fmt::print("{}", vm::list_bytecode(*game->program, player::engine_host()));
-    else
+    if (!options.ir && !options.bytecode)
         notify(fmt::format("no errors in {}", path.string()));
     return 0;
 }

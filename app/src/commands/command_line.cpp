@@ -38,6 +38,7 @@ void add_commands(CLI::App& program, Arguments& given) {
         "check", "Report every error in a game, or describe a sound or mesh file");
     add_path(check, "PATH", game_help + "; or a sound or mesh file");
     check.add_flag("--bytecode", given.check.bytecode, "List the bytecode, and its size");
+    check.add_flag("--ir", given.check.ir, "List the optimized IR, from which native code is made");
     check.add_flag("--loops", given.check.loops,
                    "Say which loops run eight wide, and why others do not");
     check.callback([&] { given.status = check_path(given.path, given.check); });

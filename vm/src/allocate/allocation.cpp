@@ -100,7 +100,7 @@ private:
 
     /// A phi shares its home with each input that it can, so that no move is needed.
     void join_phis(const std::vector<float>& frequencies) {
-        constexpr std::size_t max_stretches = 200;
+        constexpr std::size_t max_intervals = 200;
         struct Edge {
             float frequency;
             Value phi;
@@ -119,7 +119,7 @@ private:
         for (const Edge& edge : edges) {
             Lifetime& kept = lifetimes_.of[leader(edge.phi)];
             Lifetime& joined = lifetimes_.of[leader(edge.input)];
-            if (!joined.empty() && kept.size() + joined.size() <= max_stretches &&
+            if (!joined.empty() && kept.size() + joined.size() <= max_intervals &&
                 !overlap(kept, joined)) {
                 kept.insert(kept.end(), joined.begin(), joined.end());
                 tidy(kept);
@@ -146,8 +146,7 @@ private:
                 weights_[leader(value)] += frequencies[block];
                 for (const Value input : instruction.inputs())
                     weights_[leader(input)] += frequencies[block];
-                if (opcode == Opcode::call || opcode == Opcode::serve || opcode == Opcode::ask ||
-                    opcode == Opcode::maths)
+                if (ir::calls_out(opcode) || opcode == Opcode::maths)
                     calls_.add(value, lifetimes_.positions[value], frequencies[block]);
                 if (opcode == Opcode::call &&
                     module_.functions[instruction.immediate].component == function_.component)

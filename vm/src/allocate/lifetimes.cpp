@@ -20,7 +20,7 @@ struct Use {
 };
 
 template <typename Visit>
-void for_each_use(const ir::Function& function, const std::vector<Stretch>& blocks,
+void for_each_use(const ir::Function& function, const std::vector<Interval>& blocks,
                   const std::vector<std::uint32_t>& positions, Visit visit) {
     for (const BlockId block : function.order) {
         for (const Value user : function.blocks[block].code) {
@@ -51,9 +51,9 @@ bool overlap(const Lifetime& a, const Lifetime& b) {
 }
 
 void tidy(Lifetime& lifetime) {
-    std::ranges::sort(lifetime, {}, &Stretch::from);
+    std::ranges::sort(lifetime, {}, &Interval::from);
     std::size_t kept = 0;
-    for (const Stretch next : lifetime)
+    for (const Interval next : lifetime)
         if (kept > 0 && next.from <= lifetime[kept - 1].to)
             lifetime[kept - 1].to = std::max(lifetime[kept - 1].to, next.to);
         else
@@ -64,7 +64,7 @@ void tidy(Lifetime& lifetime) {
 Lifetimes find_lifetimes(const ir::Function& function) {
     Lifetimes result{std::vector<std::uint32_t>(function.values.size()),
                      std::vector<Lifetime>(function.values.size())};
-    std::vector<Stretch> blocks(function.blocks.size());
+    std::vector<Interval> blocks(function.blocks.size());
     std::uint32_t end = 0;
     for (const BlockId block : function.order) {
         blocks[block].from = end;
@@ -83,7 +83,7 @@ Lifetimes find_lifetimes(const ir::Function& function) {
 
     std::vector<Value> live_in(function.blocks.size(), ir::none);
     std::vector<Use> waiting;
-    Lifetime stretches;
+    Lifetime intervals;
     for (const BlockId home : function.order) {
         for (const Value value : function.blocks[home].code) {
             const ir::Instruction& definition = function[value];
@@ -92,27 +92,27 @@ Lifetimes find_lifetimes(const ir::Function& function) {
             const bool is_given =
                 definition.opcode == ir::Opcode::phi || definition.opcode == ir::Opcode::parameter;
             const std::uint32_t born = is_given ? blocks[home].from : result.positions[value] + 1;
-            stretches.assign(1, {born, born + 1});
+            intervals.assign(1, {born, born + 1});
             waiting.assign(uses.begin() + starts[value], uses.begin() + starts[value + 1]);
             for (std::size_t traced = 0; !waiting.empty();) {
                 const Use use = waiting.back();
                 waiting.pop_back();
                 if (use.block == home) {
-                    stretches[0].to = std::max(stretches[0].to, use.until);
+                    intervals[0].to = std::max(intervals[0].to, use.until);
                     continue;
                 }
-                stretches.push_back({blocks[use.block].from, use.until});
+                intervals.push_back({blocks[use.block].from, use.until});
                 if (std::exchange(live_in[use.block], value) == value)
                     continue;
                 if (++traced > max_traced_blocks) {
-                    stretches.assign(1, {born, end});
+                    intervals.assign(1, {born, end});
                     break;
                 }
                 for (const BlockId predecessor : function.blocks[use.block].predecessors)
                     waiting.push_back({predecessor, blocks[predecessor].to});
             }
-            tidy(stretches);
-            result.of[value] = stretches;
+            tidy(intervals);
+            result.of[value] = intervals;
         }
     }
     return result;

@@ -6,16 +6,16 @@
 namespace afterglow::vm::allocate {
 
 /// The n-th instruction reads at position 2n and writes at 2n + 1. `to` is not included.
-struct Stretch {
+struct Interval {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
 };
 
-/// In order, and apart.
-using Lifetime = std::vector<Stretch>;
+/// Its intervals are in order, and do not overlap.
+using Lifetime = std::vector<Interval>;
 
 bool overlap(const Lifetime& a, const Lifetime& b);
-/// Sorts the stretches, and joins those that meet.
+/// Sorts the intervals, and joins those that meet.
 void tidy(Lifetime& lifetime);
 
 struct Lifetimes {

@@ -6,7 +6,7 @@
 
 namespace afterglow::vm::interpreter {
 
-/// The module must have no wide loops. `runtime` must outlive the result.
+/// The module must have been built for no Target. `runtime` must outlive the result.
 std::unique_ptr<runtime::Executable> translate(const ir::Module& module, runtime::Runtime& runtime);
 
 /// Runs the function that begins at `first_step`. Returns false if it stopped the tick.

@@ -38,7 +38,7 @@ namespace afterglow::vm::interpreter {
     X(modulo_integers, U % V)                                                                      \
     X(min_integers, std::min(I, J))                                                                \
     X(max_integers, std::max(I, J))                                                                \
-    X(confine, std::min(U, V))                                                                     \
+    X(min_unsigned, std::min(U, V))                                                                \
     X(bit_and, (U) & (V))                                                                          \
     X(bit_or, U | V)                                                                               \
     X(bit_xor, U ^ V)                                                                              \

@@ -31,7 +31,7 @@ Action plain_action(Opcode opcode, bool integers) {
 #define AFTERGLOW_SAME(name)                                                                       \
     case Opcode::name:                                                                             \
         return Action::name;
-        AFTERGLOW_SAME(confine)
+        AFTERGLOW_SAME(min_unsigned)
         AFTERGLOW_SAME(negate)
         AFTERGLOW_SAME(abs)
         AFTERGLOW_SAME(sqrt)
@@ -169,8 +169,7 @@ private:
         default:
             step.action = plain_action(instruction.opcode, ir::is_integer(instruction.type));
         }
-        const bool may_fail = instruction.site != ir::none && instruction.opcode != Opcode::store;
-        step.f = may_fail ? exit_of(instruction) : 0;
+        step.f = ir::may_fault(instruction.opcode) ? exit_of(instruction) : 0;
         step.handler = (!inputs.empty() && inputs[0] == latest_ ? latest_b : 0) |
                        (inputs.size() > 1 && inputs[1] == latest_ ? latest_c : 0);
         if (step.handler == latest_c && ir::commutes(instruction.opcode)) {

@@ -39,10 +39,6 @@ std::int32_t work_of(const Instruction& instruction) {
 Builder::Builder(Function& function, std::vector<BlockId>& order)
     : function_(function), order_(order) {}
 
-BlockId Builder::add_block() {
-    return function_.add_block();
-}
-
 void Builder::begin(BlockId block) {
     block_ = block;
     if (!std::exchange(function_.blocks[block].begun, true))
@@ -66,6 +62,10 @@ Value Builder::emit(Opcode opcode, Value a, Value b) {
     return emit(opcode, function_[a].type, {a, b});
 }
 
+Value Builder::by_constant(Opcode opcode, Value a, std::uint32_t bits) {
+    return emit(opcode, a, function_.constant(function_[a].type, bits));
+}
+
 Value Builder::select(Condition condition, Value a, Value b, Value if_true, Value if_false) {
     return emit({.opcode = Opcode::select,
                  .type = function_[if_true].type,
@@ -79,6 +79,24 @@ Value Builder::get(std::uint32_t local) {
 
 void Builder::set(std::uint32_t local, Value value) {
     emit(Opcode::set_local, Type::nothing, {value}, local);
+}
+
+std::uint32_t Builder::add_local(Value initial) {
+    const std::uint32_t local = function_.add_local(function_[initial].type);
+    set(local, initial);
+    return local;
+}
+
+Value Builder::phi(BlockId join, std::vector<Value> operands) {
+    const Type type = function_[operands.front()].type;
+    const Value value = function_.add({.opcode = Opcode::phi,
+                                       .type = type,
+                                       .immediate = none,
+                                       .block = join,
+                                       .operands = std::move(operands)});
+    std::vector<Value>& code = function_.blocks[join].code;
+    code.insert(code.begin(), value);
+    return value;
 }
 
 void Builder::jump(Label& label) {
@@ -104,7 +122,7 @@ void Builder::branch_at_run_time(Condition condition, Value a, Value b, Label& i
 void Builder::end_with_branch(Instruction test, Label& if_true, Label& if_false) {
     emit(std::move(test));
     for (const bool outcome : {true, false}) {
-        const BlockId edge = add_block();
+        const BlockId edge = function_.add_block();
         function_.link(block_, edge);
         function_.blocks[edge].work = work();
         (outcome ? if_true : if_false).push_back(edge);
@@ -121,8 +139,12 @@ void Builder::require(Condition condition, Value a, Value b, Label& otherwise) {
 void Builder::require_at_run_time(Condition condition, Value a, Value b, Label& otherwise) {
     Label onward;
     branch_at_run_time(condition, a, b, onward, otherwise);
-    function_.blocks[otherwise.back()].rare = true;
     place(onward);
+}
+
+void Builder::expect(Condition condition, Value a, Value b, Label& otherwise) {
+    require_at_run_time(condition, a, b, otherwise);
+    function_.blocks[otherwise.back()].rare = true;
 }
 
 BlockId Builder::detach() {
@@ -139,7 +161,7 @@ void Builder::place(Label& label) {
     jump(label);
     if (label.empty())
         return;
-    // Very many ways meet by stages, since finding an edge takes time in proportion to its block's.
+    // Finding an edge means searching its block's predecessors, so very many are joined in stages.
     constexpr std::ptrdiff_t max_ways_in = 64;
     if (std::ssize(label) > max_ways_in) {
         const Label ways = std::exchange(label, {});
@@ -154,7 +176,7 @@ void Builder::place(Label& label) {
     for (const BlockId block : label)
         begin(block);
     if (label.size() > 1 || label.front() != order_.back()) {
-        const BlockId join = add_block();
+        const BlockId join = function_.add_block();
         for (const BlockId block : label)
             end_with_jump(block, join);
         begin(join);
@@ -163,7 +185,7 @@ void Builder::place(Label& label) {
 }
 
 BlockId Builder::begin_loop() {
-    const BlockId header = add_block();
+    const BlockId header = function_.add_block();
     function_.blocks[header].repeats = true;
     end_with_jump(block_, header);
     begin(header);

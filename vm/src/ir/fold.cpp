@@ -89,7 +89,7 @@ std::optional<std::uint32_t> constant_integer(Opcode opcode, std::uint32_t a, st
         return std::min(signed_a, signed_b);
     case Opcode::max:
         return std::max(signed_a, signed_b);
-    case Opcode::confine:
+    case Opcode::min_unsigned:
         return std::min(a, b);
     case Opcode::bit_and:
         return a & b;
@@ -101,6 +101,14 @@ std::optional<std::uint32_t> constant_integer(Opcode opcode, std::uint32_t a, st
         return std::popcount(a);
     case Opcode::shift_right:
         return signed_a >> b;
+    case Opcode::shift_right_unsigned:
+        return a >> b;
+    case Opcode::shift_left:
+        return a << b;
+    case Opcode::multiply_high:
+        return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+    case Opcode::to_bits:
+        return a;
     case Opcode::to_integer:
         return bytecode::truncate_to_integer(std::bit_cast<float>(a));
     case Opcode::to_index:
@@ -213,13 +221,13 @@ FoldedCondition fold_condition(const Function& function, Instruction& instructio
     if (a.is_constant() && b.is_constant())
         return {.known = holds_for(instruction.condition, a, b)};
     if (is_integer(a.type) && instruction.condition < Condition::below) {
-        // An integer that is compared with its sign has not wrapped.
+        // Signed comparisons are only ever of sums too small to wrap, so x + 1 < x + 2 holds.
         const Offset left = split_offset(function, operands[0]);
         const Offset right = split_offset(function, operands[1]);
         if (left.base == right.base)
             return {.known = holds(instruction.condition, left.offset, right.offset)};
     }
-    // A test of the result of a test is one test.
+    // `(x < y ? 1 : 0) != 0` is `x < y`.
     if (instruction.opcode != Opcode::check && a.opcode == Opcode::select && b.is_constant() &&
         function[a.operands[2]].is_constant() && function[a.operands[3]].is_constant()) {
         const bool if_true = holds_for(instruction.condition, function[a.operands[2]], b);

@@ -21,9 +21,6 @@ inline constexpr std::int32_t lanes = 8;
 /// Every whole number up to this size is a float.
 inline constexpr std::int32_t max_whole = 1 << 24;
 
-/// The most that one group of a wide loop can `undo`.
-inline constexpr std::int32_t max_remembered_rows = 8192;
-
 enum class Type : std::uint8_t { nothing, number, integer, wide_number, wide_integer };
 
 constexpr bool is_wide(Type type) {
@@ -43,11 +40,14 @@ struct Instruction {
     Opcode opcode = Opcode::constant;
     Type type = Type::nothing;
     Condition condition = Condition::equal;
-    /// How many operands, at the end, are there only to be shown if it faults. See Site.
+    /// How many of the operands, at the end, are witnesses: values that the instruction does not
+    /// compute with, but that its fault's message shows. See Site.
     std::uint8_t witnesses = 0;
     std::uint32_t immediate = 0;
-    /// If it may fault, its Site. For a store: the local that holds the same as the cell, if any.
+    /// Its place in Module::sites if it may fault, and otherwise `none`.
     std::uint32_t site = none;
+    /// For a store to a cell that `promote_cells` keeps in a local, that local.
+    std::uint32_t promoted_to = none;
     BlockId block = none;
     std::vector<Value> operands;
 
@@ -56,7 +56,7 @@ struct Instruction {
     bool is_constant() const { return opcode == Opcode::constant; }
     float number() const { return std::bit_cast<float>(immediate); }
     std::int32_t integer() const { return static_cast<std::int32_t>(immediate); }
-    /// Of a constant of either type.
+    /// The value of a constant of either type.
     double value() const { return is_integer(type) ? static_cast<double>(integer()) : number(); }
 };
 
@@ -81,7 +81,8 @@ struct Block {
     std::optional<PoolLoop> pool; ///< For the header of a loop over one.
 };
 
-/// Regions of the state, by their number modulo the size. Those that share a bit may be confused.
+/// A set of regions, in which region n has bit n % 256. Regions that share a bit count as one,
+/// which can only make a pass more careful.
 using RegionSet = std::bitset<256>;
 
 /// What get_local and set_local name.
@@ -101,13 +102,13 @@ struct Function {
     Type result = Type::number;
     std::uint32_t source = 0;       ///< Its bytecode::Function.
     std::uint32_t component = none; ///< Shared by functions that can call one another.
-    RegionSet writes;               ///< With all that it calls.
+    RegionSet writes;               ///< What it, or anything that it calls, may write.
     std::unordered_map<std::uint64_t, Value> constants;
 
     Instruction& operator[](Value value) { return values[value]; }
     const Instruction& operator[](Value value) const { return values[value]; }
 
-    /// These leave references to instructions, or to blocks, dangling.
+    /// Adding an instruction or a block leaves references to the others dangling.
     Value add(Instruction instruction);
     Value append(BlockId block, Instruction instruction);
     /// Adds it just before the jump or branch that ends `block`.

@@ -1,4 +1,4 @@
-// A whole program in the IR, which the interpreter and the native code generator share.
+// A whole program in the IR, which every back end reads.
 #pragma once
 
 #include "ir/function.hpp"
@@ -18,21 +18,23 @@ struct Region {
     std::int32_t highest = INT32_MAX;
 };
 
-enum class Hazard : std::uint8_t {
+enum class Fault : std::uint8_t {
     call,    ///< What is called faults, or ends the tick.
-    element, ///< Of array `subject`. Witnesses the index.
-    grid,    ///< Of array `subject`. Witnesses x and y.
-    field,   ///< Field `detail` of pool `subject`. Witnesses the item.
-    depth,
-    budget,
+    element, ///< An index is outside the array `subject`. The index is a witness.
+    grid,    ///< Likewise for two indexes, which both are.
+    field,   ///< Field `detail` is used of an item that pool `subject` lacks, which is a witness.
+    depth,   ///< The recursion is too deep.
+    budget,  ///< The tick has spent its budget.
 };
 
 inline constexpr std::uint32_t max_shown_arguments = 6;
 
-/// Where an instruction may fault. The instruction's witnesses are those of its Hazard, then the
-/// first arguments of `function`, then those of each function that this was inlined into.
+/// Where an instruction may fault, and how. Inlining leaves no frames to walk, so the instruction
+/// carries the call stack's values as witnesses. Those of its Fault come first, then the arguments
+/// of `function`, then those of each function that this was inlined into. If `get(i)` is inlined
+/// into `step(n)`, the check of `a[i + 1]` in it has the witnesses i + 1, i and n.
 struct Site {
-    Hazard hazard = Hazard::call;
+    Fault fault = Fault::call;
     Place place = 0;
     std::uint32_t function = 0;  ///< The bytecode::Function.
     std::uint32_t caller = none; ///< The site of the call that was inlined.
@@ -84,6 +86,7 @@ struct Module {
     std::vector<Request> requests;
     std::vector<RegionSet> request_writes; ///< For each request.
     std::vector<Place> unrolled_loops;
+    std::uint32_t generator = 0; ///< The region that holds the state of `random`, low half first.
     Entry top;
     std::vector<Entry> scenes;
 
@@ -91,6 +94,8 @@ struct Module {
     void add_writes(const Instruction& instruction, RegionSet& writes) const {
         if (instruction.opcode == Opcode::store || instruction.opcode == Opcode::scatter)
             writes.set(instruction.immediate % writes.size());
+        else if (instruction.opcode == Opcode::random)
+            writes.set(generator % writes.size());
         else if (instruction.opcode == Opcode::call)
             writes |= functions[instruction.immediate].writes;
         else if (instruction.opcode == Opcode::serve)
@@ -101,8 +106,5 @@ struct Module {
         return !regions[region].steady && writes[region % writes.size()];
     }
 };
-
-/// The function as text, for people.
-std::string dump(const Module& module, const Function& function);
 
 } // namespace afterglow::vm::ir

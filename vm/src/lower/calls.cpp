@@ -20,7 +20,7 @@ Value FunctionLowering::call(const Expression& expression, std::optional<Outcome
         constexpr std::size_t locals_in_a_level = 256;
         const auto levels = static_cast<std::int32_t>(1 + callee.locals.size() / locals_in_a_level);
         depth = builder_.emit(Opcode::add, depth, function_.integer(levels));
-        emit_at({.hazard = ir::Hazard::depth, .place = expression.place},
+        emit_at({.fault = ir::Fault::depth, .place = expression.place},
                 {.opcode = Opcode::check,
                  .condition = Condition::less_equal,
                  .operands = {depth, function_.integer(max_call_depth)}});

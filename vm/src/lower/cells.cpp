@@ -18,7 +18,7 @@ FunctionLowering::Cell FunctionLowering::cell(const Expression& expression) {
     const auto checked = [&](Value coordinate, std::uint32_t size) {
         const Value index = builder_.emit(Opcode::to_index, Type::integer, {coordinate});
         if (!function_[index].is_constant() || function_[index].immediate >= size)
-            emit_at({.hazard = is_grid ? ir::Hazard::grid : ir::Hazard::element,
+            emit_at({.fault = is_grid ? ir::Fault::grid : ir::Fault::element,
                      .place = expression.place,
                      .subject = expression.index},
                     {.opcode = Opcode::check,
@@ -57,7 +57,7 @@ Value FunctionLowering::stored_item(Value number, bytecode::Type type) {
         return number;
     const Value slot = builder_.emit(Opcode::to_integer, Type::integer, {number});
     const std::uint32_t last = program_.layout.pools[type.pool()].slots - 1;
-    return builder_.emit(Opcode::confine, slot, function_.constant(Type::integer, last));
+    return builder_.emit(Opcode::min_unsigned, slot, function_.constant(Type::integer, last));
 }
 
 Value FunctionLowering::local(std::uint32_t index) {

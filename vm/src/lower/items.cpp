@@ -10,7 +10,7 @@ void FunctionLowering::check_item(Value item, const Expression& field) {
     const std::uint32_t pool = field.operands[0].type.pool();
     const PoolRegions& regions = program_.regions.pools[pool];
     emit_at(
-        {.hazard = ir::Hazard::field, .place = field.place, .subject = pool, .detail = field.index},
+        {.fault = ir::Fault::field, .place = field.place, .subject = pool, .detail = field.index},
         {.opcode = Opcode::check,
          .condition = Condition::below_equal,
          .operands = {load({regions.epoch}), load({regions.status, item})}},

@@ -10,6 +10,7 @@ ProgramLowering::ProgramLowering(const Program& program, const Host& host_table)
       regions(add_regions(layout, module.regions)) {
     constexpr std::int64_t free_growth = 12'000;
     growth_left_ = free_growth;
+    module.generator = regions.generator;
     for (const FunctionFacts& function : facts)
         growth_left_ += function.size / 2;
 }
@@ -68,9 +69,11 @@ ir::RegionSet ProgramLowering::writes_of(const ir::Request& request) const {
     if (request.service == ir::Service::clear ||
         (is_call && host.functions[request.index].effect == Effect::writes))
         return writes.set();
-    if (is_call || request.service == ir::Service::open_rows)
+    if (is_call || request.service == ir::Service::open_rows) {
+        writes.set(regions.generator % writes.size());
         for (std::size_t cell = 0; cell < host.cells.size(); ++cell)
             writes.set(cell % writes.size());
+    }
     return writes;
 }
 

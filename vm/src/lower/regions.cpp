@@ -25,7 +25,11 @@ Regions add_regions(const Layout& layout, std::vector<ir::Region>& regions) {
         .tick = add_clock("tick", offsetof(StateHeader, tick_value), ir::Type::number),
         .time = add_clock("time", offsetof(StateHeader, time), ir::Type::number),
         .scene_time = add_clock("scene_time", offsetof(StateHeader, scene_time), ir::Type::number),
-        .scene = add_clock("scene", offsetof(StateHeader, scene_value), ir::Type::number)};
+        .scene = add_clock("scene", offsetof(StateHeader, scene_value), ir::Type::number),
+        .generator = add({.name = "generator",
+                          .cell = cell_at(offsetof(StateHeader, random)),
+                          .size = 2,
+                          .type = ir::Type::integer})};
 
     for (const Pool& pool : layout.pools) {
         const auto add_counter = [&](std::string name, std::size_t byte) {

@@ -24,6 +24,7 @@ struct Regions {
     std::uint32_t time = 0;
     std::uint32_t scene_time = 0;
     std::uint32_t scene = 0;
+    std::uint32_t generator = 0;
     std::vector<PoolRegions> pools;
 };
 

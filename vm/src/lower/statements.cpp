@@ -7,7 +7,7 @@ namespace afterglow::vm::lower {
 
 void FunctionLowering::block(const bytecode::Block& statements) {
     // Work is paid for at the end of a turn or a call, by its longest path. Paying sooner for a
-    // long stretch keeps a branch that is seldom taken from being charged to every turn.
+    // long run of statements keeps a branch that is seldom taken from being charged to every turn.
     constexpr std::int32_t max_unpaid_work = 400;
     for (const Statement& next : statements) {
         if (!builder_.reachable())
@@ -140,7 +140,7 @@ void FunctionLowering::drop_rows(std::size_t from_target) {
 void FunctionLowering::pay(Place place, std::int32_t rate) {
     const std::int32_t work = builder_.work() - outer_work_;
     if (work > 0) {
-        emit_at({.hazard = ir::Hazard::budget, .place = place},
+        emit_at({.fault = ir::Fault::budget, .place = place},
                 {.opcode = Opcode::spend, .immediate = static_cast<std::uint32_t>(work * rate)});
         builder_.add_work(-work);
     }

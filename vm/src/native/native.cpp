@@ -1,6 +1,6 @@
 #include "native/native.hpp"
 
-#include "native/emitter.hpp"
+#include "native/instructions.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -37,7 +37,6 @@ public:
                                 .module = module,
                                 .runtime = runtime,
                                 .routines = emit_routines(assembler, runtime),
-                                .has_fma = wide_supported(),
                                 .has_wide_code =
                                     std::ranges::any_of(module.functions, has_wide_code)};
         emission.functions.resize(module.functions.size());
@@ -46,7 +45,7 @@ public:
             assembler.align(asmjit::AlignMode::kCode, 16);
             assembler.bind(emission.functions[index]);
             entries_.push_back(assembler.offset());
-            FunctionEmitter(emission, module.functions[index]).run();
+            emit_function(emission, module.functions[index]);
         }
         if (!errors.first.empty())
             throw std::logic_error("cannot assemble native code: " + errors.first);

@@ -7,9 +7,10 @@ namespace afterglow::vm::native {
 
 /// Scalar code needs AVX.
 bool supported();
-/// Wide loops need AVX2 and FMA.
+/// Wide loops and `subtract_product` need AVX2 and FMA.
 bool wide_supported();
 
+/// The module must have been built for a Target that this processor supports.
 /// `runtime` must outlive the result. Throws an Error if the system forbids generated code.
 std::unique_ptr<runtime::Executable> generate(const ir::Module& module, runtime::Runtime& runtime);
 

@@ -3,8 +3,7 @@
 // Native code leaves the rule for tiny numbers to the processor's flush-to-zero mode. Built-ins run
 // with that mode off, as they do under the interpreter. The maths functions give the same in both.
 #include "afterglow/core/float_mode.hpp"
-#include "bytecode/evaluate.hpp"
-#include "native/emitter.hpp"
+#include "native/function_code.hpp"
 
 namespace afterglow::vm::native {
 namespace {
@@ -68,35 +67,6 @@ void emit_unwind(x86::Assembler& out, Runtime& runtime) {
     out.ret();
 }
 
-/// It is seldom needed, so it keeps every register and its callers need save none.
-void emit_modulo(x86::Assembler& out) {
-    constexpr std::int32_t vector_bytes = 32;
-    constexpr std::int32_t frame_bytes = register_count * vector_bytes;
-    static_assert(general_registers.size() % 2 == 1, "the pushes must align the stack");
-    const auto saved = [](std::uint32_t index) {
-        return x86::ptr(x86::rsp, static_cast<std::int32_t>(index) * vector_bytes);
-    };
-    for (const std::uint32_t index : general_registers)
-        out.push(x86::gpq(index));
-    out.sub(x86::rsp, frame_bytes);
-    for (const std::uint32_t index : vector_registers)
-        out.vmovups(saved(index), x86::ymm(index));
-    out.lea(x86::rdi, workspace_cell(runtime::arguments_cell));
-    out.mov(x86::esi, x86::ecx);
-    call_function(
-        out, +[](runtime::Cell* cells, std::uint32_t count) {
-            for (std::uint32_t lane = 0; lane < count; ++lane)
-                cells[lane].number =
-                    bytecode::modulo(cells[lane].number, cells[lane + ir::lanes].number);
-        });
-    for (const std::uint32_t index : vector_registers)
-        out.vmovups(x86::ymm(index), saved(index));
-    out.add(x86::rsp, frame_bytes);
-    for (std::size_t index = general_registers.size(); index-- > 0;)
-        out.pop(x86::gpq(general_registers[index]));
-    out.ret();
-}
-
 void emit_enter(x86::Assembler& out, const Modes& modes) {
     // The last only aligns the stack.
     const std::array<x86::Gp, 7> kept = {x86::rbx, x86::rbp, x86::r12, x86::r13,
@@ -134,8 +104,6 @@ Routines emit_routines(x86::Assembler& assembler, Runtime& runtime) {
     emit_serve(assembler, runtime, modes);
     routines.unwind = begin();
     emit_unwind(assembler, runtime);
-    routines.modulo = begin();
-    emit_modulo(assembler);
     routines.enter = begin();
     emit_enter(assembler, modes);
     return routines;

@@ -1,6 +1,7 @@
 #include "native/wide_maths.hpp"
 
 #include "afterglow/core/float_mode.hpp"
+#include "bytecode/evaluate.hpp"
 #include "bytecode/noise.hpp"
 #include "bytecode/transcendentals.hpp"
 
@@ -38,6 +39,13 @@ template <bytecode::Op Operation, auto Function>
     const __m256 sizes = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), angles);
     const __m256 huge = _mm256_cmp_ps(sizes, _mm256_set1_ps(bytecode::huge_angle), _CMP_GE_OQ);
     return _mm256_movemask_ps(huge) == 0 ? Function(angles) : of_huge_angles<Function>(angles);
+}
+
+[[gnu::target("avx2")]] __m256 wide_modulo(__m256 a, __m256 b) {
+    __m256 result{};
+    for (int lane = 0; lane < 8; ++lane)
+        result[lane] = bytecode::modulo(a[lane], b[lane]);
+    return result;
 }
 
 [[gnu::target("avx2")]] __m256 wide_noise2(__m256 x, __m256 y) {
@@ -88,6 +96,8 @@ std::uintptr_t wide_maths_function(bytecode::Op op) {
 #undef AFTERGLOW_CASE
     case bytecode::Op::pow:
         return reinterpret_cast<std::uintptr_t>(&wide_pow);
+    case bytecode::Op::modulo:
+        return reinterpret_cast<std::uintptr_t>(&wide_modulo);
     case bytecode::Op::noise2:
         return reinterpret_cast<std::uintptr_t>(&wide_noise2);
     default:

@@ -131,7 +131,7 @@ bool try_to_flatten(Function& function, BlockId head) {
 
 } // namespace
 
-void flatten_branches(Function& function) {
+void flatten_branches(const Module&, Function& function) {
     const Flow flow(function);
     for (const BlockId block : function.order) {
         while (absorb_successor(function, flow, block)) {

@@ -102,7 +102,7 @@ private:
         case Opcode::to_integer:
             narrow_conversion(value, changed);
             break;
-        case Opcode::confine:
+        case Opcode::min_unsigned:
             if (ranges_[original.operands[0]].within(0, ranges_[original.operands[1]].low))
                 replace(value, original.operands[0]);
             break;
@@ -278,7 +278,7 @@ private:
         const Value raised = by_constant(Opcode::add, twin(number), bias);
         if (a.high + bias >= 2 * divisor)
             return by_constant(Opcode::modulo, raised, divisor);
-        return emit(Opcode::confine, Type::integer,
+        return emit(Opcode::min_unsigned, Type::integer,
                     {raised, by_constant(Opcode::subtract, raised, divisor)});
     }
 

@@ -41,9 +41,8 @@ void hoist_invariants(const Module& module, Function& function) {
                 return false;
             const BlockId preheader = flow.loops()[loop].preheader;
             if (function[value].opcode == Opcode::load) {
-                const Value index =
-                    confined_index(module.regions[function[value].immediate], function, preheader,
-                                   function[value].operands[0]);
+                const Value index = clamped_index(module.regions[function[value].immediate],
+                                                  function, preheader, function[value].operands[0]);
                 function[value].operands[0] = index;
             }
             function[value].block = preheader;
@@ -54,13 +53,11 @@ void hoist_invariants(const Module& module, Function& function) {
     }
 }
 
-void hold_constants(Function& function) {
+void hold_constants(const Module&, Function& function) {
     const Flow flow(function);
     const auto is_arithmetic = [](const Instruction& user) {
         return (behaviour(user.opcode) == Behaviour::pure || user.opcode == Opcode::branch) &&
-               user.opcode != Opcode::maths && user.opcode != Opcode::ask &&
-               user.opcode != Opcode::modulo && user.opcode != Opcode::shift_right &&
-               user.opcode != Opcode::shift_down && user.opcode != Opcode::shift_up;
+               user.opcode != Opcode::maths && user.opcode != Opcode::ask && !is_shift(user.opcode);
     };
     for (std::uint32_t index = 0; index < flow.loops().size(); ++index) {
         if (!flow.is_innermost(index))

@@ -24,14 +24,14 @@ std::vector<ir::RegionSet> writes_of_loops(const ir::Module& module, const ir::F
     return writes;
 }
 
-ir::Value confined_index(const ir::Region& region, ir::Function& function, ir::BlockId block,
-                         ir::Value index) {
-    ir::Instruction confine{
-        .opcode = ir::Opcode::confine,
+ir::Value clamped_index(const ir::Region& region, ir::Function& function, ir::BlockId block,
+                        ir::Value index) {
+    ir::Instruction clamp{
+        .opcode = ir::Opcode::min_unsigned,
         .type = ir::Type::integer,
         .operands = {index, function.constant(ir::Type::integer, region.size - 1)}};
-    const ir::Value known = ir::fold(function, confine);
-    return known != ir::none ? known : function.insert_last(block, std::move(confine));
+    const ir::Value known = ir::fold(function, clamp);
+    return known != ir::none ? known : function.insert_last(block, std::move(clamp));
 }
 
 } // namespace afterglow::vm::optimize

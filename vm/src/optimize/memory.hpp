@@ -14,7 +14,7 @@ std::vector<ir::RegionSet> writes_of_loops(const ir::Module& module, const ir::F
                                            const ir::Flow& flow);
 
 /// An index that lies in `region` even where `index` has not been checked, computed in `block`.
-ir::Value confined_index(const ir::Region& region, ir::Function& function, ir::BlockId block,
-                         ir::Value index);
+ir::Value clamped_index(const ir::Region& region, ir::Function& function, ir::BlockId block,
+                        ir::Value index);
 
 } // namespace afterglow::vm::optimize

@@ -1,33 +1,27 @@
-// The optimizer. No pass changes a result, a fault, the order of stores, or what is spent.
+// The optimizer's passes. None changes a result, a fault, the order of stores, or what is spent.
 #pragma once
 
 #include "ir/module.hpp"
 
 namespace afterglow::vm::optimize {
 
-/// Runs the passes below, in a good order.
-void optimize_function(const ir::Module& module, ir::Function& function);
-
-/// Folds constants, and drops what repeats an earlier computation, load, check or branch.
+/// Common subexpression elimination. Folds constants, and drops whatever repeats an earlier
+/// computation, load, check or branch.
 void remove_redundancy(const ir::Module& module, ir::Function& function);
-/// Keeps in a register each cell that a loop both reads and writes. It is still stored each time.
+/// Register promotion. A cell that a loop both reads and writes is read from a phi instead. It is
+/// still stored each time, so the state is right wherever the loop may fault.
 void promote_cells(const ir::Module& module, ir::Function& function);
-/// Moves ahead of a loop what it would compute or load alike on every turn.
+/// Loop-invariant code motion. Moves ahead of a loop what every turn would compute or load alike.
 void hoist_invariants(const ir::Module& module, ir::Function& function);
-/// Copies each loop whose indexes start from unknown numbers, for when those are small and whole.
-void speculate_on_indexes(ir::Function& function);
+/// Loop versioning. Gives a loop whose indexes start from unknown numbers a second copy, which runs
+/// when those turn out to be small and whole.
+void speculate_on_indexes(const ir::Module& module, ir::Function& function);
 /// Computes with integers where floats would be exact, and drops the checks that cannot fail.
 void narrow_to_integers(const ir::Module& module, ir::Function& function);
-/// Hands a turn the number that the turn before it stored, in place of a load of that cell.
-void forward_echoes(const ir::Module& module, ir::Function& function);
-/// Turns branches that only choose between cheap values into selects.
-void flatten_branches(ir::Function& function);
-
-// For native code, after all else.
-
-/// Makes quicker the loops in which each cell that is loaded gives the index of the next.
-void shorten_links(ir::Function& function);
-/// Lets innermost loops keep their float constants in registers.
-void hold_constants(ir::Function& function);
+/// If-conversion. Turns branches that only choose between cheap values into selects.
+void flatten_branches(const ir::Module& module, ir::Function& function);
+/// Lets innermost loops keep their float and wide constants in registers. It comes last, since no
+/// other pass sees through a `hold`.
+void hold_constants(const ir::Module& module, ir::Function& function);
 
 } // namespace afterglow::vm::optimize

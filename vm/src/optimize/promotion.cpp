@@ -37,7 +37,7 @@ std::vector<PromotedCell> cells_to_promote(const Function& function, const Flow&
         for (const Value value : function.blocks[block].code) {
             const Instruction& access = function[value];
             if ((access.opcode != Opcode::load && access.opcode != Opcode::store) ||
-                access.site != none || flow.loop_of(block) != index ||
+                access.promoted_to != none || flow.loop_of(block) != index ||
                 flow.contains(loop, function[access.operands[0]].block))
                 continue;
             auto cell = std::ranges::find_if(
@@ -83,7 +83,7 @@ void promote_in_loop(const Module& module, Function& function, const Loop& loop,
     for (PromotedCell& cell : cells) {
         const Region& region = module.regions[cell.region];
         cell.local = function.add_local(region.type, region.name);
-        cell.safe_index = confined_index(region, function, loop.preheader, cell.index);
+        cell.safe_index = clamped_index(region, function, loop.preheader, cell.index);
         const Value jump = function.blocks[loop.preheader].code.back();
         function.blocks[loop.preheader].code.pop_back();
         reload(loop.preheader, cell);
@@ -98,7 +98,7 @@ void promote_in_loop(const Module& module, Function& function, const Loop& loop,
                     if (may_overwrite(module, function, instruction, cell))
                         reload(block, cell);
                 } else if (instruction.opcode == Opcode::store) {
-                    instruction.site = cell.local;
+                    instruction.promoted_to = cell.local;
                     set(block, cell, instruction.operands[1]);
                 } else {
                     instruction = {.opcode = Opcode::get_local,

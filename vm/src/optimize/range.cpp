@@ -125,7 +125,7 @@ Range unrounded_range(const ir::Module& module, const ir::Instruction& instructi
         most.may_be_negative_zero = a.may_be_negative_zero || b.may_be_negative_zero;
         return most;
     }
-    case Opcode::confine:
+    case Opcode::min_unsigned:
         return b.low < 0 ? Range{}
                          : Range::integers(0, a.low < 0 ? b.high : std::min(a.high, b.high));
     case Opcode::negate:

@@ -85,7 +85,7 @@ void guess_ahead_of_loops(Function& function) {
     const std::vector<bool> suspects = find_suspects(function, flow);
     std::vector<Guarded> parts;
     for (const Loop& loop : flow.loops()) {
-        if (!parts.empty() && flow.contains(parts.back().stretch, loop.header))
+        if (!parts.empty() && flow.contains(parts.back().blocks, loop.header))
             continue;
         const auto is_outside = [&](const Instruction& source) {
             return !flow.contains(loop, source.block);
@@ -125,7 +125,9 @@ bool has_moving_limit(const Function& function, const Flow& flow, const Loop& lo
            std::ranges::none_of(test.operands, is_counter);
 }
 
-/// For what a turn takes from a queue or a heap. Leaves alone the blocks from `first_copy` on.
+/// Guesses about a number that each turn loads, as in `let cell = queue[head]`. The rest of the
+/// turn is then what has two versions. The blocks from `first_copy` on are fallbacks, and are left
+/// alone.
 void guess_within_turns(Function& function, BlockId first_copy) {
     const Flow flow(function);
     const std::vector<bool> suspects = find_suspects(function, flow);
@@ -163,18 +165,18 @@ void guess_within_turns(Function& function, BlockId first_copy) {
     }
     function.order = std::move(order);
     const Flow split(function);
-    for (auto& [stretch, guesses] : parts) {
-        stretch.first = stretch.last = split.position(stretch.header);
-        while (function.order[stretch.last + 1] != stretch.latch &&
-               split.dominates(stretch.header, function.order[stretch.last + 1]))
-            ++stretch.last;
+    for (auto& [blocks, guesses] : parts) {
+        blocks.first = blocks.last = split.position(blocks.header);
+        while (function.order[blocks.last + 1] != blocks.latch &&
+               split.dominates(blocks.header, function.order[blocks.last + 1]))
+            ++blocks.last;
     }
     make_versions(function, split, parts);
 }
 
 } // namespace
 
-void speculate_on_indexes(Function& function) {
+void speculate_on_indexes(const Module&, Function& function) {
     const auto first_copy = static_cast<BlockId>(function.blocks.size());
     guess_ahead_of_loops(function);
     guess_within_turns(function, first_copy);

@@ -21,9 +21,9 @@ public:
         std::vector<BlockId> order;
         auto next = function_.order.begin();
         for (const Guarded& part : parts) {
-            order.insert(order.end(), next, function_.order.begin() + part.stretch.first);
-            copy_stretch(part, order);
-            next = function_.order.begin() + part.stretch.last + 1;
+            order.insert(order.end(), next, function_.order.begin() + part.blocks.first);
+            copy_part(part, order);
+            next = function_.order.begin() + part.blocks.last + 1;
         }
         order.insert(order.end(), next, function_.order.end());
         function_.order = std::move(order);
@@ -37,42 +37,41 @@ private:
         function_.blocks[from].successors = {to};
     }
 
-    void copy_stretch(const Guarded& part, std::vector<BlockId>& order) {
+    void copy_part(const Guarded& part, std::vector<BlockId>& order) {
         Builder builder(function_, order);
-        function_.blocks[part.stretch.preheader].code.pop_back();
-        function_.blocks[part.stretch.preheader].successors.clear();
-        builder.begin(part.stretch.preheader);
+        function_.blocks[part.blocks.preheader].code.pop_back();
+        function_.blocks[part.blocks.preheader].successors.clear();
+        builder.begin(part.blocks.preheader);
         Label wrong;
         for (const Value guess : part.guesses) {
-            builder.require_at_run_time(
-                Condition::equal, builder.emit(Opcode::trunc, Type::number, {guess}), guess, wrong);
-            builder.require_at_run_time(Condition::less_equal, guess,
-                                        function_.number(max_guessed_size), wrong);
-            builder.require_at_run_time(Condition::less_equal, function_.number(-max_guessed_size),
-                                        guess, wrong);
+            builder.expect(Condition::equal, builder.emit(Opcode::trunc, Type::number, {guess}),
+                           guess, wrong);
+            builder.expect(Condition::less_equal, guess, function_.number(max_guessed_size), wrong);
+            builder.expect(Condition::less_equal, function_.number(-max_guessed_size), guess,
+                           wrong);
         }
         const BlockId right = builder.detach();
-        end_with_jump(right, part.stretch.header);
-        function_.blocks[part.stretch.header].predecessors[0] = right;
+        end_with_jump(right, part.blocks.header);
+        function_.blocks[part.blocks.header].predecessors[0] = right;
 
-        const std::span<const BlockId> blocks = blocks_of(function_, part.stretch);
+        const std::span<const BlockId> blocks = blocks_of(function_, part.blocks);
         order.insert(order.end(), blocks.begin(), blocks.end());
         builder.place(wrong);
         std::unordered_map<BlockId, BlockId> copies{{right, builder.detach()}};
         for (const BlockId block : blocks) {
             order.push_back(copies[block] = function_.add_block());
-            owners_[block] = owners_[copies[block]] = part.stretch.header;
+            owners_[block] = owners_[copies[block]] = part.blocks.header;
             function_.blocks[copies[block]] = function_.blocks[block];
             for (const Value value : std::exchange(function_.blocks[copies[block]].code, {}))
                 copies_[value] = function_.append(copies[block], function_[value]);
         }
-        end_with_jump(copies[right], copies[part.stretch.header]);
+        end_with_jump(copies[right], copies[part.blocks.header]);
         for (const BlockId block : blocks)
             connect_copy(part, block, copies, order);
     }
 
     Value copy_of(const Guarded& part, Value value) {
-        return flow_.contains(part.stretch, function_[value].block) ? copies_[value] : value;
+        return flow_.contains(part.blocks, function_[value].block) ? copies_[value] : value;
     }
 
     void connect_copy(const Guarded& part, BlockId block,
@@ -85,7 +84,7 @@ private:
             predecessor = copies[predecessor];
         for (std::size_t way = 0; way < function_.blocks[block].successors.size(); ++way) {
             const BlockId to = function_.blocks[block].successors[way];
-            if (flow_.contains(part.stretch, to)) {
+            if (flow_.contains(part.blocks, to)) {
                 function_.blocks[copy].successors[way] = copies[to];
             } else if (function_.blocks[block].successors.size() == 1) {
                 for (const Value phi : function_.phis(to)) {
@@ -111,7 +110,7 @@ private:
         return found == owners_.end() ? none : found->second;
     }
 
-    /// What is used after a stretch now comes from either copy, by way of a local.
+    /// What is used after a part now comes from either copy, by way of a local.
     void merge_results() {
         std::unordered_map<Value, std::uint32_t> locals;
         for (const BlockId block : function_.order) {
@@ -150,8 +149,7 @@ private:
     Function& function_;
     const Flow& flow_;
     std::unordered_map<Value, Value> copies_;
-    std::unordered_map<BlockId, BlockId>
-        owners_; ///< The first block of the stretch that was copied.
+    std::unordered_map<BlockId, BlockId> owners_; ///< For each block of a part, its first one.
 };
 
 } // namespace

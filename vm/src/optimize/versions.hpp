@@ -1,5 +1,5 @@
-// Compiles a stretch of code twice: behind a test that some numbers are small and whole, and as it
-// was.
+// Code versioning. Compiles some blocks twice: once behind a test that certain numbers are small
+// and whole, and once as they were, for when the test fails.
 #pragma once
 
 #include "ir/flow.hpp"
@@ -8,11 +8,12 @@ namespace afterglow::vm::optimize {
 
 struct Guarded {
     /// Blocks in a row that are entered only by the jump from `preheader`. They need not repeat.
-    ir::Loop stretch;
+    ir::Loop blocks;
     std::vector<ir::Value> guesses;
 };
 
-/// The stretches are in order, and apart. The blocks behind the tests keep their numbers.
+/// The parts must be in order, and must not overlap. The blocks behind the tests keep their
+/// numbers.
 void make_versions(ir::Function& function, const ir::Flow& flow, std::span<const Guarded> parts);
 
 } // namespace afterglow::vm::optimize

@@ -24,23 +24,23 @@ std::string index_text(float index) {
     return in_string_range(index) ? "(a string)" : bytecode::number_text(index);
 }
 
-/// Takes the hazard's own witnesses from the front.
-Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
-                        std::span<const float>& witnesses) {
+/// Takes the fault's own witnesses from the front.
+Diagnostic site_fault(const Layout& layout, const ir::Site& site,
+                      std::span<const float>& witnesses) {
     const auto next = [&] {
         const float value = witnesses.front();
         witnesses = witnesses.subspan(1);
         return value;
     };
-    switch (site.hazard) {
-    case ir::Hazard::element: {
+    switch (site.fault) {
+    case ir::Fault::element: {
         const Array& array = layout.arrays[site.subject];
         return {.message = fmt::format("index {} is outside {}, which has {} cell{}",
                                        index_text(next()), quoted_or(array.name, "the array"),
                                        array.size(), array.size() == 1 ? "" : "s"),
                 .hint = fmt::format("its indexes run from 0 to {}", array.size() - 1)};
     }
-    case ir::Hazard::grid: {
+    case ir::Fault::grid: {
         const Array& array = layout.arrays[site.subject];
         const std::string x = index_text(next());
         return {.message = fmt::format("index [{}, {}] is outside {}, which is {} by {}", x,
@@ -49,14 +49,14 @@ Diagnostic hazard_fault(const Layout& layout, const ir::Site& site,
                 .hint = fmt::format("its indexes run from [0, 0] to [{}, {}]", array.width - 1,
                                     array.height - 1)};
     }
-    case ir::Hazard::field: {
+    case ir::Fault::field: {
         const Pool& pool = layout.pools[site.subject];
         const Field& field = pool.fields[site.detail];
         return item_fault(pool, static_cast<Slot>(next()),
                           field.hidden ? "this sequence"
                                        : "field " + quoted_or(field.name, "access"));
     }
-    case ir::Hazard::depth:
+    case ir::Fault::depth:
         return {.message = fmt::format("the recursion is too deep: over {} calls", max_call_depth),
                 .hint = "check that it has a case in which it stops"};
     default:
@@ -111,8 +111,8 @@ Diagnostic item_fault(const Pool& pool, Slot item, std::string_view use) {
 
 void FaultReport::add_site(const Program& program, const std::vector<ir::Site>& sites,
                            std::uint32_t site, std::span<const float> witnesses) {
-    if (sites[site].hazard != ir::Hazard::call)
-        diagnostic_ = hazard_fault(*program.layout, sites[site], witnesses);
+    if (sites[site].fault != ir::Fault::call)
+        diagnostic_ = site_fault(*program.layout, sites[site], witnesses);
     for (; site != ir::none; site = sites[site].caller) {
         const std::uint32_t function = sites[site].function;
         const std::size_t count = std::min<std::size_t>(

@@ -27,7 +27,6 @@ void Runtime::begin_tick(State& state, bool starts) {
     state_ = &state;
     rows_.clear();
     workspace_.exchange().budget = options_.budget * (starts ? start_budget_factor : 1);
-    workspace_.exchange().patience = tick_budget / 8;
     if (options_.begun)
         options_.begun(state);
 }
@@ -146,7 +145,7 @@ void Runtime::warn_of_full_pool(std::uint32_t pool, Place place) {
 
 void Runtime::unwind(std::uint32_t exit) noexcept {
     const Exit& taken = exits_[exit];
-    if (sites_[taken.site].hazard == ir::Hazard::call && !report_.is_raised())
+    if (sites_[taken.site].fault == ir::Fault::call && !report_.is_raised())
         return;
     std::vector<float> values;
     for (const Witness& witness :

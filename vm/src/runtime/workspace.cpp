@@ -32,10 +32,6 @@ std::uint32_t Workspace::constant(std::uint32_t bits, bool wide) {
     return entry->second;
 }
 
-std::uint32_t Workspace::undo_log(std::uint32_t count) {
-    return undo_log_ = undo_log_ != 0 ? undo_log_ : add_cells(count);
-}
-
 void Workspace::need_stack(std::size_t cells) {
     frame_cells_ = std::max(frame_cells_, cells);
 }

@@ -22,12 +22,12 @@ union Cell {
 struct Exchange {
     std::array<Cell, 8> lane_numbers;
     std::array<Cell, 8> spare;
-    /// Of a request, which leaves its result in the first. One more is for the depth of a call.
+    /// The arguments of a request or a call. A request leaves its result in the first, and a call
+    /// may pass its depth after the last.
     std::array<Cell, bytecode::max_operands + 8> arguments;
     std::array<Cell, 32> registers; ///< Where native code puts them for the witnesses of a fault.
     std::int64_t budget;
     const float* rows;
-    std::int32_t patience; ///< See ir::Opcode::patience.
 };
 
 inline constexpr std::uint32_t lane_numbers_cell = offsetof(Exchange, lane_numbers) / sizeof(Cell);
@@ -43,12 +43,10 @@ public:
     /// Returns the first. Eight or more are aligned for a vector.
     std::uint32_t add_cells(std::uint32_t count);
     std::uint32_t constant(std::uint32_t bits, bool wide);
-    /// The first of `count` cells, which all callers share and so must ask for alike.
-    std::uint32_t undo_log(std::uint32_t count);
     /// Makes sure that each call in progress has this many cells of the stack.
     void need_stack(std::size_t cells);
 
-    // Once it has been.
+    // Once all code has been generated.
     Cell* cells() { return groups_.front().cells.data(); }
     Exchange& exchange() { return *reinterpret_cast<Exchange*>(cells()); }
     /// For what calls save. Its pages cost nothing until a recursion reaches them.
@@ -61,7 +59,6 @@ private:
 
     std::vector<Group> groups_;
     std::uint32_t used_ = 0;
-    std::uint32_t undo_log_ = 0;
     std::unordered_map<std::uint64_t, std::uint32_t> constants_;
     std::size_t frame_cells_ = 1;
     std::unique_ptr<Cell[]> stack_;

@@ -1,4 +1,4 @@
-// What one turn of a loop hands to the next: counters, sums, and values that seldom change.
+// What one turn of a loop hands to the next: the kinds of Carried.
 #include "widen/plan.hpp"
 
 #include <algorithm>
@@ -8,15 +8,13 @@
 namespace afterglow::vm::widen {
 namespace {
 
-constexpr std::size_t max_sum_terms = 8;
-constexpr double max_tally_term = 1024;
+constexpr double max_term = 1024;
 constexpr double max_step = 65536;
 
-/// The whole constant that each turn adds to `phi`, or else 0.
-std::int32_t step_of(const Plan& plan, Value phi) {
-    const ir::Function& function = plan.function;
-    const ir::Instruction* next = &function[plan.past_phis(function[phi].operands[1])];
-    // A wide loop stops short of where a counter would stick.
+/// The whole constant by which `sum` exceeds `phi`, or else 0.
+std::int32_t step_of(const ir::Function& function, Value sum, Value phi) {
+    const ir::Instruction* next = &function[sum];
+    // An integer that stands for a float is clamped at 2^24. A wide loop stops short of that.
     if ((next->opcode == Opcode::min || next->opcode == Opcode::max) &&
         function[next->operands[1]].is_constant() &&
         function[next->operands[1]].value() ==
@@ -52,20 +50,22 @@ bool extends_chain(const Plan& plan, Value user, const std::unordered_set<Value>
     }
 }
 
-bool find_sum(Plan& plan, Carried& sum) {
+bool writes_back(const ir::Function& function, Value store, Value phi) {
+    return function[store].promoted_to != none &&
+           function[store].promoted_to == function[phi].immediate;
+}
+
+/// Fills in the chain and the growth, if `sum.phi` is a reduction.
+bool find_reduction(Plan& plan, Carried& sum) {
     const ir::Function& function = plan.function;
     std::unordered_set<Value> chain{sum.phi};
-    std::size_t terms = 0;
-    bool is_tally = true;
+    const auto in_chain = [&](Value input) { return chain.contains(input); };
     for (const BlockId block : plan.order) {
         for (const Value value : function.blocks[block].code) {
             const ir::Instruction& user = function[value];
-            const bool is_mirror = user.opcode == Opcode::store && user.site != none &&
-                                   user.site == function[sum.phi].immediate;
-            const auto in_chain = [&](Value input) { return chain.contains(input); };
-            if (block == plan.loop.header && user.opcode == Opcode::phi)
-                continue;
-            if (is_mirror || std::ranges::none_of(user.inputs(), in_chain))
+            if ((block == plan.loop.header && user.opcode == Opcode::phi) ||
+                writes_back(function, value, sum.phi) ||
+                std::ranges::none_of(user.inputs(), in_chain))
                 continue;
             if (plan.shape(value) == Shape::partial_sum || plan.is_in_inner_loop(block) ||
                 !extends_chain(plan, value, chain))
@@ -73,28 +73,46 @@ bool find_sum(Plan& plan, Carried& sum) {
             if (user.opcode == Opcode::add || user.opcode == Opcode::subtract) {
                 const ir::Instruction& term =
                     function[user.operands[in_chain(user.operands[0]) ? 1 : 0]];
-                const double size = term.is_constant() ? std::abs(term.value()) : 0.5;
-                is_tally = is_tally && size == std::floor(size) && size <= max_tally_term;
-                sum.growth += is_tally ? static_cast<std::int32_t>(size) : 0;
-                ++terms;
+                const double size = std::abs(term.value());
+                if (!term.is_constant() || size != std::floor(size) || size > max_term)
+                    return false;
+                sum.growth += static_cast<std::int32_t>(size);
             }
             chain.insert(value);
             sum.chain.push_back(value);
         }
     }
-    const auto takes_a_partial_sum = [&](Value phi) {
-        return chain.contains(function[phi].operands[1]);
-    };
-    const bool can_keep_order =
-        function[sum.phi].type == Type::number && plan.step > 0 && terms <= max_sum_terms;
-    if (terms == 0 || !takes_a_partial_sum(sum.phi) ||
-        std::ranges::count_if(function.phis(plan.loop.header), takes_a_partial_sum) > 1 ||
-        !(is_tally || can_keep_order))
+    const auto takes_a_partial_sum = [&](Value phi) { return in_chain(function[phi].operands[1]); };
+    if (sum.growth == 0 || !takes_a_partial_sum(sum.phi) ||
+        std::ranges::count_if(function.phis(plan.loop.header), takes_a_partial_sum) > 1)
         return false;
-    sum.kind = is_tally ? Carried::Kind::tally : Carried::Kind::sum;
     for (const Value value : chain)
         plan.shapes[value] = Shape::partial_sum;
     return true;
+}
+
+/// Fills in the chain, if `recurrence.phi` is one.
+bool find_recurrence(const Plan& plan, Carried& recurrence) {
+    constexpr std::size_t max_length = 12;
+    const ir::Function& function = plan.function;
+    std::set<Value> parts;
+    for (std::vector<Value> waiting{function[recurrence.phi].operands[1]}; !waiting.empty();) {
+        const Value value = plan.past_phis(waiting.back());
+        waiting.pop_back();
+        const ir::Instruction& part = function[value];
+        if (value == recurrence.phi || !plan.is_wide(part.block) || !parts.insert(value).second)
+            continue;
+        if (ir::behaviour(part.opcode) != ir::Behaviour::pure || part.opcode == Opcode::maths ||
+            !plan.is_in_every_turn(part.block) || parts.size() > max_length)
+            return false;
+        waiting.insert(waiting.end(), part.operands.begin(), part.operands.end());
+    }
+    recurrence.chain.clear();
+    plan.for_each_value([&](Value value) {
+        if (parts.contains(value))
+            recurrence.chain.push_back(value);
+    });
+    return !parts.empty() && function[recurrence.phi].type == Type::number;
 }
 
 /// The values that an ordinary turn may leave equal to `phi`.
@@ -117,8 +135,8 @@ std::unordered_set<Value> unchanged_forms(const Plan& plan, Value phi) {
     return same;
 }
 
-/// What keeps `phi` from being steady. A block that gives it a new value is left to scalar code.
-std::optional<Obstacle> obstacle_to_staying(const Plan& plan, Value phi) {
+/// What keeps `phi` from being guarded. A block that gives it a new value is left to scalar code.
+std::optional<Obstacle> obstacle_to_guarding(const Plan& plan, Value phi) {
     std::unordered_set<Value> same = unchanged_forms(plan, phi);
     std::vector<Value> waiting{plan.function[phi].operands[1]};
     if (!same.contains(waiting.back()))
@@ -144,31 +162,33 @@ std::optional<Obstacle> obstacle_to_staying(const Plan& plan, Value phi) {
 
 } // namespace
 
-std::optional<Obstacle> find_range(Plan& plan) {
+std::optional<Counting> find_counting(const Plan& plan, const ir::Loop& loop) {
     const ir::Function& function = plan.function;
-    const ir::Flow& flow = plan.flow;
-    const BlockId header = plan.loop.header;
-    const ir::Instruction& test = function.terminator(header);
-    if (test.opcode != Opcode::branch || test.condition > ir::Condition::less_equal ||
-        !flow.contains(plan.loop, function.blocks[header].successors[0]) ||
-        flow.contains(plan.loop, function.blocks[header].successors[1]))
-        return Obstacle{Obstacle::Kind::uncounted};
-    const bool rises = function[test.operands[0]].block == header;
-    plan.counter = test.operands[rises ? 0 : 1];
-    plan.limit = test.operands[rises ? 1 : 0];
-    plan.inclusive = test.condition == ir::Condition::less_equal;
-    const ir::Instruction& counter = function[plan.counter];
-    plan.step =
-        counter.opcode == Opcode::phi && counter.block == header ? step_of(plan, plan.counter) : 0;
-    if ((rises ? plan.step : -plan.step) <= 0 ||
-        flow.contains(plan.loop, function[plan.limit].block))
-        return Obstacle{Obstacle::Kind::uncounted};
+    const ir::Instruction& test = function.terminator(loop.header);
+    const std::vector<BlockId>& ways = function.blocks[loop.header].successors;
+    if (test.opcode != Opcode::branch || test.condition > Condition::less_equal ||
+        !plan.flow.contains(loop, ways[0]) || plan.flow.contains(loop, ways[1]))
+        return std::nullopt;
+    const bool rises = function[test.operands[0]].block == loop.header;
+    Counting range{.counter = test.operands[rises ? 0 : 1],
+                   .limit = test.operands[rises ? 1 : 0],
+                   .inclusive = test.condition == Condition::less_equal};
+    const ir::Instruction& counter = function[range.counter];
+    const ir::Instruction& limit = function[range.limit];
+    if (counter.opcode != Opcode::phi || counter.block != loop.header ||
+        plan.flow.contains(loop, limit.block))
+        return std::nullopt;
+    range.step = step_of(function, counter.operands[1], range.counter);
+    if ((rises ? range.step : -range.step) <= 0)
+        return std::nullopt;
+    // Beyond 2^24 a counter may stick, and the loop never end.
     const ir::Instruction& first = function[counter.operands[0]];
-    if (first.is_constant() && function[plan.limit].is_constant() &&
-        std::abs(function[plan.limit].value() - first.value()) + (plan.inclusive ? 1 : 0) <=
-            (ir::lanes - 1) * std::abs(plan.step))
-        return Obstacle{Obstacle::Kind::too_short};
-    return std::nullopt;
+    if (first.is_constant() && limit.is_constant() && first.value() == std::floor(first.value()) &&
+        std::abs(first.value()) + std::abs(limit.value()) < ir::max_whole - max_step) {
+        const double steps = (limit.value() - first.value()) / range.step;
+        range.turns = std::max(range.inclusive ? std::floor(steps) + 1 : std::ceil(steps), 0.0);
+    }
+    return range;
 }
 
 std::optional<Obstacle> classify_carried(Plan& plan) {
@@ -179,35 +199,27 @@ std::optional<Obstacle> classify_carried(Plan& plan) {
     for (const Value phi : function.phis(plan.loop.header)) {
         if (plan.carried.size() == max_carried)
             return Obstacle{Obstacle::Kind::too_large};
-        Carried& carried =
-            plan.carried.emplace_back(Carried{.phi = phi, .step = step_of(plan, phi)});
-        // One that is only added to is cheaper as a tally than as a counter with a lane for each
-        // turn.
-        if (carried.step == plan.direction() || phi == plan.counter || !find_sum(plan, carried)) {
-            if (carried.step != 0) {
-                carried.kind = Carried::Kind::counter;
-                plan.shapes[phi] =
-                    carried.step == plan.direction() ? Shape::linear : Shape::varying;
-            } else if (find_recurrence(plan, carried)) {
-                carried.kind = Carried::Kind::recurrence;
-                plan.shapes[phi] = Shape::varying;
-            } else if (const auto obstacle = obstacle_to_staying(plan, phi)) {
-                return obstacle;
-            }
+        Carried carried{.phi = phi,
+                        .step = step_of(function, plan.past_phis(function[phi].operands[1]), phi)};
+        // A counter that is not linear needs a lane for each turn, which a reduction does without.
+        if (carried.step != 1 && phi != plan.range.counter && find_reduction(plan, carried)) {
+            carried.kind = Carried::Kind::reduction;
+        } else if (carried.step != 0) {
+            carried.kind = Carried::Kind::counter;
+            plan.shapes[phi] = carried.step == 1 ? Shape::linear : Shape::varying;
+        } else if (find_recurrence(plan, carried)) {
+            carried.kind = Carried::Kind::recurrence;
+            plan.shapes[phi] = Shape::varying;
+        } else if (const auto obstacle = obstacle_to_guarding(plan, phi)) {
+            return obstacle;
         }
         plan.for_each_value([&](Value value) {
-            const ir::Instruction& store = function[value];
-            if (store.opcode == Opcode::store && store.site != none &&
-                store.site == function[phi].immediate)
-                carried.mirror = value;
+            if (writes_back(function, value, phi))
+                carried.write_back = value;
         });
+        plan.carried.push_back(std::move(carried));
     }
     return std::nullopt;
-}
-
-Value term_of(const Plan& plan, Value sum) {
-    const std::vector<Value>& operands = plan.function[sum].operands;
-    return operands[plan.shape(operands[0]) == Shape::partial_sum ? 1 : 0];
 }
 
 } // namespace afterglow::vm::widen

@@ -1,4 +1,5 @@
-// Whether a loop is quicker wide than scalar, and than with a loop inside it wide instead.
+// The cost model, in rough counts of machine instructions. It decides whether a loop is quicker
+// wide than scalar, which of two nested loops to widen, and what is worth jumping over.
 #include "widen/plan.hpp"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ double scalar_cost(const Plan& plan, Value value) {
     case Opcode::jump:
         return 0;
     case Opcode::branch:
-        return branches_alike(plan, instruction.block) ? 1 : 2;
+        return plan.branches_uniformly(instruction.block) ? 1 : 2;
     case Opcode::to_index:
     case Opcode::select:
         return 2;
@@ -33,31 +34,36 @@ double scalar_cost(const Plan& plan, Value value) {
     }
 }
 
+/// What `value` costs for a whole group.
+double wide_cost(const Plan& plan, Value value) {
+    switch (plan.function[value].opcode) {
+    case Opcode::load:
+        return plan.index_shape(value) == Shape::varying ? 30 : 1;
+    case Opcode::store:
+        return plan.index_shape(value) > Shape::linear ? 30 : 2;
+    case Opcode::random:
+        return 45;
+    case Opcode::phi:
+        return 1;
+    default:
+        return scalar_cost(plan, value);
+    }
+}
+
 bool is_known_to_be_short(const Plan& plan) {
-    const ir::Instruction& first = plan.function[plan.function[plan.counter].operands[0]];
-    const ir::Instruction& limit = plan.function[plan.limit];
     if (const auto& pool = plan.function.blocks[plan.loop.header].pool)
         return plan.module.regions[pool->statuses].size <= 4 * inner_turns;
-    return first.is_constant() && limit.is_constant() &&
-           std::abs(limit.value() - first.value()) < 2 * inner_turns;
+    return plan.range.turns && *plan.range.turns < 2 * inner_turns;
 }
 
 double estimate_gain(const Plan& plan) {
-    constexpr double lanes_busy_in_divergent_loop = 0.6;
     double scalar = 0;
     double wide = 1;
     for (const BlockId block : plan.order) {
-        double turns = 1;
-        double busy = 1;
-        for (const auto& [header, inner] : plan.inner_loops) {
-            if (plan.flow.contains(inner.loop, block)) {
-                turns *= inner_turns;
-                busy *= inner.diverges ? lanes_busy_in_divergent_loop : 1;
-            }
-        }
+        const double turns = plan.is_in_inner_loop(block) ? inner_turns : 1;
         for (const Value value : plan.function.blocks[block].code) {
             scalar += turns * plan.blocks.at(block).likelihood * scalar_cost(plan, value);
-            wide += turns * wide_cost(plan, value) / busy;
+            wide += turns * wide_cost(plan, value);
         }
     }
     for (const Carried& carried : plan.carried) {
@@ -70,52 +76,50 @@ double estimate_gain(const Plan& plan) {
     return scalar * ir::lanes / wide;
 }
 
-/// Whether a turn of `inner` that is not rare can abandon the group.
-bool has_detour(const Plan& plan, const InnerLoop& inner) {
-    const auto is_detour = [&](BlockId way) {
-        return !plan.is_wide(way) && !plan.function.blocks[way].rare;
-    };
-    return std::ranges::any_of(ir::blocks_of(plan.function, inner.loop), [&](BlockId block) {
-        return plan.is_wide(block) &&
-               std::ranges::any_of(plan.function.blocks[block].successors, is_detour);
-    });
+/// An inner loop that is short, or that may bail out, gains less than its own estimate.
+bool is_better_alone(const Plan& outer, const Plan& inner) {
+    const bool is_hampered = inner.carries(Carried::Kind::guarded) || is_known_to_be_short(inner);
+    return !inner.obstacle && inner.gain >= outer.gain * (is_hampered ? 2.5 : 0.8);
 }
 
-bool is_better_alone(const Plan& outer, const InnerLoop& inner, const Plan& alone) {
-    if (alone.obstacle)
-        return false;
-    const bool hands_on = std::ranges::any_of(alone.carried, [](const Carried& carried) {
-        return carried.kind == Carried::Kind::sum || carried.kind == Carried::Kind::steady;
-    });
-    const double handicap = hands_on || is_known_to_be_short(alone) ? 2.5 : 0.8;
-    return has_detour(outer, inner) || alone.gain >= outer.gain * handicap;
+/// What the code from `block` on must cost, to make up for a jump that may be hard to predict.
+std::optional<double> least_cost_to_bypass(const Plan& plan, BlockId block) {
+    const std::vector<BlockId>& from = plan.function.blocks[block].predecessors;
+    if (from.size() != 1 || plan.function.blocks[from[0]].successors.size() != 2 ||
+        plan.blocks.at(block).equivalent != none || plan.flow.is_header(from[0]))
+        return std::nullopt;
+    if (plan.branches_uniformly(from[0]))
+        return 2;
+    if (plan.blocks.at(block).likelihood == plan.blocks.at(from[0]).likelihood)
+        return std::nullopt;
+    // Where each of many things is tested against many others, few pairs pass.
+    return plan.is_in_inner_loop(block) ? 10 : 45;
+}
+
+/// The last block that `order[first]` dominates, if those blocks are worth jumping over.
+BlockId end_of_bypass(const Plan& plan, std::size_t first) {
+    const BlockId entry = plan.order[first];
+    const std::optional<double> least = least_cost_to_bypass(plan, entry);
+    const BlockId latch = plan.flow.loops()[plan.flow.loop_of(entry)].latch;
+    BlockId last = none;
+    double cost = 0;
+    for (const BlockId block : std::span(plan.order).subspan(first)) {
+        if (!least || block == latch || !plan.flow.dominates(entry, block))
+            break;
+        for (const Value value : plan.function.blocks[block].code)
+            cost += wide_cost(plan, value);
+        last = block;
+    }
+    return least && cost >= *least ? last : none;
 }
 
 } // namespace
-
-double wide_cost(const Plan& plan, Value value) {
-    const ir::Instruction& instruction = plan.function[value];
-    switch (instruction.opcode) {
-    case Opcode::load:
-    case Opcode::store:
-        return plan.index_shape(value) == Shape::varying ? 30
-               : instruction.opcode == Opcode::store     ? 2
-                                                         : 1;
-    case Opcode::random:
-        return 45;
-    case Opcode::phi:
-        return 1;
-    default:
-        return scalar_cost(plan, value);
-    }
-}
 
 std::optional<Obstacle> weigh_gain(Plan& plan, std::span<const Plan> plans) {
     constexpr double least_gain = 1.5;
     plan.gain = estimate_gain(plan);
     for (const auto& [header, inner] : plan.inner_loops)
-        if (plan.gain < least_gain ||
-            is_better_alone(plan, inner, plans[plan.flow.loop_of(header)]))
+        if (plan.gain < least_gain || is_better_alone(plan, plans[plan.flow.loop_of(header)]))
             return Obstacle{Obstacle::Kind::inner_loop, none, header};
     const auto recurrence =
         std::ranges::find(plan.carried, Carried::Kind::recurrence, &Carried::kind);
@@ -124,10 +128,22 @@ std::optional<Obstacle> weigh_gain(Plan& plan, std::span<const Plan> plans) {
     std::optional<Obstacle> obstacle;
     plan.for_each_value([&](Value value) {
         if (plan.gain < least_gain && plan.function[value].opcode == Opcode::store &&
-            plan.index_shape(value) == Shape::varying)
+            plan.index_shape(value) > Shape::linear)
             obstacle = {Obstacle::Kind::scatter, value, plan.function[value].block};
     });
     return obstacle;
+}
+
+void choose_bypasses(Plan& plan) {
+    // A value needs a phi for each bypass around it, so that deep ones cost too much.
+    constexpr std::size_t max_nesting = 4;
+    std::vector<BlockId> open;
+    for (std::size_t index = 1; index < plan.order.size(); ++index) {
+        const BlockId last = open.size() < max_nesting ? end_of_bypass(plan, index) : none;
+        if (last != none)
+            open.push_back(plan.blocks[plan.order[index]].bypassed_to = last);
+        std::erase(open, plan.order[index]);
+    }
 }
 
 } // namespace afterglow::vm::widen

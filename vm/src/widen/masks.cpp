@@ -27,7 +27,7 @@ LaneTest Masks::compare(Condition condition, Value a, Value b) {
         case Condition::below:
             return !compare(Condition::below_equal, b, a);
         case Condition::below_equal:
-            return compare(Condition::equal, builder_.emit(Opcode::confine, a, b), a);
+            return compare(Condition::equal, builder_.emit(Opcode::min_unsigned, a, b), a);
         default:
             break;
         }
@@ -83,7 +83,7 @@ Value Masks::unite(Value a, Value b) {
         const Origin second = origins_[far];
         if (second.parent == first.parent && second.test == !first.test)
             return first.parent;
-        // As after `if (x) … else if (y)`, where the second need not rule out the first.
+        // After `if (x) … else if (y)` the two masks are x and (!x & y), and their union is x | y.
         const auto above = origins_.find(second.parent);
         if (second.parent == first.parent ||
             (above != origins_.end() && above->second.parent == first.parent &&
@@ -126,8 +126,8 @@ Value Masks::bits(Value mask) {
                : builder_.emit(Opcode::lane_bits, Type::integer, {mask});
 }
 
-void Masks::leave_if_any(Value mask, ir::Label& label) {
-    builder_.require_at_run_time(Condition::equal, bits(mask), function_.integer(0), label);
+Value Masks::count(Value mask) {
+    return builder_.emit(Opcode::count_bits, Type::integer, {bits(mask)});
 }
 
 } // namespace afterglow::vm::widen

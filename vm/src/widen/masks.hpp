@@ -22,17 +22,20 @@ public:
     ir::Value nothing() const { return nothing_; }
     /// `a` and `b` are wide.
     LaneTest compare(ir::Condition condition, ir::Value a, ir::Value b);
+    /// The lanes of `mask` in which the test holds.
     ir::Value narrow(ir::Value mask, LaneTest test);
+    /// The lanes that are in either mask. `a` may be `none`, which has no lanes.
     ir::Value unite(ir::Value a, ir::Value b);
     ir::Value blend(LaneTest test, ir::Value if_true, ir::Value if_false);
     /// A test that agrees with `mask` in the lanes of `where`, and may be cheaper.
     LaneTest test_within(ir::Value mask, ir::Value where) const;
+    /// An integer with a bit for each lane.
     ir::Value bits(ir::Value mask);
-    /// Goes to `label` if any lane is in `mask`.
-    void leave_if_any(ir::Value mask, ir::Label& label);
+    /// How many lanes are active.
+    ir::Value count(ir::Value mask);
 
 private:
-    /// What `narrow` made a mask of.
+    /// A mask is the lanes of `parent` in which `test` holds.
     struct Origin {
         ir::Value parent = ir::none;
         LaneTest test;

@@ -1,165 +1,169 @@
+#include "widen/memory.hpp"
+
 #include "afterglow/core/state.hpp"
-#include "widen/group.hpp"
 
 #include <utility>
 
 namespace afterglow::vm::widen {
 
-using ir::Condition;
+Memory::Memory(Group& group)
+    : group_(group), plan_(group.plan), builder_(group.builder), masks_(group.masks),
+      known_(group.known) {}
 
-void GroupEmitter::check(const ir::Instruction& instruction) {
-    const Value a = instruction.operands[0];
-    const Value b = instruction.operands[1];
-    // Where nearly every turn comes, it costs little to abandon a group for lanes that did not.
-    const bool is_usual =
-        plan_.blocks.at(block_).is_usual() && !plan_.is_in_inner_loop(block_) && start_.end == none;
-    const bool is_certain =
-        mask_ == masks_.all() || (shape(a) == Shape::uniform && known_.occupied.contains(mask_));
+// A row is inside its region if its first cell is, with room for seven more. That also tests lanes
+// which are masked off, so it is used only where those are rare.
+void Memory::check(Value value) {
+    const ir::Instruction instruction = plan_.function[value];
+    const Value index = instruction.operands[0];
+    const ir::Instruction limit = plan_.function[instruction.operands[1]];
+    const Shape shape = plan_.shape(index);
+    const bool is_usual = plan_.blocks.at(group_.block).is_usual() &&
+                          !plan_.is_in_inner_loop(group_.block) && group_.start.end == none;
+    const bool is_certain = group_.mask == masks_.all() ||
+                            (shape == Shape::uniform && known_.occupied.contains(group_.mask));
     if ((is_usual || is_certain) && instruction.condition == Condition::below &&
-        function_[b].is_constant() && shape(a) <= Shape::linear) {
-        const std::uint32_t size = function_[b].immediate;
-        const std::uint32_t reach = shape(a) == Shape::linear ? ir::lanes - 1 : 0;
-        require(Condition::below, first(a),
-                function_.constant(Type::integer, size - std::min(size, reach)));
-        known_.proven.try_emplace(a, size);
-        return;
+        limit.is_constant() && shape <= Shape::linear) {
+        const std::int32_t reach = shape == Shape::linear ? ir::lanes - 1 : 0;
+        group_.require(Condition::below, group_.first(index),
+                       builder_.integer(std::max(limit.integer() - reach, 0)));
+        known_.proven.try_emplace(index, limit.immediate);
+    } else {
+        group_.bail_out_if_any(masks_.narrow(group_.mask, !group_.test(instruction)));
     }
-    masks_.leave_if_any(masks_.narrow(mask_, !test(instruction)), abandon_);
 }
 
-ir::Instruction GroupEmitter::resolved(Value access) const {
-    ir::Instruction copy = function_[access];
-    copy.operands[0] = plan_.index_of(access);
-    return copy;
+Cells Memory::cells_of(Value access) const {
+    return {plan_.function[access].immediate, plan_.index_of(access)};
 }
 
-Value GroupEmitter::start_of(const ir::Instruction& access) {
-    const Value index = access.operands[0];
-    const Shape own = shape(index);
-    const std::uint32_t size = plan_.module.regions[access.immediate].size;
-    if (own == Shape::near_linear)
-        return rows_of(index).whole;
-    // Each lane that runs has had its index checked, or needs no check.
-    if (mask_ == masks_.all() || (own == Shape::uniform && known_.occupied.contains(mask_))) {
+// Each active lane has had its index checked, or needs no check. If the first lane may be masked
+// off, its index could be anything, and is clamped to where a row still overlaps the region.
+Value Memory::safe_start(Cells cells) {
+    const auto [region, index] = cells;
+    const Shape shape = plan_.shape(index);
+    const std::uint32_t size = plan_.module.regions[region].size;
+    const Value start = group_.first(index);
+    if (group_.mask == masks_.all() ||
+        (shape == Shape::uniform && known_.occupied.contains(group_.mask))) {
         known_.proven.try_emplace(index, size);
-        return first(index);
+        return start;
     }
     const auto proof = known_.proven.find(index);
-    if ((proof != known_.proven.end() && proof->second <= size) ||
-        (mask_ == group_mask_ && plan_.step > 0))
-        return first(index);
-    const Value reach = integer(own == Shape::linear ? ir::lanes - 1 : 0);
-    const Value last =
-        builder_.emit(Opcode::add, function_.constant(Type::integer, size - 1), reach);
-    const Value confined =
-        builder_.emit(Opcode::confine, builder_.emit(Opcode::add, first(index), reach), last);
-    return builder_.emit(Opcode::subtract, confined, reach);
+    if ((proof != known_.proven.end() && proof->second <= size) || group_.mask == group_.running)
+        return start;
+    const std::uint32_t reach = shape == Shape::linear ? ir::lanes - 1 : 0;
+    const Value last = builder_.by_constant(
+        Opcode::min_unsigned, builder_.by_constant(Opcode::add, start, reach), size - 1 + reach);
+    return builder_.by_constant(Opcode::subtract, last, reach);
 }
 
-void GroupEmitter::load(Value value) {
-    const ir::Instruction access = resolved(value);
-    const Cells cells{access.immediate, access.operands[0]};
-    const Shape own = shape(cells.second);
-    const Type type = ir::widened(access.type);
-    const Value start = starts_[value] = own > Shape::linear ? none : start_of(access);
-    if (own == Shape::uniform) {
-        known_.firsts[value] = builder_.emit(Opcode::load, access.type, {start}, cells.first);
-        known_.lanes[value] = builder_.emit(Opcode::load_spread, type, {start}, cells.first);
+// A uniform term is added afterwards, so that the rows above and below share the work.
+Memory::TwoRows Memory::rows_of(Value index) {
+    const ir::Instruction sum = plan_.function[index];
+    for (std::size_t side = 0; side < 2 && sum.opcode == Opcode::add; ++side) {
+        if (plan_.shape(sum.operands[side]) == Shape::uniform) {
+            const TwoRows rows = rows_of(sum.operands[1 - side]);
+            const Value shift = group_.first(sum.operands[side]);
+            return {builder_.emit(Opcode::add, rows.first, shift),
+                    builder_.emit(Opcode::add, rows.second, shift), rows.in_first};
+        }
+    }
+    constexpr std::int32_t nowhere = -(1 << 30);
+    const Value starts = builder_.emit(Opcode::subtract, group_.lanes(index), group_.lane_numbers);
+    const Value first = builder_.emit(Opcode::extract, Type::integer, {starts}, 0);
+    const Value second = builder_.emit(Opcode::extract, Type::integer, {starts}, ir::lanes - 1);
+    const Value in_first = masks_.compare(Condition::equal, starts, group_.broadcast(first)).mask;
+    const Value in_second = masks_.compare(Condition::equal, starts, group_.broadcast(second)).mask;
+    const Value in_either = masks_.bits(builder_.emit(Opcode::bit_or, in_first, in_second));
+    return {builder_.select(Condition::equal, in_either, masks_.bits(masks_.all()), first,
+                            builder_.integer(nowhere)),
+            second, in_first};
+}
+
+Value Memory::gather(Cells cells, Type type) {
+    return builder_.emit(Opcode::gather, type, {group_.lanes(cells.second), group_.mask},
+                         cells.first);
+}
+
+Value Memory::load_two_rows(Cells cells, Type type) {
+    const TwoRows rows = rows_of(cells.second);
+    const Value size =
+        group_.function.constant(Type::integer, plan_.module.regions[cells.first].size);
+    ir::Label scattered;
+    builder_.expect(Condition::below, rows.first, size, scattered);
+    builder_.expect(Condition::below, rows.second, size, scattered);
+    const Value second = builder_.emit(Opcode::load, type, {rows.second}, cells.first);
+    const Value first = builder_.emit(Opcode::load, type, {rows.first}, cells.first);
+    return builder_.or_else(masks_.blend({rows.in_first}, first, second), scattered,
+                            [&] { return gather(cells, type); });
+}
+
+void Memory::load(Value value) {
+    const Cells cells = cells_of(value);
+    const Shape shape = plan_.shape(cells.second);
+    const Type type = ir::widened(plan_.function[value].type);
+    if (shape == Shape::uniform) {
+        const Value start = safe_start(cells);
+        known_.firsts[value] =
+            builder_.emit(Opcode::load, ir::narrowed(type), {start}, cells.first);
+        known_.lanes[value] = builder_.emit(Opcode::load_broadcast, type, {start}, cells.first);
         return;
     }
-    const std::optional<ir::PoolLoop> pool = function_.blocks[plan_.loop.header].pool;
+    const std::optional<ir::PoolLoop> pool = plan_.function.blocks[plan_.loop.header].pool;
     Value result = none;
-    if (own > Shape::linear) {
-        std::vector<Value> operands{lanes(cells.second), mask_};
-        if (own == Shape::near_linear) {
-            const Rows rows = rows_of(cells.second);
-            operands.insert(operands.end(), {rows.first, rows.last, rows.following});
-        }
-        result = builder_.emit(Opcode::gather, type, std::move(operands), cells.first);
-    } else if (start_.all_alive && pool && cells == Cells{pool->statuses, plan_.counter}) {
-        result = known_.loaded[cells] = function_.constant(type, alive_status);
-    } else if (known_.loaded.contains(cells) && !plan_.columns.contains(cells.first)) {
+    if (shape == Shape::varying)
+        result = gather(cells, type);
+    else if (shape == Shape::near_linear)
+        result = load_two_rows(cells, type);
+    else if (const Value start = safe_start(cells);
+             group_.start.all_alive && cells == Cells{pool->statuses, plan_.range.counter})
+        result = known_.loaded[cells] = group_.function.constant(type, alive_status);
+    else if (known_.loaded.contains(cells) && !plan_.columns.contains(cells.first))
         result = known_.loaded[cells];
-    } else {
+    else
         result = known_.loaded[cells] = builder_.emit(Opcode::load, type, {start}, cells.first);
-    }
-    if (const auto stored = known_.stores.find(cells); stored != known_.stores.end()) {
-        result = masks_.blend(masks_.test_within(stored->second.mask, mask_), stored->second.value,
-                              result);
+    if (const auto held = known_.stores.find(cells); held != known_.stores.end()) {
+        result = masks_.blend(masks_.test_within(held->second.mask, group_.mask),
+                              held->second.value, result);
     }
     known_.lanes[value] = result;
 }
 
-void GroupEmitter::store(Value value) {
-    const ir::Instruction access = resolved(value);
-    if (plan_.columns.contains(access.immediate))
-        return store_in_column(access);
-    const Shape own = shape(access.operands[0]);
-    const Value start = starts_[value] =
-        own == Shape::varying ? lanes(access.operands[0]) : start_of(access);
-    if (plan_.is_mirror(value))
+void Memory::store(Value value) {
+    if (plan_.is_write_back(value))
         return;
-    if (own == Shape::near_linear) {
-        require(Condition::below, start,
-                function_.constant(Type::integer, plan_.module.regions[access.immediate].size));
-    }
-    Pending& pending = known_.stores[{access.immediate, access.operands[0]}];
-    const Value stored = lanes(access.operands[1]);
-    const Value mask = masks_.unite(pending.mask, mask_);
-    pending = {.shape = own,
-               .mask = mask,
-               .value = pending.value == none
-                            ? stored
-                            : masks_.blend(masks_.test_within(mask_, mask), stored, pending.value),
-               .start = start};
-}
-
-// There may be too many of these to hold back, so they are made at once and undone if need be.
-void GroupEmitter::store_in_column(const ir::Instruction& access) {
-    const Value start = start_of(access);
-    const Value stored = lanes(access.operands[1]);
-    const Value count = builder_.get(remembered_);
-    require(Condition::less, count, integer(ir::max_remembered_rows));
-    const Value old =
-        builder_.emit(Opcode::load, function_[stored].type, {start}, access.immediate);
-    builder_.emit(Opcode::remember, Type::nothing, {start, old, count}, access.immediate);
-    builder_.set(remembered_, builder_.emit(Opcode::add, count, integer(1)));
-    builder_.emit(Opcode::store, Type::nothing, {start, masks_.blend({mask_}, stored, old)},
-                  access.immediate);
-}
-
-void GroupEmitter::keep_apart(Value store, Value other) {
-    const auto length = [&](Value access) {
-        return plan_.index_shape(access) == Shape::uniform ? 1 : ir::lanes;
-    };
-    if (function_[other].opcode == Opcode::load && plan_.index_shape(other) > Shape::linear) {
-        const Value cells = lanes(plan_.index_of(other));
-        const Value distance = builder_.emit(Opcode::subtract, cells, spread(starts_[store]));
-        const LaneTest meets =
-            masks_.compare(Condition::below_equal, distance, spread(integer(length(store) - 1)));
-        return masks_.leave_if_any(masks_.narrow(known_.masks.at(function_[other].block), meets),
-                                   abandon_);
-    }
-    const Value distance = builder_.emit(Opcode::subtract, starts_[other], starts_[store]);
-    require(Condition::below_equal, integer(length(store) + length(other) - 1),
-            builder_.emit(Opcode::add, distance, integer(length(other) - 1)));
-}
-
-// Only a loop over a pool has groups that never straddle two touched bytes.
-void GroupEmitter::touch(const ir::Instruction& instruction) {
-    const Value item = instruction.operands[0];
-    if (item == plan_.counter && plan_.marked.contains(instruction.immediate))
+    const Cells cells = cells_of(value);
+    const Value start =
+        plan_.shape(cells.second) == Shape::linear ? safe_start(cells) : group_.lanes(cells.second);
+    Value stored = group_.lanes(plan_.function[value].operands[1]);
+    if (plan_.columns.contains(cells.first)) {
+        const Value old =
+            builder_.emit(Opcode::load, plan_.function[stored].type, {start}, cells.first);
+        builder_.emit(Opcode::store, Type::nothing,
+                      {start, masks_.blend({group_.mask}, stored, old)}, cells.first);
         return;
-    const bool may_straddle = item != plan_.counter && shape(item) == Shape::linear;
+    }
+    PendingStore& pending = known_.stores[cells];
+    const Value mask = masks_.unite(pending.mask, group_.mask);
+    if (pending.value != none)
+        stored = masks_.blend(masks_.test_within(group_.mask, mask), stored, pending.value);
+    pending = {mask, stored, start};
+}
+
+// One byte stands for many slots. Only the groups of a loop over that pool never straddle two.
+void Memory::touch(Value value) {
+    const auto [region, item] = cells_of(value);
+    if (item == plan_.range.counter && plan_.touched_throughout.contains(region))
+        return;
+    const bool may_straddle = item != plan_.range.counter && plan_.shape(item) == Shape::linear;
     for (const std::int32_t lane : {0, may_straddle ? ir::lanes - 1 : 0}) {
-        const Value slot = builder_.emit(Opcode::add, first(item), integer(lane));
-        Value& mask = touches_.try_emplace({instruction.immediate, slot}, none).first->second;
-        mask = masks_.unite(mask, mask_);
+        const Value slot = builder_.by_constant(Opcode::add, group_.first(item), lane);
+        Value& mask = touches_.try_emplace({region, slot}, none).first->second;
+        mask = masks_.unite(mask, group_.mask);
     }
 }
 
-// A mark too many does no harm, so these need not wait.
-void GroupEmitter::emit_touches() {
+void Memory::emit_touches() {
     for (const auto& [cells, mask] : std::exchange(touches_, {})) {
         builder_.emit(Opcode::touch, Type::nothing,
                       mask == masks_.all() ? std::vector{cells.second}
@@ -168,37 +172,74 @@ void GroupEmitter::emit_touches() {
     }
 }
 
-void GroupEmitter::commit() {
+// A row is stored whole, with the old values in the lanes that are masked off. Those may lie past
+// the end of the region, in cells that were just stored to, and must then be loaded afresh.
+void Memory::commit() {
     for (const auto& [cells, pending] : known_.stores) {
-        const auto [region, index] = cells;
-        const Type type = plan_.module.regions[region].type;
-        if (pending.shape == Shape::varying) {
+        const auto [number, index] = cells;
+        const ir::Region& region = plan_.module.regions[number];
+        if (plan_.shape(index) != Shape::linear) {
             builder_.emit(Opcode::scatter, Type::nothing,
-                          {pending.start, pending.value, masks_.bits(pending.mask)}, region);
+                          {pending.start, pending.value, masks_.bits(pending.mask)}, number);
             continue;
         }
-        const bool is_one_cell = pending.shape == Shape::uniform;
-        // Lanes past the end of a region lie in the next, which may just have been stored to.
         const auto proof = known_.proven.find(index);
-        const bool is_inside =
-            proof != known_.proven.end() && proof->second <= plan_.module.regions[region].size;
-        const bool is_loaded = is_inside && known_.loaded.contains(cells);
-        const Value start =
-            is_inside && pending.shape != Shape::near_linear ? first(index) : pending.start;
-        const Value old = is_loaded
-                              ? known_.loaded[cells]
-                              : builder_.emit(Opcode::load, is_one_cell ? type : ir::widened(type),
-                                              {start}, region);
-        const Value value = is_one_cell ? builder_.emit(Opcode::last_active, type,
-                                                        {pending.mask, pending.value, old})
-                                        : masks_.blend({pending.mask}, pending.value, old);
-        builder_.emit(Opcode::store, Type::nothing, {start, value}, region);
+        const bool is_inside = proof != known_.proven.end() && proof->second <= region.size;
+        const Value start = is_inside ? group_.first(index) : pending.start;
+        const Value old =
+            is_inside && known_.loaded.contains(cells)
+                ? known_.loaded[cells]
+                : builder_.emit(Opcode::load, ir::widened(region.type), {start}, number);
+        builder_.emit(Opcode::store, Type::nothing,
+                      {start, masks_.blend({pending.mask}, pending.value, old)}, number);
     }
     emit_touches();
-    if (drawn_ != none)
-        builder_.emit(Opcode::skip_draws, Type::nothing, {builder_.get(drawn_)});
-    if (owes_)
-        builder_.emit(Opcode::charge, Type::nothing, {builder_.get(owed_)});
+}
+
+LoopStores::LoopStores(Group& group, const ir::Loop& loop) : group_(group) {
+    const Plan& plan = group.plan;
+    ir::Function& function = group.function;
+    plan.for_each_value([&](Value value) {
+        const ir::Instruction store = function[value];
+        if (store.opcode != Opcode::store || !plan.flow.contains(loop, store.block) ||
+            plan.columns.contains(store.immediate) || plan.is_write_back(value))
+            return;
+        const Cells cells{store.immediate, plan.index_of(value)};
+        const Type stored = ir::widened(plan.module.regions[cells.first].type);
+        const Type start =
+            plan.index_shape(value) == Shape::linear ? Type::integer : Type::wide_integer;
+        locals_[cells] = {function.add_local(Type::wide_integer), function.add_local(stored),
+                          function.add_local(start)};
+        group.known.stores.try_emplace(cells, PendingStore{group.masks.nothing(),
+                                                           function.constant(stored, 0),
+                                                           function.constant(start, 0)});
+    });
+    save();
+}
+
+// A row may start just before its region. Native code can tell that of an index which is a sum with
+// a negative constant, but not of a loop's phi. So the local holds the start plus eight.
+Value LoopStores::shifted(Value start, std::int32_t cells) {
+    return ir::is_wide(group_.function[start].type)
+               ? start
+               : group_.builder.by_constant(Opcode::add, start, cells);
+}
+
+void LoopStores::save() {
+    for (const auto& [cells, locals] : locals_) {
+        const PendingStore& pending = group_.known.stores.at(cells);
+        group_.builder.set(locals.mask, pending.mask);
+        group_.builder.set(locals.value, pending.value);
+        group_.builder.set(locals.start, shifted(pending.start, ir::lanes));
+    }
+}
+
+void LoopStores::restore() {
+    ir::Builder& builder = group_.builder;
+    for (const auto& [cells, locals] : locals_) {
+        group_.known.stores[cells] = {builder.get(locals.mask), builder.get(locals.value),
+                                      shifted(builder.get(locals.start), -ir::lanes)};
+    }
 }
 
 } // namespace afterglow::vm::widen

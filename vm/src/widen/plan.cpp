@@ -8,7 +8,6 @@ namespace afterglow::vm::widen {
 namespace {
 
 constexpr std::size_t max_loop_blocks = 600;
-constexpr std::uint32_t max_inner_depth = 3;
 constexpr int max_attempts = 24;
 
 bool is_spawn(const ir::Function& function, const ir::Instruction& instruction) {
@@ -18,23 +17,42 @@ bool is_spawn(const ir::Function& function, const ir::Instruction& instruction) 
     return stored.is_constant() && stored.type == Type::integer && stored.immediate == alive_status;
 }
 
+/// Whether `block` is in an inner loop that lanes could not go round together, whatever its test:
+/// one that holds a third loop, or that has any way out but from its header.
+bool spoils_inner_loop(const Plan& plan, BlockId block) {
+    const ir::Loop& loop = plan.flow.loops()[plan.flow.loop_of(block)];
+    const auto exits =
+        std::ranges::count_if(plan.function.blocks[block].successors,
+                              [&](BlockId way) { return !plan.flow.contains(loop, way); });
+    return loop.depth > plan.loop.depth + 1 || exits != (block == loop.header ? 1 : 0) ||
+           plan.function.blocks[block].successors.empty();
+}
+
 std::optional<Obstacle> own_obstacle(const Plan& plan, BlockId block) {
-    if (plan.flow.loops()[plan.flow.loop_of(block)].depth > plan.loop.depth + max_inner_depth)
-        return Obstacle{Obstacle::Kind::inner_loop};
     for (const Value value : plan.function.blocks[block].code) {
         const Opcode opcode = plan.function[value].opcode;
-        if (opcode == Opcode::call || opcode == Opcode::serve || opcode == Opcode::ask ||
-            opcode == Opcode::load_row)
+        if (ir::calls_out(opcode) || opcode == Opcode::load_row)
             return Obstacle{Obstacle::Kind::effect, value};
     }
+    if (plan.is_in_inner_loop(block) && spoils_inner_loop(plan, block))
+        return Obstacle{Obstacle::Kind::inner_loop};
     return std::nullopt;
 }
 
-// A lane's place in the sequence of random numbers must be known by its first draw.
+/// An inner loop is scalar as a whole if any of its blocks is.
+void make_scalar(const Plan& plan, Obstacles& obstacles, BlockId block, Obstacle obstacle) {
+    for (std::uint32_t index = plan.flow.loop_of(block);
+         plan.flow.loops()[index].depth > plan.loop.depth; index = plan.flow.loops()[index].parent)
+        block = plan.flow.loops()[index].header;
+    obstacles.try_emplace(block, Obstacle{obstacle.kind, obstacle.culprit});
+}
+
+// A lane can know its place in the sequence of random numbers only if every lane that draws makes
+// the same draws. So the likeliest block that draws is wide, and those under other masks are not.
 std::optional<Obstacle> find_draws(Plan& plan) {
-    const auto earliest_twin = [&](BlockId block) {
-        while (plan.blocks.at(block).twin != none)
-            block = plan.blocks.at(block).twin;
+    const auto earliest_equivalent = [&](BlockId block) {
+        while (plan.blocks.at(block).equivalent != none)
+            block = plan.blocks.at(block).equivalent;
         return block;
     };
     plan.draws.clear();
@@ -47,8 +65,8 @@ std::optional<Obstacle> find_draws(Plan& plan) {
     });
     for (const Value draw : plan.draws) {
         const BlockId block = plan.function[draw].block;
-        if (plan.step < 0 || plan.is_in_inner_loop(block) ||
-            earliest_twin(block) != earliest_twin(plan.function[*likeliest].block))
+        if (plan.is_in_inner_loop(block) ||
+            earliest_equivalent(block) != earliest_equivalent(plan.function[*likeliest].block))
             return Obstacle{Obstacle::Kind::effect, draw, block};
     }
     return std::nullopt;
@@ -59,11 +77,31 @@ std::optional<Obstacle> find_uneven_spawn(const Plan& plan) {
     std::optional<Obstacle> obstacle;
     plan.for_each_value([&](Value value) {
         const ir::Instruction& instruction = plan.function[value];
-        if (is_spawn(plan.function, instruction) &&
-            (plan.step < 0 || !plan.is_in_every_turn(instruction.block)))
+        if (is_spawn(plan.function, instruction) && !plan.is_in_every_turn(instruction.block))
             obstacle = {Obstacle::Kind::effect, value, instruction.block};
     });
     return obstacle;
+}
+
+// A group that bails out has worked for nothing, and is charged to no budget. That is harmless as
+// long as the scalar loop then does the same work. But if one turn leaves the loop or changes what
+// the next one sees, the later lanes have run turns that never happen, and an inner loop in those
+// could go on for ever. So only a loop whose turns cannot do that may hold another.
+std::optional<Obstacle> find_unsafe_inner_loop(const Plan& plan) {
+    for (const auto& [header, inner] : plan.inner_loops)
+        if (plan.side_exit || plan.carries(Carried::Kind::guarded) ||
+            !plan.branches_uniformly(header))
+            return Obstacle{Obstacle::Kind::inner_loop, none, header};
+    return std::nullopt;
+}
+
+void find_touched_throughout(Plan& plan) {
+    plan.for_each_value([&](Value value) {
+        const ir::Instruction& touch = plan.function[value];
+        if (touch.opcode == Opcode::touch && touch.operands[0] == plan.range.counter &&
+            plan.blocks.at(touch.block).is_usual())
+            plan.touched_throughout.insert(touch.immediate);
+    });
 }
 
 std::optional<Obstacle> attempt_plan(Plan& plan, Obstacles& obstacles,
@@ -75,30 +113,38 @@ std::optional<Obstacle> attempt_plan(Plan& plan, Obstacles& obstacles,
     if (obstacle)
         return obstacle;
     find_shapes(plan);
-    obstacle = find_hazards(plan);
+    obstacle = find_unsafe_inner_loop(plan);
+    obstacle = obstacle ? obstacle : find_dependences(plan);
     return obstacle ? obstacle : weigh_gain(plan, plans);
 }
 
 std::optional<Obstacle> make_plan(Plan& plan, std::span<const Plan> plans) {
     if (plan.loop.last - plan.loop.first > max_loop_blocks)
         return Obstacle{Obstacle::Kind::too_large};
-    if (const auto obstacle = find_range(plan))
-        return obstacle;
+    const std::optional<Counting> range = find_counting(plan, plan.loop);
+    if (!range)
+        return Obstacle{Obstacle::Kind::uncounted};
+    if (range->step < 0)
+        return Obstacle{Obstacle::Kind::counts_down};
+    if (range->turns.value_or(ir::lanes) < ir::lanes)
+        return Obstacle{Obstacle::Kind::too_short};
+    plan.range = *range;
+
     Obstacles obstacles;
     for (const BlockId block : ir::blocks_of(plan.function, plan.loop))
         if (const auto obstacle = own_obstacle(plan, block))
-            obstacles[block] = *obstacle;
-
+            make_scalar(plan, obstacles, block, *obstacle);
     // A block that turns out to be scalar may change all the rest.
     for (int attempt = 1;; ++attempt) {
         const std::optional<Obstacle> obstacle = attempt_plan(plan, obstacles, plans);
         if (!obstacle) {
-            find_shortcuts(plan);
+            choose_bypasses(plan);
+            find_touched_throughout(plan);
             return std::nullopt;
         }
         if (obstacle->block == none || attempt == max_attempts)
             return obstacle;
-        obstacles[obstacle->block] = {obstacle->kind, obstacle->culprit};
+        make_scalar(plan, obstacles, obstacle->block, *obstacle);
     }
 }
 
@@ -109,22 +155,19 @@ Shape Plan::shape(Value value) const {
     return found == shapes.end() ? Shape::uniform : found->second;
 }
 
-Shape Plan::shape(Value value, BlockId block) const {
-    return escapes(value, block) ? Shape::varying : shape(value);
+const InnerLoop* Plan::inner_loop_of(BlockId block) const {
+    const auto found = inner_loops.find(flow.loops()[flow.loop_of(block)].header);
+    return found == inner_loops.end() ? nullptr : &found->second;
 }
 
-Shape Plan::index_shape(Value access) const {
-    return shape(index_of(access), function[access].block);
+bool Plan::branches_uniformly(BlockId block) const {
+    return std::ranges::all_of(
+        function.terminator(block).operands,
+        [&](Value side) { return shape(side) == Shape::uniform; });
 }
 
-bool Plan::escapes(Value value, BlockId block) const {
-    return std::ranges::any_of(
-        inner_loops,
-        [&](const auto& entry) {
-            const InnerLoop& inner = entry.second;
-            return inner.diverges && flow.contains(inner.loop, function[value].block) &&
-                   !flow.contains(inner.loop, block);
-        });
+bool Plan::carries(Carried::Kind kind) const {
+    return std::ranges::count(carried, kind, &Carried::kind) > 0;
 }
 
 bool Plan::is_in_inner_loop(BlockId block) const {
@@ -147,13 +190,11 @@ Value Plan::past_phis(Value value) const {
     return value;
 }
 
-bool Plan::is_mirror(Value store) const {
-    return function[store].site != none &&
-           std::ranges::any_of(
-               carried,
-               [&](const Carried& value) {
-                   return function[value.phi].immediate == function[store].site;
-               });
+bool Plan::is_write_back(Value store) const {
+    const std::uint32_t local = function[store].promoted_to;
+    return local != none && std::ranges::any_of(carried, [&](const Carried& value) {
+               return function[value.phi].immediate == local;
+           });
 }
 
 std::vector<Plan> plan_loops(const ir::Module& module, const ir::Function& function,

@@ -11,6 +11,7 @@
 namespace afterglow::vm::widen {
 
 using ir::BlockId;
+using ir::Condition;
 using ir::none;
 using ir::Opcode;
 using ir::Type;
@@ -20,65 +21,83 @@ using ir::Value;
 enum class Shape : std::uint8_t {
     uniform,
     linear,      ///< Each lane is one more than the one before.
-    near_linear, ///< Probably so, which is tested as the loop runs.
+    near_linear, ///< It is linear in most groups, as `(x + 1) % width` is.
     varying,
-    partial_sum, ///< Only ever added to, so that no lane needs its value.
+    partial_sum, ///< It is part of a reduction, and no lane needs its value.
 };
 
 /// Why a block, or the whole loop, is left to scalar code.
 struct Obstacle {
     enum class Kind : std::uint8_t {
         uncounted,
+        counts_down,
         too_short,
         too_large,
         inner_loop,
         leaves,
-        effect,    ///< Of the instruction `culprit`.
+        effect,    ///< The instruction `culprit` has one that cannot be wide.
         scatter,   ///< The store `culprit` goes to cells that are not in a row.
         dependent, ///< The store `culprit` is to cells that other turns use.
-        carried,   ///< The phi `culprit`.
+        carried,   ///< The phi `culprit` needs the turn before.
     };
     Kind kind = Kind::uncounted;
     Value culprit = none;
-    BlockId block = none; ///< If only this one need be scalar.
+    BlockId block = none; ///< The block that must be scalar, if the rest need not be.
 };
 using Obstacles = std::unordered_map<BlockId, Obstacle>;
 
-/// A phi of the header: something that one turn hands to the next.
+/// A phi of the loop's header: something that one turn hands to the next.
 struct Carried {
     enum class Kind : std::uint8_t {
+        /// Every turn adds the same whole constant.
         counter,
-        tally,      ///< A sum of whole constants, which is exact in any order.
-        sum,        ///< Added up in order.
-        recurrence, ///< Computed from itself alone.
-        steady,     ///< Seldom changes, and the group is abandoned if it does.
+        /// Some turns add whole constants, as in `hits += 1`. That is exact in any order.
+        reduction,
+        /// It is computed from itself alone, as in `angle += 0.1`. A group first works out its
+        /// eight values one by one, and the rest of each turn is then independent.
+        recurrence,
+        /// It seldom changes, like the least distance so far. A group bails out if it does.
+        guarded,
     };
-    Kind kind = Kind::steady;
+    Kind kind = Kind::guarded;
     Value phi = none;
     std::vector<Value> chain; ///< The partial sums, or what a recurrence computes, in order.
-    std::int32_t growth = 0;  ///< For a tally: the most that a turn adds or takes away.
-    std::int32_t step = 0;    ///< For a counter.
-    Value mirror = none;      ///< A store that keeps a cell equal to it.
+    std::int32_t growth = 0;  ///< The most that one turn adds to a reduction or takes from it.
+    std::int32_t step = 0;    ///< What each turn adds to a counter.
+    Value write_back = none;  ///< If the phi is a promoted cell, a store to that cell.
+};
+
+/// A loop that goes on while `counter < limit`, or one of its like.
+struct Counting {
+    Value counter = none;
+    Value limit = none;
+    std::int32_t step = 1;
+    bool inclusive = false;
+    std::optional<double> turns; ///< How many it has, if both of its ends are constants.
 };
 
 struct WideBlock {
-    double share = 0;      ///< Of the paths through the loop.
-    double likelihood = 0; ///< Like `share`, but that rare branches get none.
-    BlockId twin = none;   ///< An earlier block that exactly the same lanes come to.
-    BlockId rival =
-        none; ///< A block that gets just those lanes of its dominator that this does not.
-    /// If the blocks from here to that one are worth jumping over when no lane comes here.
-    BlockId skips_to = none;
+    /// The share of the turns that would come here if every branch split them evenly. A block
+    /// with the same share as its dominator is therefore reached by exactly the same turns.
+    double share = 0;
+    /// Likewise, but no turn takes a rare branch.
+    double likelihood = 0;
+    /// An earlier block whose mask is the same as this one's.
+    BlockId equivalent = none;
+    /// An earlier block that gets just those lanes of this one's dominator that this one does not.
+    BlockId complement = none;
+    /// The last of the blocks from here on that are worth jumping over when no lane comes here.
+    BlockId bypassed_to = none;
 
-    /// Every turn comes here, but for those that take a rare branch.
+    /// Whether every turn comes here, but for those that take a rare branch.
     bool is_usual() const { return likelihood == 1; }
 };
 
-/// A loop inside the wide one, which the eight lanes go round together.
+/// A loop inside the wide one. All lanes go round it together, and leave it together by its header.
 struct InnerLoop {
     ir::Loop loop;
-    bool diverges = false;      ///< Some lanes may leave it before the others.
-    std::vector<BlockId> exits; ///< The blocks whose masks say which lanes have left it, and how.
+    /// How many turns it has, if they are few enough to reserve their budget in advance.
+    std::optional<std::int32_t> turns;
 };
 
 struct Plan {
@@ -87,50 +106,42 @@ struct Plan {
     const ir::Flow& flow;
     ir::Loop loop;
 
-    std::optional<Obstacle> obstacle; ///< If there is one, the rest means nothing.
-    std::optional<Obstacle> detour;   ///< The first thing for which a group is abandoned.
-    double gain = 0;                  ///< About how many times as fast as scalar code it is.
-    Value counter = none;
-    Value limit = none;
-    std::int32_t step = 1;
-    bool inclusive = false;
+    std::optional<Obstacle> obstacle;  ///< If there is one, the rest means nothing.
+    std::optional<Obstacle> side_exit; ///< The first scalar block for which a group bails out.
+    double gain = 0;                   ///< About how many times as fast as scalar code it is.
+    Counting range;
 
     std::vector<BlockId> order; ///< The blocks that run wide.
     std::unordered_map<BlockId, WideBlock> blocks;
     std::map<BlockId, InnerLoop> inner_loops; ///< By their headers.
     std::unordered_map<Value, Shape> shapes;
-    /// What is linear only so long as no wrap or limit falls within the group.
-    std::set<Value> assumed;
+    /// Remainders that count as linear. A group bails out if one of them wraps round within it.
+    std::set<Value> unwrapped;
     std::vector<Carried> carried;
-    /// Stores, each with another access that must be found apart from it as the loop runs.
-    std::vector<std::pair<Value, Value>> hazards;
-    /// Regions in which each lane keeps to a column of its own, and writes as it goes.
+    /// Regions in which each lane keeps to a column of its own, and stores without waiting.
     std::set<std::uint32_t> columns;
-    std::vector<Value> draws; ///< Of random numbers. Each lane makes all of them or none.
-    /// The touched bytes in which the whole run of a pool's slots is marked, and no group its own.
-    std::set<std::uint32_t> marked;
-    /// If no lane enters this block, the group has nothing left to do.
-    BlockId gate = none;
+    /// Pools whose items nearly every turn touches. The run touches all its slots at once.
+    std::set<std::uint32_t> touched_throughout;
+    std::vector<Value> draws; ///< The `random` instructions. Each lane makes all of them or none.
 
-    /// 1 or -1. The counter always rises with the lanes, so this is also the order of the turns.
-    std::int32_t direction() const { return step > 0 ? 1 : -1; }
-    /// Where it is computed.
     Shape shape(Value value) const;
-    /// As seen from `block`, which may be after an inner loop that lanes left on different turns.
-    Shape shape(Value value, BlockId block) const;
-    /// Of a load, store or touch.
+    /// The index of a load, store or touch.
     Value index_of(Value access) const { return past_phis(function[access].operands[0]); }
-    Shape index_shape(Value access) const;
-    /// Whether `value` is computed in an inner loop that diverges, and `block` is outside it.
-    bool escapes(Value value, BlockId block) const;
+    Shape index_shape(Value access) const { return shape(index_of(access)); }
     bool is_wide(BlockId block) const { return blocks.contains(block); }
     bool is_in_inner_loop(BlockId block) const;
+    /// The inner loop that a wide block is in, or null.
+    const InnerLoop* inner_loop_of(BlockId block) const;
     /// Whether each turn that runs wide comes to `block` once.
     bool is_in_every_turn(BlockId block) const;
+    /// Whether all lanes that come to the branch that ends `block` go the same way.
+    bool branches_uniformly(BlockId block) const;
+    bool carries(Carried::Kind kind) const;
     /// What `value` is, past the phis that only one wide block leads to.
     Value past_phis(Value value) const;
-    /// Whether `store` only keeps a cell equal to something carried.
-    bool is_mirror(Value store) const;
+    /// Whether `store` only keeps a promoted cell equal to something carried. It is then made once,
+    /// after the last group.
+    bool is_write_back(Value store) const;
 
     /// Calls `visit(value)` for each instruction that runs wide, in order.
     template <typename Visit>
@@ -154,31 +165,20 @@ struct Plan {
 std::vector<Plan> plan_loops(const ir::Module& module, const ir::Function& function,
                              const ir::Flow& flow);
 
-/// The plan for the groups in which no index wraps round or meets a limit.
-Plan straightened(const Plan& plan);
+/// The plan for the groups in which no index wraps round.
+Plan without_wraps(const Plan& plan);
 
-// The parts of plan_loops. Each returns what stands in the way, if anything does.
+// The steps of plan_loops, in order. Each returns what stands in the way, if anything does.
 
-/// Finds the counter and the limit.
-std::optional<Obstacle> find_range(Plan& plan);
+std::optional<Counting> find_counting(const Plan& plan, const ir::Loop& loop);
 /// Adds to `obstacles` the blocks that only lead to others, and finds the paths through the rest.
 std::optional<Obstacle> find_paths(Plan& plan, Obstacles& obstacles);
-
 std::optional<Obstacle> classify_carried(Plan& plan);
-/// Fills in the chain, if `recurrence.phi` is one.
-bool find_recurrence(const Plan& plan, Carried& recurrence);
-/// Values in `indexes` are assumed to be linear where they may be.
+/// The remainders among `indexes` are taken not to wrap round.
 void find_shapes(Plan& plan, const std::set<Value>& indexes = {});
-std::optional<Obstacle> find_hazards(Plan& plan);
+std::optional<Obstacle> find_dependences(Plan& plan);
 /// `plans` has those of the loops inside this one.
 std::optional<Obstacle> weigh_gain(Plan& plan, std::span<const Plan> plans);
-void find_shortcuts(Plan& plan);
-
-/// About how many machine instructions `value` takes for a whole group.
-double wide_cost(const Plan& plan, Value value);
-/// Whether all lanes that come to the branch that ends `block` go the same way.
-bool branches_alike(const Plan& plan, BlockId block);
-/// The operand of `sum`, an addition or subtraction in a chain, that is not the partial sum.
-Value term_of(const Plan& plan, Value sum);
+void choose_bypasses(Plan& plan);
 
 } // namespace afterglow::vm::widen

@@ -2,12 +2,11 @@
 #include "widen/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace afterglow::vm::widen {
 namespace {
 
-/// Of a value that is one of those with these shapes.
+/// The shape of a choice between two values, such as `min(x + 1, last)`.
 Shape either(Shape a, Shape b) {
     return a == Shape::varying || b == Shape::varying ||
                    (a == Shape::uniform && b == Shape::uniform)
@@ -22,24 +21,21 @@ Shape phi_shape(const Plan& plan, Value phi) {
     plan.for_each_input(phi, [&](Value input, BlockId) {
         alike = alike && input == first.value_or(input);
         first = input;
-        widest = std::max(widest, plan.shape(input, plan.function[phi].block));
+        widest = std::max(widest, plan.shape(input));
     });
     return alike ? widest : either(widest, widest);
 }
 
 Shape shape_of(const Plan& plan, Value value) {
     const ir::Instruction& instruction = plan.function[value];
-    const auto shape = [&](std::size_t index) {
-        return plan.shape(instruction.operands[index], instruction.block);
-    };
+    const auto shape = [&](std::size_t index) { return plan.shape(instruction.operands[index]); };
     if (instruction.opcode == Opcode::phi)
         return plan.flow.is_header(instruction.block) ? shape(0) : phi_shape(plan, value);
     if (instruction.opcode != Opcode::random &&
-        std::ranges::all_of(instruction.inputs(), [&](Value input) {
-            return plan.shape(input, instruction.block) == Shape::uniform;
-        }))
+        std::ranges::all_of(instruction.inputs(),
+                            [&](Value input) { return plan.shape(input) == Shape::uniform; }))
         return Shape::uniform;
-    // A linear float is certain to be whole, so what may not be is only near to linear.
+    // Only whole numbers count as linear, and a sum of floats may have a fraction.
     const bool of_integers = instruction.type == Type::integer;
     switch (instruction.opcode) {
     case Opcode::add:
@@ -61,10 +57,10 @@ Shape shape_of(const Plan& plan, Value value) {
         return shape(1) == Shape::uniform ? either(shape(0), shape(0)) : Shape::varying;
     case Opcode::min:
     case Opcode::max:
-        if (plan.function[plan.counter].operands[1] == value && shape(0) == Shape::linear)
+        if (plan.function[plan.range.counter].operands[1] == value && shape(0) == Shape::linear)
             return Shape::linear;
         [[fallthrough]];
-    case Opcode::confine:
+    case Opcode::min_unsigned:
         return either(shape(0), shape(1));
     case Opcode::select:
         return either(shape(2), shape(3));
@@ -73,53 +69,33 @@ Shape shape_of(const Plan& plan, Value value) {
     }
 }
 
-/// The operands that a near-linear instruction takes its slope from.
-std::span<const Value> sloping_inputs(const ir::Instruction& instruction) {
-    return instruction.inputs().subspan(instruction.opcode == Opcode::select ? 2 : 0);
-}
-
-/// Whether GroupEmitter::assume_linear can test a near-linear value, which is then likely to pass.
-bool can_assume_linear(const Plan& plan, Value value) {
-    const ir::Instruction& instruction = plan.function[value];
-    const std::span<const Value> inputs = sloping_inputs(instruction);
-    const auto count = [&](Shape shape) {
-        return std::ranges::count(
-            inputs, shape, [&](Value input) { return plan.shape(input, instruction.block); });
-    };
-    const auto is_fraction = [&](Value input) {
-        const ir::Instruction& constant = plan.function[input];
-        return constant.is_constant() && std::fmod(constant.value(), 1) != 0;
-    };
-    if (count(Shape::near_linear) > 0 || std::ranges::any_of(inputs, is_fraction))
+/// Whether `value` is an integer remainder of something linear, which few groups wrap round in.
+bool seldom_wraps(const Plan& plan, Value value) {
+    const ir::Instruction& remainder = plan.function[value];
+    if (remainder.type != Type::integer || remainder.operands.size() != 2 ||
+        plan.shape(remainder.operands[0]) != Shape::linear)
         return false;
-    const ir::Instruction& last = plan.function[inputs.back()];
-    switch (instruction.opcode) {
-    case Opcode::phi:
-        return false;
+    const ir::Instruction& b = plan.function[remainder.operands[1]];
+    switch (remainder.opcode) {
     case Opcode::modulo:
-        return !last.is_constant() || last.value() >= 2 * ir::lanes;
+        return b.integer() >= 2 * ir::lanes;
     case Opcode::bit_and:
-        return last.is_constant() && last.integer() >= ir::lanes &&
-               std::has_single_bit(last.immediate + 1);
-    case Opcode::min:
-    case Opcode::max:
-        return count(Shape::linear) == 1;
-    case Opcode::confine:
-        return count(Shape::linear) == 2;
+        return b.is_constant() && b.integer() >= ir::lanes && std::has_single_bit(b.immediate + 1);
+    case Opcode::min_unsigned:
+        return plan.shape(remainder.operands[1]) == Shape::linear;
     default:
-        return true;
+        return false;
     }
 }
 
-/// Returns whether what was taken of the inner loops has turned out to be wrong.
-bool revise_inner_loops(Plan& plan, std::set<Value>& varying) {
+/// The phi of an inner loop is first taken to keep the shape that it enters with. This adds those
+/// that do not to `varying`, and returns whether there were any.
+bool revise_inner_phis(const Plan& plan, std::set<Value>& varying) {
     bool revised = false;
-    for (auto& [header, inner] : plan.inner_loops) {
-        if (!inner.diverges && !branches_alike(plan, header))
-            inner.diverges = revised = true;
+    for (const auto& [header, inner] : plan.inner_loops) {
         for (const Value phi : plan.function.phis(header))
             if (plan.shape(phi) != Shape::varying &&
-                plan.shape(phi) != plan.shape(plan.function[phi].operands[1], header))
+                plan.shape(phi) != plan.shape(plan.function[phi].operands[1]))
                 revised |= varying.insert(phi).second;
     }
     return revised;
@@ -127,16 +103,10 @@ bool revise_inner_loops(Plan& plan, std::set<Value>& varying) {
 
 } // namespace
 
-bool branches_alike(const Plan& plan, BlockId block) {
-    return std::ranges::all_of(
-        plan.function.terminator(block).operands,
-        [&](Value side) { return plan.shape(side, block) == Shape::uniform; });
-}
-
 void find_shapes(Plan& plan, const std::set<Value>& indexes) {
     std::set<Value> varying;
     do {
-        plan.assumed.clear();
+        plan.unwrapped.clear();
         plan.for_each_value([&](Value value) {
             const ir::Instruction& instruction = plan.function[value];
             if (instruction.type == Type::nothing || plan.shape(value) == Shape::partial_sum ||
@@ -144,34 +114,36 @@ void find_shapes(Plan& plan, const std::set<Value>& indexes) {
                 return;
             Shape shape = varying.contains(value) ? Shape::varying : shape_of(plan, value);
             if (shape == Shape::near_linear && indexes.contains(value) &&
-                can_assume_linear(plan, value)) {
+                seldom_wraps(plan, value)) {
                 shape = Shape::linear;
-                plan.assumed.insert(value);
+                plan.unwrapped.insert(value);
             }
             plan.shapes[value] = shape;
         });
-    } while (revise_inner_loops(plan, varying));
+    } while (revise_inner_phis(plan, varying));
 }
 
-Plan straightened(const Plan& plan) {
+Plan without_wraps(const Plan& plan) {
     std::set<Value> indexes;
     std::vector<Value> waiting;
     plan.for_each_value([&](Value value) {
-        const ir::Instruction& access = plan.function[value];
-        if (access.opcode == Opcode::load || access.opcode == Opcode::store)
-            waiting.push_back(access.operands[0]);
+        if (ir::names_region(plan.function[value].opcode))
+            waiting.push_back(plan.function[value].operands[0]);
     });
     while (!waiting.empty()) {
         const Value value = waiting.back();
         waiting.pop_back();
-        if (plan.shape(value) == Shape::near_linear && plan.function[value].opcode != Opcode::phi &&
+        const ir::Instruction& part = plan.function[value];
+        if (plan.shape(value) == Shape::near_linear && part.opcode != Opcode::phi &&
             indexes.insert(value).second)
-            std::ranges::copy(sloping_inputs(plan.function[value]), std::back_inserter(waiting));
+            std::ranges::copy(part.inputs(), std::back_inserter(waiting));
     }
+    // A group that stores down its columns must never bail out.
+    if (indexes.empty() || !plan.columns.empty())
+        return plan;
     Plan straight = plan;
-    if (!indexes.empty())
-        find_shapes(straight, indexes);
-    // What an inner loop hands round may now begin linear without staying so.
+    find_shapes(straight, indexes);
+    // The phi of an inner loop may now begin linear without staying so, and thus become varying.
     const bool is_no_worse = std::ranges::all_of(straight.shapes, [&](const auto& entry) {
         return entry.second <= plan.shape(entry.first);
     });

@@ -2,7 +2,6 @@
 #include "widen/widen.hpp"
 
 #include "ir/ssa.hpp"
-#include "optimize/optimize.hpp"
 #include "widen/wide_run.hpp"
 
 #include <algorithm>
@@ -11,9 +10,8 @@
 namespace afterglow::vm::widen {
 namespace {
 
-using ir::Condition;
-
-/// Each time that not even one group gets through, the scalar loop runs twice as long, up to this.
+/// Exponential backoff: each time that the very first group bails out, the scalar loop is given
+/// twice as many turns, up to this many.
 constexpr std::int32_t max_scalar_turns = 512;
 
 class LoopWidening {
@@ -21,7 +19,7 @@ public:
     LoopWidening(ir::Function& function, const Plan& plan)
         : function_(function), plan_(plan), blocks_{plan.loop.preheader},
           builder_(function, blocks_), done_(function.add_local(Type::integer)),
-          stint_(function.add_local(Type::integer)),
+          backoff_(function.add_local(Type::integer)),
           turns_left_(function.add_local(Type::integer)) {
         for (const Carried& carried : plan.carried)
             locals_[carried.phi] = function.add_local(function[carried.phi].type);
@@ -31,20 +29,20 @@ public:
     std::vector<BlockId> emit_wide_loop() {
         reopen(plan_.loop.preheader);
         hand_over(0);
-        builder_.set(stint_, integer(ir::lanes / 2));
+        builder_.set(backoff_, integer(ir::lanes / 2));
         outer_header_ = builder_.begin_loop();
         builder_.set(done_, integer(0));
 
         ir::Label scalar;
-        builder_.set(done_, WideRun(plan_, function_, builder_, locals_).emit(scalar));
+        builder_.set(done_, emit_wide_run(plan_, builder_, locals_, scalar));
         builder_.place(scalar);
         const Value longer = builder_.emit(
-            Opcode::min, builder_.emit(Opcode::multiply, builder_.get(stint_), integer(2)),
+            Opcode::min, builder_.emit(Opcode::multiply, builder_.get(backoff_), integer(2)),
             integer(max_scalar_turns));
-        const Value stint = builder_.select(Condition::equal, builder_.get(done_), integer(0),
-                                            longer, integer(ir::lanes));
-        builder_.set(stint_, stint);
-        builder_.set(turns_left_, stint);
+        const Value backoff = builder_.select(Condition::equal, builder_.get(done_), integer(0),
+                                              longer, integer(ir::lanes));
+        builder_.set(backoff_, backoff);
+        builder_.set(turns_left_, backoff);
         for (const Carried& carried : plan_.carried) {
             const Value current = builder_.get(locals_[carried.phi]);
             function_[carried.phi].operands[0] = current;
@@ -60,7 +58,7 @@ public:
         const Value left = builder_.emit(Opcode::subtract, builder_.get(turns_left_), integer(1));
         builder_.set(turns_left_, left);
         ir::Label back;
-        builder_.require_at_run_time(Condition::not_equal, left, integer(0), back);
+        builder_.expect(Condition::not_equal, left, integer(0), back);
         enter_scalar_loop(1);
         builder_.place(back);
         hand_over(1);
@@ -96,8 +94,8 @@ private:
     const Plan& plan_;
     std::vector<BlockId> blocks_;
     ir::Builder builder_;
-    std::uint32_t done_;  ///< The turns that the wide loop has done since it was entered.
-    std::uint32_t stint_; ///< The turns that the scalar loop was last given.
+    std::uint32_t done_;    ///< The turns that the wide loop has done since it was entered.
+    std::uint32_t backoff_; ///< The turns that the scalar loop was last given.
     std::uint32_t turns_left_;
     Locals locals_;
     BlockId outer_header_ = none;
@@ -105,15 +103,13 @@ private:
 
 } // namespace
 
-void widen_loops(const ir::Module& module, ir::Function& function) {
-    if (std::ranges::none_of(function.blocks, &ir::Block::repeats))
-        return;
+bool widen_loops(const ir::Module& module, ir::Function& function) {
     const ir::Flow flow(function);
     std::unordered_map<BlockId, std::vector<BlockId>> before;
     std::unordered_map<BlockId, std::vector<BlockId>> after;
     const std::vector<Plan> plans = plan_loops(module, function, flow);
     if (std::ranges::all_of(plans, [](const Plan& plan) { return plan.obstacle.has_value(); }))
-        return;
+        return false;
     // An outer loop comes first, and so copies the loops inside it as they were planned.
     for (const Plan& plan : plans) {
         if (plan.obstacle)
@@ -133,8 +129,7 @@ void widen_loops(const ir::Module& module, ir::Function& function) {
         add_from(after);
     }
     ir::build_ssa(function);
-    optimize::hoist_invariants(module, function);
-    optimize::remove_redundancy(module, function);
+    return true;
 }
 
 } // namespace afterglow::vm::widen

@@ -1,19 +1,19 @@
-// Runs loops eight turns at a time.
+// The loop vectorizer, which runs a loop's turns in groups of eight, one turn in each lane.
 //
-// A wide copy of the loop goes in front of the scalar one. Branches become masks, and stores wait
-// until the end of the group. So until then the group can be abandoned, whenever one of its turns
-// would fault, call out or leave the loop: the scalar loop then runs those turns, and hands back.
+// A wide copy of the loop goes in front of the scalar one. Its branches become masks, and its
+// stores wait until the end of the group. Until then nothing has changed, so the group can bail out
+// whenever one of its turns would fault, call out or leave the loop. The scalar loop then runs
+// those eight turns, and hands back to the wide one.
+//
+// plan.hpp decides which loops to widen. wide_run.hpp emits the loops of groups, and body.hpp emits
+// one group.
 #pragma once
 
-#include "afterglow/core/diagnostics.hpp"
-#include "afterglow/vm/program.hpp"
 #include "ir/module.hpp"
 
 namespace afterglow::vm::widen {
 
-void widen_loops(const ir::Module& module, ir::Function& function);
-
-/// See vm::explain_loops. The module is optimized, but not yet widened.
-std::vector<Diagnostic> explain(const ir::Module& module, const Program& program, const Host& host);
+/// Returns whether any loop was widened.
+bool widen_loops(const ir::Module& module, ir::Function& function);
 
 } // namespace afterglow::vm::widen

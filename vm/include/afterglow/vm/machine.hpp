@@ -58,7 +58,4 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-/// A note for each loop over a pool or a range: that it runs eight wide, or why it does not.
-std::vector<Diagnostic> explain_loops(const Program& program, const Host& host);
-
 } // namespace afterglow::vm

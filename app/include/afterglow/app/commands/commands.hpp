@@ -16,6 +16,7 @@ std::shared_ptr<const player::Game> check_game(const GameSource& source);
 
 struct CheckOptions {
     bool bytecode = false;
+    bool ir = false;
     bool loops = false;
 };
 int check_path(const std::filesystem::path& path, const CheckOptions& options);

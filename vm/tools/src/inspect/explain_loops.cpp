@@ -1,13 +1,18 @@
+// The wording of the notes on loops.
+#include "afterglow/vm/inspect.hpp"
 #include "bytecode/code.hpp"
+#include "pipeline/pipeline.hpp"
 #include "widen/plan.hpp"
-#include "widen/widen.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
 
-namespace afterglow::vm::widen {
+namespace afterglow::vm {
 namespace {
+
+using ir::Opcode;
+using widen::Obstacle;
 
 std::string effect_text(const ir::Module& module, const ir::Function& function,
                         const ir::Instruction& effect, const Program& program, const Host& host) {
@@ -58,6 +63,8 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
     switch (obstacle.kind) {
     case Kind::uncounted:
         return "does not count by a whole constant to a limit that stays the same";
+    case Kind::counts_down:
+        return "counts down";
     case Kind::too_short:
         return "has fewer than eight turns";
     case Kind::too_large:
@@ -76,7 +83,7 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
         break;
     }
     const std::uint32_t local = function[obstacle.culprit].immediate;
-    const std::string_view name = local == none ? "" : function.locals[local].name;
+    const std::string_view name = local == ir::none ? "" : function.locals[local].name;
     return fmt::format("needs {} from the turn before",
                        name.empty() ? "a value" : fmt::format("`{}`", name));
 }
@@ -97,8 +104,8 @@ void list_loops(const bytecode::Block& block, std::map<Place, std::string>& note
 
 } // namespace
 
-std::vector<Diagnostic> explain(const ir::Module& module, const Program& program,
-                                const Host& host) {
+std::vector<Diagnostic> explain_loops(const Program& program, const Host& host) {
+    const ir::Module module = pipeline::build_module(program, host, {});
     // A loop may have been compiled several times. It gets the note of its last copy that is
     // scalar.
     std::map<Place, std::string> notes;
@@ -107,8 +114,8 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
         list_loops(function.body, notes);
     for (const ir::Function& function : module.functions) {
         const ir::Flow flow(function);
-        std::set<BlockId> inside_wide_loops;
-        for (const Plan& plan : plan_loops(module, function, flow)) {
+        std::set<ir::BlockId> inside_wide_loops;
+        for (const widen::Plan& plan : widen::plan_loops(module, function, flow)) {
             const Place place = function.blocks[plan.loop.header].loop_place;
             const auto text = [&](Obstacle obstacle) {
                 return obstacle_text(module, function, obstacle, program, host);
@@ -124,7 +131,7 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
             } else {
                 notes[place] =
                     "this loop runs eight wide" +
-                    (plan.detour ? ", except around a turn that " + text(*plan.detour) : "");
+                    (plan.side_exit ? ", except around a turn that " + text(*plan.side_exit) : "");
                 for (const auto& [header, inner] : plan.inner_loops)
                     inside_wide_loops.insert(header);
             }
@@ -145,4 +152,4 @@ std::vector<Diagnostic> explain(const ir::Module& module, const Program& program
     return diagnostics;
 }
 
-} // namespace afterglow::vm::widen
+} // namespace afterglow::vm

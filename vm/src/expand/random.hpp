@@ -1,0 +1,38 @@
+// next_random as instructions of the IR, for one number or for eight.
+//
+// SplitMix64's state is a counter, and each number is a hash of it. So the n-th number from now can
+// be computed without those before it, which is what gives each lane of a wide loop its own.
+#pragma once
+
+#include "ir/builder.hpp"
+#include "ir/module.hpp"
+
+namespace afterglow::vm::expand {
+
+/// 64 bits as two integers, which are either both wide or both not.
+struct Halves {
+    ir::Value high = ir::none;
+    ir::Value low = ir::none;
+};
+
+class Generator {
+public:
+    Generator(const ir::Module& module, ir::Builder& builder);
+
+    /// The state that the generator would have after `draws` more numbers, which may be wide.
+    Halves state_after(ir::Value draws);
+    /// The number that is drawn in reaching `state`.
+    ir::Value number_at(Halves state);
+    void set_state(Halves state);
+
+private:
+    Halves sum(Halves a, Halves b);
+    Halves product(Halves a, std::uint64_t factor);
+    /// a ^ (a >> shift)
+    Halves xorshift(Halves a, std::uint32_t shift);
+
+    std::uint32_t region_;
+    ir::Builder& builder_;
+};
+
+} // namespace afterglow::vm::expand

@@ -1,0 +1,13 @@
+// The IR as text.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace afterglow::vm::inspect {
+
+std::string_view opcode_name(ir::Opcode opcode);
+
+/// The function's blocks, in order, with a line for each instruction.
+std::string dump(const ir::Module& module, const ir::Function& function);
+
+} // namespace afterglow::vm::inspect
