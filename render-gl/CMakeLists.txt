@@ -1,9 +1,13 @@
 afterglow_plugin(gl)
-pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
-pkg_check_modules(spirv_cross REQUIRED IMPORTED_TARGET spirv-cross-c-shared)
-target_link_libraries(afterglow_render_gl PRIVATE PkgConfig::epoxy PkgConfig::spirv_cross)
+# Only headers: the plugin is given its functions when it starts.
+find_path(OPENGL_INCLUDE_FOLDER GL/glcorearb.h REQUIRED)
+find_path(EGL_INCLUDE_FOLDER EGL/egl.h REQUIRED)
+target_include_directories(afterglow_render_gl SYSTEM PRIVATE
+    ${OPENGL_INCLUDE_FOLDER} ${EGL_INCLUDE_FOLDER})
 target_compile_definitions(afterglow_render_gl PRIVATE EGL_NO_X11)
-
-afterglow_embed(afterglow_render_gl whole_scene_glsl shaders/whole_scene.vert)
-afterglow_embed(afterglow_render_gl flat_uniforms_glsl shaders/flat_uniforms.vert)
-afterglow_embed_spirv(afterglow_render_gl -G whole_scene.vert flat_uniforms.vert)
+target_link_libraries(afterglow_render_gl PRIVATE afterglow::platform)
+target_link_options(afterglow_render_gl PRIVATE LINKER:--exclude-libs,ALL)
+foreach(linked afterglow_platform afterglow_core)
+    set_target_properties(${linked} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${linked} PRIVATE -fno-semantic-interposition)
+endforeach()

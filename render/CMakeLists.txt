@@ -19,12 +19,13 @@ pkg_check_modules(shaderc IMPORTED_TARGET shaderc_combined spirv SPIRV-Tools)
 if(NOT shaderc_FOUND)
     pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc SPIRV-Tools)
 endif()
+pkg_check_modules(spirv_cross REQUIRED IMPORTED_TARGET spirv-cross-c-shared)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(afterglow_render PRIVATE
-    PkgConfig::shaderc PkgConfig::stb nlohmann_json::nlohmann_json)
+    PkgConfig::shaderc PkgConfig::spirv_cross PkgConfig::stb nlohmann_json::nlohmann_json)
 
-foreach(part pass outputs shadertoy afterglow)
-    afterglow_embed(afterglow_render ${part}_glsl tools/src/shader/${part}.glsl)
+foreach(part stage plain llvmpipe pass shadertoy afterglow)
+    afterglow_embed(afterglow_render ${part}_glsl tools/src/library/${part}.glsl)
 endforeach()
 
 set(font_folders /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/truetype/dejavu

@@ -111,6 +111,10 @@ render::WindowCallbacks Window::opengl_callbacks() {
                 return glfwGetCurrentContext() == wanted &&
                        (wanted != nullptr || context == render::Context::none);
             },
+        .get_proc_address =
+            [](void*, const char* name) {
+                return reinterpret_cast<void*>(glfwGetProcAddress(name));
+            },
         .swap_buffers = [](void* user) { glfwSwapBuffers(static_cast<Window*>(user)->window_); }};
 }
 

@@ -1,12 +1,12 @@
 #include "compositor.hpp"
 
-#include "afterglow/render/overlay_plan.hpp"
+#include "afterglow/render/llvmpipe.hpp"
 
 namespace afterglow::render::gl {
 namespace {
 
 // On llvmpipe, drawing a plain rectangle is four times as fast as glBlitFramebuffer.
-constexpr const char* shown_vertex_shader = R"(#version 330
+constexpr const char* shown_vertex_shader = R"(
 out vec2 uv;
 void main() {
     int corner = gl_VertexID < 3 ? gl_VertexID : 6 - gl_VertexID;
@@ -14,7 +14,7 @@ void main() {
     gl_Position = vec4(uv * 2. - 1., 0, 1);
 })";
 
-constexpr const char* plain_fragment_shader = R"(#version 330
+constexpr const char* plain_fragment_shader = R"(
 uniform sampler2D image;
 in vec2 uv;
 out vec4 color;
@@ -22,7 +22,7 @@ void main() {
     color = texture(image, uv);
 })";
 
-constexpr const char* overlay_vertex_shader = R"(#version 330
+constexpr const char* overlay_vertex_shader = R"(
 layout(location = 0) in vec4 corner;
 layout(location = 1) in vec4 paint;
 uniform vec2 output_size;
@@ -34,13 +34,15 @@ void main() {
     gl_Position = vec4((corner.xy / output_size * 2. - 1.) * vec2(1, -1), 0, 1);
 })";
 
-constexpr const char* tinted_fragment_shader = R"(#version 330
+constexpr const char* tinted_fragment_shader = R"(
 uniform sampler2D image;
+uniform bool is_coverage;
 in vec2 uv;
 in vec4 tint;
 out vec4 color;
 void main() {
-    color = tint * texture(image, uv);
+    vec4 texel = texture(image, uv);
+    color = tint * (is_coverage ? vec4(1, 1, 1, texel.r) : texel);
 })";
 
 /// OpenGL counts rows from the bottom.
@@ -48,7 +50,18 @@ GLint bottom_of(Rectangle rectangle, Size output) {
     return static_cast<GLint>(output.height - rectangle.size.height) - rectangle.y;
 }
 
+void draw_indices(std::uint32_t first, std::uint32_t count) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+    const auto* offset = reinterpret_cast<void*>(first * sizeof(std::uint32_t));
+    glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, offset);
+}
+
 } // namespace
+
+Object<Kind::program> Compositor::link(const char* vertex, const char* fragment) const {
+    const std::string head = driver_.glsl_head();
+    return link_program(head + vertex, head + fragment);
+}
 
 void Compositor::compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
                          Textures& textures, Flight& flight) {
@@ -65,7 +78,7 @@ void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textu
     const GLint left = frame.viewport.x;
     const GLint bottom = bottom_of(frame.viewport, frame.output);
     if (!shown_shader_)
-        shown_shader_ = link_program(shown_vertex_shader, plain_fragment_shader);
+        shown_shader_ = link(shown_vertex_shader, plain_fragment_shader);
     glUseProgram(*shown_shader_);
     glViewport(left, bottom, size.width, size.height);
     glBindVertexArray(no_attributes_);
@@ -75,16 +88,21 @@ void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textu
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
-void Compositor::use_overlay_shader(bool stamps, Size output) {
+void Compositor::use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink, Textures& textures) {
+    const Texture& texture = frame.textures[index];
+    const bool stamps = ink != 0;
     std::optional<Object<Kind::program>>& shader = stamps ? stamping_shader_ : tinting_shader_;
-    if (!shader) {
-        shader = link_program(overlay_vertex_shader,
-                              stamps ? plain_fragment_shader : tinted_fragment_shader);
-    }
+    if (!shader)
+        shader = link(overlay_vertex_shader, stamps ? plain_fragment_shader : tinted_fragment_shader);
     glUseProgram(*shader);
-    glUniform2f(glGetUniformLocation(*shader, "output_size"), output.width, output.height);
+    glUniform2f(glGetUniformLocation(*shader, "output_size"), frame.output.width, frame.output.height);
+    glUniform1i(glGetUniformLocation(*shader, "is_coverage"), texture.format == TextureFormat::coverage ? 1 : 0);
+    const auto [red, green, blue, alpha] = llvmpipe::blend_constant(ink);
+    glBlendColor(red, green, blue, alpha);
     glBlendFuncSeparate(stamps ? GL_CONSTANT_COLOR : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                         GL_ONE_MINUS_SRC_ALPHA);
+    glBindTexture(GL_TEXTURE_2D, stamps ? textures.stamp(index, texture) : GLuint{textures[index].texture});
+    glBindSampler(0, textures.sampler(stamps ? Filter::nearest : Filter::linear, Wrap::clamp));
 }
 
 void Compositor::draw_overlay(const Frame& frame, Textures& textures, Flight& flight) {
@@ -98,26 +116,19 @@ void Compositor::draw_overlay(const Frame& frame, Textures& textures, Flight& fl
     set_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(OverlayVertex), offsetof(OverlayVertex, color));
     glEnable(GL_BLEND);
     glEnable(GL_SCISSOR_TEST);
-    std::optional<bool> stamped_last;
     for (const OverlayBatch& batch : overlay.batches) {
-        const bool stamped = is_stamped(batch, frame, software_);
-        if (std::exchange(stamped_last, stamped) != stamped)
-            use_overlay_shader(stamped, frame.output);
-        if (stamped) {
-            const auto [red, green, blue, alpha] = blend_constant(batch);
-            glBlendColor(red, green, blue, alpha);
-        }
         const Rectangle inside = clip(batch.scissor, frame.output);
         glScissor(inside.x, bottom_of(inside, frame.output), inside.size.width, inside.size.height);
-        glBindTexture(GL_TEXTURE_2D,
-                      stamped ? textures.stamp(batch.texture, frame.textures[batch.texture])
-                              : textures[batch.texture]);
-        glBindSampler(0, textures.sampler(stamped ? Filter::nearest : Filter::linear, Wrap::clamp));
-        for_each_piece(batch, software_, [](std::uint32_t first, std::uint32_t count) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-            const auto* offset = reinterpret_cast<void*>(first * sizeof(std::uint32_t));
-            glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, offset);
-        });
+        std::optional<std::uint32_t> last_ink;
+        const auto draw = [&](std::uint32_t first, std::uint32_t count, std::uint32_t ink) {
+            if (std::exchange(last_ink, ink) != ink)
+                use_texture(frame, batch.texture, ink, textures);
+            draw_indices(first, count);
+        };
+        if (driver_.device.llvmpipe)
+            llvmpipe::for_each_run(batch, frame, draw);
+        else
+            draw(batch.first_index, batch.index_count, 0);
     }
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_BLEND);

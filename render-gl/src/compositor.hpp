@@ -10,7 +10,7 @@ namespace afterglow::render::gl {
 
 class Compositor {
 public:
-    explicit Compositor(bool software) : software_(software) {}
+    explicit Compositor(const Driver& driver) : driver_(driver) {}
 
     /// Draws into `framebuffer`, and leaves it bound.
     void compose(GLuint framebuffer, const Canvas& shown, const Frame& frame, Textures& textures,
@@ -19,9 +19,11 @@ public:
 private:
     void draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures);
     void draw_overlay(const Frame& frame, Textures& textures, Flight& flight);
-    void use_overlay_shader(bool stamps, Size output);
+    /// With an `ink`, the texture's stamp is drawn in that colour. See llvmpipe.hpp.
+    void use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink, Textures& textures);
+    Object<Kind::program> link(const char* vertex, const char* fragment) const;
 
-    bool software_;
+    const Driver& driver_;
     Object<Kind::vertex_array> no_attributes_;
     std::optional<Object<Kind::program>> shown_shader_;
     Object<Kind::vertex_array> layout_;

@@ -2,7 +2,7 @@
 // two, so that filling one never waits for the frame before.
 #pragma once
 
-#include "objects.hpp"
+#include "buffer_texture.hpp"
 
 #include <array>
 #include <memory>
@@ -13,13 +13,9 @@ struct Flight {
     struct DeleteFence {
         void operator()(GLsync sync) const { glDeleteSync(sync); }
     };
-    struct Texels {
-        Stream stream;
-        Object<Kind::texture> view;
-    };
 
     Stream uniforms;
-    std::array<Texels, max_buffers> buffers;
+    std::array<BufferTexture, max_buffers> buffers;
     Stream triangles;
     Stream overlay_vertices;
     Stream overlay_indices;

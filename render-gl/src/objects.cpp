@@ -107,17 +107,15 @@ void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride
     glVertexAttribPointer(location, count, type, GL_TRUE, stride, reinterpret_cast<void*>(offset));
 }
 
-Image::Image(Size image_size, GLenum image_format, bool with_mipmaps)
+Image::Image(Size image_size, Format image_format, bool with_mipmaps)
     : size(image_size), format(image_format), mipmapped(with_mipmaps) {
     glBindTexture(GL_TEXTURE_2D, texture);
     const GLint levels = mipmapped ? level_count(size) : 1;
-    if (format == GL_RGBA16F && epoxy_gl_version() >= 43) {
-        // Only a texture that is made in this way can have a view.
-        glTexStorage2D(GL_TEXTURE_2D, levels, format, size.width, size.height);
+    if (format == viewable_rgba16f) {
+        glTexStorage2D(GL_TEXTURE_2D, levels, format.internal, size.width, size.height);
     } else {
-        const GLenum layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_BGRA;
-        glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, layout, GL_UNSIGNED_BYTE,
-                     nullptr);
+        glTexImage2D(GL_TEXTURE_2D, 0, format.internal, size.width, size.height, 0, format.layout,
+                     format.type, nullptr);
     }
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, levels - 1);
     check_errors();
@@ -130,10 +128,10 @@ void Image::update_mipmaps() const {
     }
 }
 
-Canvas::Canvas(Size image_size, GLenum image_format, bool with_mipmaps)
+Canvas::Canvas(Size image_size, Format image_format, bool with_mipmaps)
     : Image(image_size, image_format, with_mipmaps) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     clear();
 }
 
@@ -145,7 +143,9 @@ GLuint Canvas::packed_view() {
 
 void Canvas::clear() const {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    constexpr GLfloat zeros[4] = {};
+    glClearBufferfv(GL_COLOR, 0, zeros);
+    glClearBufferfv(GL_DEPTH, 0, zeros);
     update_mipmaps();
 }
 

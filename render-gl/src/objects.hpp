@@ -1,9 +1,10 @@
 // Owners for OpenGL's objects.
 #pragma once
 
-#include "afterglow/render/frame_plan.hpp"
+#include "driver.hpp"
+#include "functions.hpp"
 
-#include <epoxy/gl.h>
+#include "afterglow/render/frame_plan.hpp"
 
 #include <optional>
 #include <string>
@@ -43,32 +44,50 @@ Object<Kind::program> link_program(const std::string& vertex, const std::string&
 void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride,
                    std::size_t offset);
 
-/// Eight bits a channel. Without a stated size Mesa stores them as a window does, blue first,
-/// which llvmpipe copies and scales several times as fast.
-constexpr GLenum screen_format = GL_RGBA;
+/// The three arguments by which glTexImage2D knows a format.
+struct Format {
+    GLenum internal;
+    GLenum layout;
+    GLenum type;
+
+    bool operator==(const Format&) const = default;
+};
+
+constexpr Format rgba8 = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+constexpr Format rgba16f = {GL_RGBA16F, GL_RGBA, GL_FLOAT};
+/// The same, made in a way that needs OpenGL 4.2 and allows Canvas::packed_view.
+constexpr Format viewable_rgba16f = {GL_RGBA16F, GL_NONE, GL_NONE};
+constexpr Format rgba32f = {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+/// With no stated size, Mesa stores this as it does a window, blue first.
+constexpr Format bgra8 = {GL_RGBA, GL_BGRA, GL_UNSIGNED_BYTE};
+
+/// llvmpipe copies and scales images that are like the window's several times as fast.
+inline Format screen_format(const Driver& driver) {
+    return driver.device.llvmpipe ? bgra8 : rgba8;
+}
 
 /// A texture with undefined contents.
 struct Image {
-    Image(Size image_size, GLenum image_format, bool with_mipmaps = false);
+    Image(Size image_size, Format image_format, bool with_mipmaps = false);
 
-    bool is(Size wanted_size, GLenum wanted_format, bool with_mipmaps = false) const {
+    bool is(Size wanted_size, Format wanted_format, bool with_mipmaps = false) const {
         return size == wanted_size && format == wanted_format && mipmapped == with_mipmaps;
     }
     void update_mipmaps() const;
 
     Object<Kind::texture> texture;
     Size size;
-    GLenum format;
+    Format format;
     bool mipmapped;
 };
 
 /// An image with a framebuffer, to be drawn to, cleared or copied.
 struct Canvas : Image {
     /// Starts as zeros.
-    Canvas(Size image_size, GLenum image_format, bool with_mipmaps = false);
+    Canvas(Size image_size, Format image_format, bool with_mipmaps = false);
 
     void clear() const;
-    /// A texture that sees these half floats as Pass::packed does.
+    /// A texture that sees these half floats as whole numbers, for the llvmpipe extension.
     GLuint packed_view();
 
     Object<Kind::framebuffer> framebuffer;

@@ -1,6 +1,5 @@
 // The OpenGL renderer: the order of a frame, and the plugin's entry point.
 #include "compositor.hpp"
-#include "contexts.hpp"
 #include "scene.hpp"
 
 #include "afterglow/render/plugin_export.hpp"
@@ -11,22 +10,19 @@ namespace {
 /// Holds the worker context on this thread.
 class WorkerScope {
 public:
-    explicit WorkerScope(Contexts& contexts) : contexts_(contexts) {
-        contexts_.make_current(Context::worker);
+    explicit WorkerScope(const Driver& driver) : driver_(driver) {
+        if (!driver_.make_current(Context::worker))
+            throw std::runtime_error("an OpenGL context cannot be made current");
     }
     ~WorkerScope() {
         glFinish(); // Only then may the other context use what was made.
-        try {
-            contexts_.make_current(Context::none);
-        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
-            // The context is lost, which the next frame finds and reports.
-        }
+        driver_.make_current(Context::none);
     }
     WorkerScope(const WorkerScope&) = delete;
     WorkerScope& operator=(const WorkerScope&) = delete;
 
 private:
-    Contexts& contexts_;
+    const Driver& driver_;
 };
 
 void read_pixels(Size size, std::uint8_t* picture) {
@@ -44,57 +40,58 @@ public:
     static constexpr WindowKind window = WindowKind::opengl;
     using Program = CompiledProgram;
 
-    static Device probe(const Host& /*host*/) {
-        const Contexts contexts(nullptr);
-        return describe_device();
-    }
+    static Device probe(const Host& /*host*/) { return Driver({}).device; }
 
-    explicit OpenGlRenderer(const Host& host) : window_(host.window), contexts_(host.window) {
+    explicit OpenGlRenderer(const Host& host) : window_(host.window), driver_(host) {
         glDisable(GL_DITHER);
     }
-    ~OpenGlRenderer() { contexts_.resume(); }
+    ~OpenGlRenderer() { driver_.resume(); }
     OpenGlRenderer(const OpenGlRenderer&) = delete;
     OpenGlRenderer& operator=(const OpenGlRenderer&) = delete;
 
-    Device device() const { return device_; }
+    Device device() const { return driver_.device; }
 
     std::unique_ptr<Program> prepare(List<Pass> passes) {
         std::optional<WorkerScope> worker;
-        if (contexts_.on_drawing_thread())
-            contexts_.resume();
+        if (driver_.on_drawing_thread())
+            driver_.resume();
         else
-            worker.emplace(contexts_);
-        return std::make_unique<Program>(passes, device_);
+            worker.emplace(driver_);
+        return std::make_unique<Program>(passes, driver_);
     }
 
     void release(std::unique_ptr<Program> program) {
-        contexts_.resume();
+        driver_.resume();
         program.reset();
     }
 
     void draw(Program* program, const Frame& frame, std::uint8_t* picture) {
-        contexts_.resume();
+        driver_.resume();
         turn_ = (turn_ + 1) % flights_.size();
         Flight& flight = flights_[turn_];
         land(flight);
         textures_.update(frame.textures);
         if (frame.clear_targets)
             scene_.clear_targets();
-        if (program != nullptr) {
+        flight.timed = program != nullptr && driver_.desktop;
+        if (flight.timed)
             glBeginQuery(GL_TIME_ELAPSED, flight.timer);
+        if (program != nullptr)
             scene_.run(*program, frame, textures_, flight);
+        if (flight.timed)
             glEndQuery(GL_TIME_ELAPSED);
-            flight.timed = true;
-        }
         if (frame.present)
             present(frame, picture, flight);
-        flight.fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+        if (driver_.desktop)
+            flight.fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
         glFlush();
         check_errors();
     }
 
     void wait() {
-        contexts_.resume();
+        driver_.resume();
+        if (!driver_.desktop)
+            glFinish();
         for (std::size_t later = 1; later <= flights_.size(); ++later)
             land(flights_[(turn_ + later) % flights_.size()]);
         check_errors();
@@ -126,7 +123,7 @@ private:
             glBindFramebuffer(GL_READ_FRAMEBUFFER, scene_.shown().framebuffer);
         } else {
             if (!output_ || output_->size != frame.output)
-                output_.emplace(frame.output, screen_format);
+                output_.emplace(frame.output, screen_format(driver_));
             compositor_.compose(output_->framebuffer, scene_.shown(), frame, textures_, flight);
         }
         if (picture != nullptr)
@@ -134,11 +131,10 @@ private:
     }
 
     const WindowCallbacks* window_;
-    Contexts contexts_;
-    Device device_ = describe_device();
+    Driver driver_;
     Textures textures_;
-    Scene scene_;
-    Compositor compositor_{device_.software};
+    Scene scene_{driver_};
+    Compositor compositor_{driver_};
     std::optional<Canvas> output_; ///< Stands in for the window.
     std::array<Flight, 2> flights_;
     std::size_t turn_ = 0;

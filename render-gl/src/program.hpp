@@ -1,16 +1,13 @@
-// Passes as OpenGL programs. For a driver that takes no SPIR-V, it goes back to GLSL through
-// SPIRV-Cross, which works from OpenGL 3.3 on.
+// Passes as OpenGL programs.
 #pragma once
 
 #include "objects.hpp"
 
-#include "afterglow/render/plugin.hpp"
-
 namespace afterglow::render::gl {
 
-/// Buffers and inputs are on the texture unit of their binding's number. Unit 0 is for set-up.
+/// Each input is on the texture unit of its number. The uniform block keeps the default binding, 0.
 struct CompiledProgram {
-    CompiledProgram(List<Pass> source, const Device& device);
+    CompiledProgram(List<Pass> source, const Driver& driver);
 
     ProgramPlan plan;
     std::vector<Object<Kind::program>> shaders; ///< One for each pass.

@@ -9,7 +9,7 @@ namespace afterglow::render::gl {
 
 class Scene {
 public:
-    Scene();
+    explicit Scene(const Driver& driver);
 
     void clear_targets();
     void run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
@@ -23,14 +23,18 @@ private:
         std::optional<Canvas> spare; ///< Written while `latest` is sampled.
     };
 
-    static void fit(Target& target, const PassPlan* writer, Size size);
-    GLuint texture_for(const Input& input, const Textures& textures) const;
-    void run_pass(const PassPlan& pass, const Textures& textures);
+    void fit(Target& target, const PassPlan* writer, Size size) const;
+    void upload_data(const Frame& frame, Flight& flight) const;
+    bool can_filter(Format format) const { return format != rgba32f || driver_.filters_full_floats; }
+    const Image& image_for(const Input& input, const Textures& textures) const;
+    void bind_inputs(const PassPlan& pass, const Textures& textures, const Flight& flight) const;
+    void run_pass(const PassPlan& pass);
 
+    const Driver& driver_;
     std::array<Target, max_targets> targets_;
-    Canvas shown_{{1, 1}, screen_format};
-    Canvas zeros_{{1, 1}, GL_RGBA8};
-    Canvas black_{{1, 1}, GL_RGBA8};
+    Canvas shown_{{1, 1}, rgba8};
+    Canvas zeros_{{1, 1}, rgba8};
+    Canvas black_{{1, 1}, rgba8};
     std::optional<WorldLayer> world_;
     Object<Kind::framebuffer> framebuffer_;
     Object<Kind::vertex_array> no_attributes_;

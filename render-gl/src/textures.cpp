@@ -1,7 +1,7 @@
 #include "textures.hpp"
 
 #include "afterglow/render/frame_plan.hpp"
-#include "afterglow/render/overlay_plan.hpp"
+#include "afterglow/render/llvmpipe.hpp"
 
 namespace afterglow::render::gl {
 
@@ -25,7 +25,7 @@ void Textures::update(List<Texture> textures) {
     for (std::size_t index = 0; index < textures.size; ++index) {
         const Texture& texture = textures[index];
         const bool rgba = texture.format != TextureFormat::coverage;
-        const GLenum format = rgba ? GL_RGBA8 : GL_R8;
+        const Format format = rgba ? rgba8 : Format{GL_R8, GL_RED, GL_UNSIGNED_BYTE};
         if (index == slots_.size())
             slots_.push_back({Image(texture.size, format, rgba)});
         else if (!slots_[index].image.is(texture.size, format, rgba))
@@ -35,15 +35,11 @@ void Textures::update(List<Texture> textures) {
             continue;
         glBindTexture(GL_TEXTURE_2D, slot.image.texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height,
-                        rgba ? GL_RGBA : GL_RED, GL_UNSIGNED_BYTE, texture.pixels);
+                        format.layout, format.type, texture.pixels);
         for (std::uint32_t level = 1; level < given_levels(texture); ++level) {
             const Size size = level_size(texture.size, level);
-            glTexImage2D(GL_TEXTURE_2D, level, format, size.width, size.height, 0, GL_RGBA,
+            glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, size.width, size.height, 0, GL_RGBA,
                          GL_UNSIGNED_BYTE, texture.pixels + level_offset(texture.size, level));
-        }
-        if (!rgba) {
-            constexpr GLint white[] = {GL_ONE, GL_ONE, GL_ONE, GL_RED};
-            glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, white);
         }
         if (texture.format == TextureFormat::rgba)
             slot.image.update_mipmaps();
@@ -53,11 +49,11 @@ void Textures::update(List<Texture> textures) {
 GLuint Textures::stamp(std::size_t index, const Texture& texture) {
     Slot& slot = slots_[index];
     if (!slot.stamp)
-        slot.stamp.emplace(texture.size, screen_format);
+        slot.stamp.emplace(texture.size, bgra8);
     if (std::exchange(slot.stamp_revision, texture.revision) != texture.revision) {
         glBindTexture(GL_TEXTURE_2D, slot.stamp->texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height, GL_BGRA,
-                        GL_UNSIGNED_BYTE, stamp_of(texture).data());
+                        GL_UNSIGNED_BYTE, llvmpipe::stamp_of(texture).data());
     }
     return slot.stamp->texture;
 }

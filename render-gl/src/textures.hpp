@@ -13,8 +13,9 @@ public:
 
     /// Uploads those that have changed.
     void update(List<Texture> textures);
-    GLuint operator[](std::size_t index) const { return slots_[index].image.texture; }
-    /// The stamp of the frame's texture at `index`, which it uploads if that has changed.
+    const Image& operator[](std::size_t index) const { return slots_[index].image; }
+    /// The stamp of the frame's texture at `index`, which it uploads if that has changed. See
+    /// llvmpipe.hpp.
     GLuint stamp(std::size_t index, const Texture& texture);
     GLuint sampler(Filter filter, Wrap wrap) const { return samplers_[place(filter, wrap)]; }
 

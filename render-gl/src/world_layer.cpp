@@ -12,28 +12,27 @@ void main() {
     gl_Position = vec4(place.xy, DEPTH(clamp(place.z, 0., 1.)), 1);
 })";
 
-constexpr const char* world_fragment_shader = R"(#version 330
+constexpr const char* world_fragment_shader = R"(
 flat in vec4 face;
 out vec4 color;
 void main() {
     color = face;
 })";
 
-Object<Kind::program> link_world_shader() {
+Object<Kind::program> link_world_shader(const Driver& driver) {
     // Mapping depth to -1..1 and back costs far triangles most of their precision.
-    const bool direct = epoxy_gl_version() >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control");
-    if (direct)
+    if (driver.clip_control)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    const std::string head = direct ? "#version 330\n#define DEPTH(z) z"
-                                    : "#version 330\n#define DEPTH(z) (z * 2. - 1.)";
-    return link_program(head + world_vertex_shader, world_fragment_shader);
+    const std::string head = driver.glsl_head();
+    const char* depth = driver.clip_control ? "#define DEPTH(z) z" : "#define DEPTH(z) (z * 2. - 1.)";
+    return link_program(head + depth + world_vertex_shader, head + world_fragment_shader);
 }
 
 } // namespace
 
-WorldLayer::WorldLayer(Size size) : depth_(size, GL_DEPTH_COMPONENT32F), color_(size, GL_RGBA8) {
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.texture, 0);
-    glClearDepth(0);
+WorldLayer::WorldLayer(Size size, const Driver& driver)
+    : driver_(driver), depth_(size, {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}), color_(size, rgba8) {
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth_.texture, 0);
     glDepthFunc(GL_GEQUAL);
     color_.clear();
 }
@@ -44,7 +43,7 @@ void WorldLayer::draw(List<WorldVertex> triangles, Flight& flight) {
     if (triangles.empty())
         return;
     if (!shader_)
-        shader_ = link_world_shader();
+        shader_ = link_world_shader(driver_);
     glBindFramebuffer(GL_FRAMEBUFFER, color_.framebuffer);
     glUseProgram(*shader_);
     glBindVertexArray(layout_);

@@ -9,13 +9,14 @@ namespace afterglow::render::gl {
 
 class WorldLayer {
 public:
-    explicit WorldLayer(Size size);
+    WorldLayer(Size size, const Driver& driver);
 
     void draw(List<WorldVertex> triangles, Flight& flight);
     const Image& color() const { return color_; }
     const Image& depth() const { return depth_; }
 
 private:
+    const Driver& driver_;
     Image depth_;
     Canvas color_;
     Object<Kind::vertex_array> layout_;

@@ -3,7 +3,7 @@
 #include "shaders.hpp"
 
 #include "afterglow/render/frame_plan.hpp"
-#include "afterglow/render/overlay_plan.hpp"
+#include "afterglow/render/llvmpipe.hpp"
 
 namespace afterglow::render::vk {
 namespace {
@@ -108,21 +108,25 @@ void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
     gpu_.vkCmdBindIndexBuffer(commands, indices.handle, 0, VK_INDEX_TYPE_UINT32);
     gpu_.vkCmdPushConstants(commands, layout_.handle, VK_SHADER_STAGE_VERTEX_BIT, 0,
                             sizeof output_size, output_size);
-    const bool software = gpu_.adapter.description.software;
     std::optional<bool> stamped_last;
     for (const OverlayBatch& batch : overlay.batches) {
-        const bool stamped = is_stamped(batch, frame, software);
-        if (std::exchange(stamped_last, stamped) != stamped) {
-            gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                   overlay_pipeline(stamped));
-        }
-        if (stamped)
-            gpu_.vkCmdSetBlendConstants(commands, blend_constant(batch).data());
         set_scissor(commands, clip(batch.scissor, size));
-        bind_image(flight, place_of(batch.texture, stamped));
-        for_each_piece(batch, software, [&](std::uint32_t first, std::uint32_t count) {
+        std::optional<std::uint32_t> last_ink;
+        const auto draw = [&](std::uint32_t first, std::uint32_t count, std::uint32_t ink) {
+            const bool stamped = ink != 0;
+            if (std::exchange(stamped_last, stamped) != stamped)
+                gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, overlay_pipeline(stamped));
+            if (std::exchange(last_ink, ink) != ink) {
+                if (stamped)
+                    gpu_.vkCmdSetBlendConstants(commands, llvmpipe::blend_constant(ink).data());
+                bind_image(flight, place_of(batch.texture, stamped));
+            }
             gpu_.vkCmdDrawIndexed(commands, count, 1, first, 0, 0);
-        });
+        };
+        if (gpu_.adapter.description.llvmpipe)
+            llvmpipe::for_each_run(batch, frame, draw);
+        else
+            draw(batch.first_index, batch.index_count, 0);
     }
 }
 

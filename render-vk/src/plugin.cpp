@@ -15,10 +15,10 @@ public:
     using Program = CompiledProgram;
 
     static Device probe(const Host& /*host*/) {
-        return Instance(nullptr).choose_adapter().description;
+        return Instance(nullptr).choose_adapter(false).description;
     }
 
-    explicit VulkanRenderer(const Host& host) : gpu_(host.window) {
+    explicit VulkanRenderer(const Host& host) : gpu_(host) {
         if (host.window != nullptr)
             swapchain_.emplace(gpu_);
     }

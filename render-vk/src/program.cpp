@@ -2,6 +2,8 @@
 
 #include "flight.hpp"
 
+#include "afterglow/render/llvmpipe.hpp"
+
 #include <stdexcept>
 
 namespace afterglow::render::vk {
@@ -9,19 +11,26 @@ namespace {
 
 std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Gpu& gpu, const Pass& pass) {
     const VkPhysicalDeviceLimits& limits = gpu.adapter.properties.limits;
-    if (pass.inputs.size > limits.maxPerStageDescriptorSamplers ||
-        pass.inputs.size + max_buffers > limits.maxPerStageDescriptorSampledImages)
+    const auto buffers = std::ranges::count(pass.inputs, InputKind::buffer, &Input::kind);
+    if (pass.inputs.size - buffers > limits.maxPerStageDescriptorSamplers ||
+        pass.inputs.size > limits.maxPerStageDescriptorSampledImages)
         throw std::runtime_error("the shader reads more images than this device allows");
     std::vector<VkDescriptorSetLayoutBinding> bindings;
-    const auto add = [&](std::uint32_t first, std::size_t count, VkDescriptorType type) {
-        for (std::uint32_t index = 0; index < count; ++index)
-            bindings.push_back({first + index, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    const auto add = [&](std::uint32_t binding, VkDescriptorType type) {
+        bindings.push_back({binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
     };
-    add(uniform_binding, 1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-    add(first_buffer_binding, max_buffers, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER);
-    add(target_binding, pass.target != no_target ? 1 : 0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
-    add(shown_binding, pass.shows ? 1 : 0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
-    add(first_input_binding, pass.inputs.size, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+    add(uniform_binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+    if (pass.target != no_target)
+        add(target_binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
+    if (pass.target != no_target && gpu.adapter.description.llvmpipe)
+        add(llvmpipe::previous_binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
+    if (pass.shows)
+        add(shown_binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
+    for (std::uint32_t index = 0; index < pass.inputs.size; ++index) {
+        add(first_input_binding + index, pass.inputs[index].kind == InputKind::buffer
+                                             ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
+                                             : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+    }
     return bindings;
 }
 
@@ -32,8 +41,7 @@ CompiledPass::CompiledPass(const Gpu& gpu, const Pass& pass)
       pipeline(make_compute_pipeline(gpu, layout.handle, pass.spirv)),
       descriptors(gpu, layout, bindings, flight_count) {}
 
-CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source)
-    : plan(source, gpu.adapter.description.software) {
+CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source) : plan(source) {
     for (const Pass& pass : source)
         passes.emplace_back(gpu, pass);
 }

@@ -1,11 +1,13 @@
 #include "scene.hpp"
 
+#include "afterglow/render/llvmpipe.hpp"
+
 namespace afterglow::render::vk {
 namespace {
 
-ImageShape shown_shape(const ProgramPlan& plan, Size size) {
+ImageShape shown_shape(const Gpu& gpu, Size size) {
     ImageShape shape{.size = size, .usage = VK_IMAGE_USAGE_STORAGE_BIT};
-    if (std::ranges::find(plan.passes, true, &PassPlan::shows)->packed) {
+    if (gpu.adapter.description.llvmpipe) {
         shape.format = screen_format;
         shape.written_format = VK_FORMAT_R32_UINT;
     }
@@ -30,7 +32,7 @@ void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size
     const ImageShape shape{size,
                            half ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT,
                            VK_IMAGE_USAGE_STORAGE_BIT, writer->mipmapped,
-                           half && writer->packed ? VK_FORMAT_R32G32_UINT : VK_FORMAT_UNDEFINED};
+                           half && commands.gpu.adapter.description.llvmpipe ? VK_FORMAT_R32G32_UINT : VK_FORMAT_UNDEFINED};
     const Image* old = target.latest.get(); // Retiring it keeps it for the rest of this frame.
     if (ensure_shape(commands, target.latest, shape) && old != nullptr)
         target.latest->resample(commands, *old);
@@ -46,10 +48,8 @@ Scene::Resources Scene::upload_data(const Frame& frame, Flight& flight) {
         flight.uniforms.fill(gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, frame.uniforms.data,
                              frame.uniforms.size, max_uniform_bytes);
     Resources resources{.uniforms = {uniforms.handle, 0, max_uniform_bytes}};
-    for (std::size_t index = 0; index < max_buffers; ++index) {
-        resources.buffers[index] = flight.buffers[index].fill(
-            gpu, index < frame.buffers.size ? frame.buffers[index] : TexelBuffer{});
-    }
+    for (std::size_t index = 0; index < frame.buffers.size; ++index)
+        resources.frame_buffers[index] = flight.buffers[index].fill(gpu, frame.buffers[index]);
     return resources;
 }
 
@@ -71,6 +71,9 @@ const Image& Scene::image_for(const Input& input, const Textures& textures) cons
 void Scene::choose_images(const PassPlan& pass, const Textures& textures, Resources& resources) {
     for (std::size_t index = 0; index < pass.inputs.size(); ++index) {
         const Input& input = pass.inputs[index];
+        if (input.kind == InputKind::buffer)
+            resources.buffers[first_input_binding + index] = resources.frame_buffers[input.index];
+        else
         resources.images[first_input_binding + index] =
             textures.sampled(image_for(input, textures), input.filter, input.wrap);
     }
@@ -80,6 +83,7 @@ void Scene::choose_images(const PassPlan& pass, const Textures& textures, Resour
     resources.images[shown_binding] = written(*shown_);
     if (pass.target != no_target) {
         Target& target = targets_[pass.target];
+        resources.images[llvmpipe::previous_binding] = written(*target.latest);
         if (pass.reads_itself)
             std::swap(target.latest, target.spare);
         resources.images[target_binding] = written(*target.latest);
@@ -92,7 +96,6 @@ void Scene::bind(const CompiledPass& pass, const Resources& resources, const Fli
     std::array<VkWriteDescriptorSet, first_input_binding + max_inputs> writes;
     std::uint32_t count = 0;
     for (const VkDescriptorSetLayoutBinding& slot : pass.bindings) {
-        const bool texels = slot.descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
         // Vulkan looks only at the pointer that suits the type.
         writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                            .dstSet = set,
@@ -101,9 +104,7 @@ void Scene::bind(const CompiledPass& pass, const Resources& resources, const Fli
                            .descriptorType = slot.descriptorType,
                            .pImageInfo = &resources.images[slot.binding],
                            .pBufferInfo = &resources.uniforms,
-                           .pTexelBufferView =
-                               texels ? &resources.buffers[slot.binding - first_buffer_binding]
-                                      : nullptr};
+                           .pTexelBufferView = &resources.buffers[slot.binding]};
     }
     gpu.vkUpdateDescriptorSets(gpu.device, count, writes.data(), 0, nullptr);
     gpu.vkCmdBindPipeline(flight.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.pipeline);
@@ -117,7 +118,7 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
     ensure_shape(commands, zeros_, {.size = {1, 1}});
     if (ensure_shape(commands, black_, {.size = {1, 1}}))
         black_->clear(commands, 1);
-    ensure_shape(commands, shown_, shown_shape(program.plan, frame.scene));
+    ensure_shape(commands, shown_, shown_shape(commands.gpu, frame.scene));
     for (std::uint32_t index = 0; index < max_targets; ++index)
         fit(commands, targets_[index], program.plan.writer(index), frame.scene);
     if (program.plan.reads_world)

@@ -25,7 +25,8 @@ private:
     /// What each binding refers to.
     struct Resources {
         VkDescriptorBufferInfo uniforms;
-        std::array<VkBufferView, max_buffers> buffers;
+        std::array<VkBufferView, max_buffers> frame_buffers; ///< By their place in the Frame.
+        std::array<VkBufferView, first_input_binding + max_inputs> buffers;
         std::array<VkDescriptorImageInfo, first_input_binding + max_inputs> images;
     };
 

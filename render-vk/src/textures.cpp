@@ -1,7 +1,7 @@
 #include "textures.hpp"
 
 #include "afterglow/render/frame_plan.hpp"
-#include "afterglow/render/overlay_plan.hpp"
+#include "afterglow/render/llvmpipe.hpp"
 
 #include <cstring>
 #include <span>
@@ -76,9 +76,9 @@ void Textures::update(Flight& flight, const Frame& frame) {
     for (const OverlayBatch& batch : frame.present ? frame.overlay.batches : List<OverlayBatch>()) {
         const Texture& texture = frame.textures[batch.texture];
         const ImageShape shape{texture.size, screen_format};
-        if (is_stamped(batch, frame, flight.scene.gpu.adapter.description.software) &&
+        if (flight.scene.gpu.adapter.description.llvmpipe && llvmpipe::has_stamp(texture) &&
             renews(stamps_[batch.texture], texture, shape)) {
-            const std::vector<std::uint32_t> stamp = stamp_of(texture);
+            const std::vector<std::uint32_t> stamp = llvmpipe::stamp_of(texture);
             upload(flight, stamps_[batch.texture], shape, std::as_bytes(std::span(stamp)));
         }
     }

@@ -14,7 +14,7 @@ public:
 
     /// Uploads those that have changed.
     void update(Flight& flight, const Frame& frame);
-    /// Null if no batch has needed it. See overlay_plan.hpp.
+    /// Null unless the llvmpipe extension is in use, and the overlay may draw from it.
     const Image* stamp(std::size_t index) const { return stamps_[index].image.get(); }
     const Image& operator[](std::size_t index) const { return *slots_[index].image; }
     VkDescriptorImageInfo sampled(const Image& image, Filter filter, Wrap wrap) const;

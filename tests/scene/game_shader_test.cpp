@@ -36,7 +36,7 @@ TEST_CASE("the shader reads variables, arrays, constants and the scene") {
 }
 
 TEST_CASE("a reloaded script needs no compile unless a name changes its kind") {
-    Studio studio("gl", values_layout());
+    Studio studio("gl:plain", values_layout());
     studio.script.constants = {{"SPEED", 0}};
     studio.load(checking("game.SPEED == 2. && game.score == 5. && game.heat[iFrame + 7] == 9."));
 
@@ -53,7 +53,7 @@ TEST_CASE("a reloaded script needs no compile unless a name changes its kind") {
 }
 
 TEST_CASE("a constant that sizes an array is compiled in") {
-    Studio studio("gl");
+    Studio studio("gl:plain");
     studio.script.constants = {{"COUNT", 3}};
     studio.load("const int N = int(game.COUNT); float table[N];\n" +
                 checking("table.length() == 3"));
@@ -99,30 +99,29 @@ void mainImage(out vec4 color, in vec2 fragCoord) {
     CHECK(is_all(studio.draw(), green));
 }
 
-TEST_CASE("a shader gives the same picture when it is compiled as for a graphics card") {
-    Studio studio(EACH_RENDERER, {.pools = {pool_of("dots", 9, {"x", "y", "radius"})}});
-    studio.spawn("dots", {0.3F, -0.2F, 0.5F});
-    studio.input.scene = {75, 42};
-    const auto second_picture = [&] {
+TEST_CASE("a shader gives the same picture on the plain path as with the extension") {
+    const auto second_picture = [](const std::string& renderer) {
+        Studio studio(renderer, {.pools = {pool_of("dots", 9, {"x", "y", "radius"})}});
+        studio.spawn("dots", {0.3F, -0.2F, 0.5F});
+        studio.input.scene = {75, 42};
         studio.load(R"(
 void mainImage(out vec4 color, in vec2 fragCoord) {
     vec2 p = game_point(fragCoord);
     color = .3 * previous(fragCoord).gbra + vec4(p, 9. * fwidth(p.x * p.y), 1);
     each(dots, d, p) color.b += length(p - d.xy);
 })");
+        CHECK(!(renderer.ends_with(":plain") && studio.renderer.device().llvmpipe));
         studio.draw();
         return studio.draw();
     };
-    const render::Picture usual = second_picture();
-    studio.device.software = studio.device.flat_uniforms = studio.device.packed_images = false;
-    CHECK(largest_difference(second_picture(), usual) <= 1);
-    CHECK(!passes_of(studio.shader)[0].packed);
+    const std::string renderer = GENERATE("gl", "vk");
+    CHECK(largest_difference(second_picture(renderer + ":plain"), second_picture(renderer)) <= 1);
 }
 
 TEST_CASE("previous follows a fragCoord that the shader has changed") {
     const std::string change =
         GENERATE("fragCoord.y += 1.;", "raise(fragCoord);", "++(fragCoord).y;");
-    Studio studio("gl");
+    Studio studio(EACH_RENDERER);
     studio.load("void raise(inout vec2 p) { p.y++; }\n"
                 "void mainImage(out vec4 color, vec2 fragCoord) {" +
                 change +
@@ -157,7 +156,7 @@ TEST_CASE("the library's functions mean what the manual says") {
 }
 
 TEST_CASE("the user's names win over the engine's") {
-    Studio studio("gl", values_layout());
+    Studio studio("gl:plain", values_layout());
     studio.load(R"(
 #define TAU 6.
 const float PI = 3.;

@@ -88,7 +88,7 @@ TEST_CASE("each visits exactly the items that cover the point, in pool order") {
 }
 
 TEST_CASE("lists are shorter only where each is sure to ask about its own pixel") {
-    Studio studio("gl", dots_layout());
+    Studio studio("gl:plain", dots_layout());
     scatter(studio, 300, 1, 0.1F);
     const auto bytes_for = [&](const std::string& shader) {
         Diagnostics diagnostics;
@@ -139,7 +139,7 @@ TEST_CASE("tiles grow to keep the lists small, and the picture stays the same") 
 }
 
 TEST_CASE("lists so long that two threads fill them are as exact") {
-    Studio studio("gl", dots_layout());
+    Studio studio("gl:plain", dots_layout());
     studio.load(comparing(at_own_pixel));
     studio.input.scene = studio.input.output = {120, 80};
     studio.input.viewport = {0, 0, {120, 80}};
@@ -187,7 +187,7 @@ TEST_CASE("only what the shader names is uploaded") {
     Layout layout = dots_layout();
     layout.pools.push_back(pool_of("others", 100, {"x", "y"}));
     layout.arrays.push_back({"heights", 1, 1000});
-    Studio studio("gl", layout);
+    Studio studio("gl:plain", layout);
     studio.load("void mainImage(out vec4 c, in vec2 f) { all_of(dots, d) c += d.id * d.x; }");
     for (int count = 0; count < 100; ++count) {
         studio.spawn("dots", {});
@@ -197,7 +197,9 @@ TEST_CASE("only what the shader names is uploaded") {
     CHECK(frame.buffers[1].bytes.size == 101 * 16);
     CHECK(frame.buffers[2].bytes.empty());
     CHECK(!reads_world(studio.shader));
-    CHECK(passes_of(studio.shader)[0].inputs.empty());
+    const render::List<render::Input> inputs = passes_of(studio.shader)[0].inputs;
+    REQUIRE(inputs.size == 1);
+    CHECK(inputs[0].kind == render::InputKind::buffer);
 }
 
 TEST_CASE("a game with no shader shows its pools and its world") {

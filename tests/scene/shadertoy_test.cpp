@@ -47,8 +47,9 @@ TEST_CASE("each habit of Shadertoy's authors works on both renderers, minified o
 
 TEST_CASE("both renderers agree to the last bit") {
     const char* file = GENERATE("same_picture.glsl", "long_loops.glsl");
+    const std::string path_taken = GENERATE(":plain", "");
     const auto draw = [&](const char* renderer) {
-        Studio studio(renderer);
+        Studio studio(renderer + path_taken);
         studio.input.scene = {16, 20};
         const auto path = source_folder() / "tests/scene" / file;
         studio.load({{"toy.glsl", read_file(path, 1 << 20)}}, "toy.glsl");
@@ -58,7 +59,7 @@ TEST_CASE("both renderers agree to the last bit") {
 }
 
 TEST_CASE("a shader may be saved in any way") {
-    Studio studio("gl");
+    Studio studio("gl:plain");
     studio.load(
         {{"scene.glsl", "\xef\xbb\xbf// \xff\xfe ünï \"it's\" @$`\r\n#define YES \\\r\n true\r\n"
                         "\xc2\xa0" +

@@ -216,9 +216,9 @@ vec4 shadowed(vec4 sharp) {
 }
 
 TEST_CASE("an image that is only drawn counts once towards the limit") {
-    Studio studio("gl");
+    Studio studio("gl:plain");
     std::string drawing;
-    for (std::uint32_t number = 0; number < render::max_inputs; ++number) {
+    for (std::uint32_t number = 0; number < 24; ++number) {
         studio.script.images.push_back(
             {fmt::format("art{}", number), plain_image({0, 255, 0, 255})});
         drawing += fmt::format("c = over(c, draw(art{}));", number);

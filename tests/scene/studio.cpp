@@ -15,7 +15,7 @@ render::Renderer& shared_renderer(const std::string& name) {
 } // namespace
 
 Studio::Studio(const std::string& renderer_name, Layout layout)
-    : renderer(shared_renderer(renderer_name)), device(renderer.device()), builder(device) {
+    : renderer(shared_renderer(renderer_name)), builder(renderer.device()) {
     lay_out(std::move(layout));
     input.scene = {64, 36};
 }
@@ -30,9 +30,9 @@ void Studio::lay_out(Layout layout) {
 
 void Studio::load(const Files& files, std::string_view file) {
     Diagnostics diagnostics;
-    shader = compile_shader(GameFiles(files), file, script, device, diagnostics);
+    shader = compile_shader(GameFiles(files), file, script, renderer.device(), diagnostics);
     if (shader && bakes)
-        shader = unpack_shader(bake_shader(GameFiles(files), file, script, diagnostics), device);
+        shader = unpack_shader(bake_shader(GameFiles(files), file, script, diagnostics), renderer.device());
     INFO(describe(diagnostics));
     REQUIRE(shader != nullptr);
     program_ = renderer.prepare(passes_of(shader));

@@ -15,8 +15,9 @@ using Rgb = std::array<int, 3>;
 inline constexpr Rgb black = {0, 0, 0};
 inline constexpr Rgb green = {0, 255, 0};
 
-/// Runs the test once for each renderer.
-#define EACH_RENDERER GENERATE("gl", "vk")
+/// Runs the test on each renderer: first on the plain path, which a graphics card takes, and then
+/// with whatever extension its device asks for.
+#define EACH_RENDERER GENERATE("gl:plain", "vk:plain", "gl", "vk")
 
 class Studio {
 public:
@@ -36,7 +37,6 @@ public:
     std::span<float> values(std::string_view array);
 
     render::Renderer& renderer;
-    render::Device device; ///< What `load` compiles for.
     bool bakes = false;    ///< Whether `load` goes by way of a bundle's bytes.
     render::ScriptNames script;
     std::unique_ptr<State> state;

@@ -1,4 +1,5 @@
 // Text above the scene.
+#include "afterglow/render/llvmpipe.hpp"
 #include "studio.hpp"
 
 #include <limits>
@@ -79,9 +80,7 @@ TEST_CASE("text has its place, size, colour and alignment, and is never fed back
     CHECK(is_all(studio.show({}), black));
 }
 
-TEST_CASE("text looks the same whether or not its batches tell their ink") {
-    TextStudio studio(EACH_RENDERER);
-    studio.load("void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, .4, 1); }");
+TEST_CASE("text looks the same on the plain path as with the extension") {
     std::vector<TextLine> lines;
     for (std::uint32_t count = 0; count < 200; ++count) {
         lines.push_back({.text = "Wg@",
@@ -91,23 +90,28 @@ TEST_CASE("text looks the same whether or not its batches tell their ink") {
                          .color = count * 0x3b1d57 & 0xffffff,
                          .opacity = count % 5 == 0 ? 0.5F : 1});
     }
-    studio.input.text = lines;
-    const render::Picture inked = studio.draw();
+    const auto draw = [&](const std::string& renderer) {
+        TextStudio studio(renderer);
+        studio.load(
+            "void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, .4, 1); }");
+        studio.input.text = lines;
+        render::Picture picture = studio.draw();
 
-    render::Frame frame = studio.builder.build(studio.input);
-    std::vector batches(frame.overlay.batches.begin(), frame.overlay.batches.end());
-    CHECK(batches.size() < lines.size());
-    CHECK(batches[1].ink == 0xff571d3b);
-    for (render::OverlayBatch& batch : batches)
-        batch.ink = 0;
-    frame.overlay.batches = batches;
-    render::Picture plain;
-    studio.renderer.read(frame, plain);
-    CHECK(largest_difference(inked, plain) <= 2);
+        const render::Frame frame = studio.builder.build(studio.input);
+        std::vector<std::uint32_t> inks;
+        render::llvmpipe::for_each_run(
+            frame.overlay.batches[0], frame,
+            [&](std::uint32_t, std::uint32_t, std::uint32_t ink) { inks.push_back(ink); });
+        CHECK(inks.size() < lines.size());
+        CHECK(inks.at(1) == 0xff571d3b);
+        return picture;
+    };
+    const std::string renderer = GENERATE("gl", "vk");
+    CHECK(largest_difference(draw(renderer), draw(renderer + ":plain")) <= 2);
 }
 
 TEST_CASE("letters of many alphabets and common symbols each have a glyph") {
-    TextStudio studio("gl");
+    TextStudio studio("gl:plain");
     const render::Picture missing = studio.show({.text = "\U000F0000", .size = 0.3F});
     for (const char* character : {"é", "ß", "ő", "Ж", "ї", "λ", "←", "♥", "★", "€", "×"}) {
         const render::Picture picture = studio.show({.text = character, .size = 0.3F});
@@ -117,7 +121,7 @@ TEST_CASE("letters of many alphabets and common symbols each have a glyph") {
 }
 
 TEST_CASE("any size of text is harmless, and leaves later text as it was") {
-    TextStudio studio("gl");
+    TextStudio studio("gl:plain");
     const TextLine plain{.text = "Score", .size = 0.2F};
     const render::Picture before = studio.show(plain);
     for (const float size :

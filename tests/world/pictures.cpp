@@ -84,15 +84,16 @@ TEST_CASE("a mesh shows the colour of its palette, which its cartridge holds too
     game.write("art/palette.png", render::encode_png({2, 1}, palette));
     REQUIRE(run_afterglow({"pack", game.path(), "-o", game / "game.cart"}).status == 0);
     std::filesystem::remove_all(game / "art");
-    for (const char* renderer : {"gl", "vk"})
+    for (const char* renderer : {"gl:plain", "vk:plain", "gl", "vk"})
         CHECK(Shot(game, renderer, "game.cart").color_at_point() == std::array{200, 30, 30});
 }
 
 TEST_CASE("both renderers draw the world alike, nearest first, where the script says it is") {
     const ScratchFolder game;
     game.write("game.glow", blocks_script);
-    const Shot gl(game, "gl");
-    const Shot vk(game, "vk");
+    const std::string path_taken = GENERATE(":plain", "");
+    const Shot gl(game, "gl" + path_taken);
+    const Shot vk(game, "vk" + path_taken);
     CHECK(gl.color_at_point() == std::array{255, 0, 0});
     CHECK(vk.color_at_point() == std::array{255, 0, 0});
     CHECK(mean_difference(*gl.image, *vk.image) < 0.1);
@@ -106,7 +107,8 @@ TEST_CASE("the shader finds the point of the world at a pixel") {
             color = vec4(step(distance(world_point(fragCoord), vec3(-1, 2, .5)), .08),
                          step(.9, world(fragCoord).r), step(.5, minimap(vec2(.5)).a), 1);
         })");
-    CHECK(Shot(game, GENERATE("gl", "vk")).color_at_point() == std::array{255, 255, 255});
+    CHECK(Shot(game, GENERATE("gl:plain", "vk:plain", "gl", "vk")).color_at_point() ==
+          std::array{255, 255, 255});
 }
 
 } // namespace afterglow::test

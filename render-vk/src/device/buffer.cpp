@@ -39,7 +39,7 @@ VkBufferView Stream::fill(const Gpu& gpu, const TexelBuffer& texels) {
         fill(gpu, VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, texels.bytes.data, texels.bytes.size);
     if (view_ == VK_NULL_HANDLE || view_format_ != texels.format) {
         constexpr VkFormat formats[] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT,
-                                        VK_FORMAT_R32_UINT, VK_FORMAT_R32G32B32A32_UINT,
+                                        
                                         VK_FORMAT_R32G32_UINT};
         const std::size_t most =
             std::size_t{gpu.adapter.description.max_buffer_texels} * texel_bytes(texels.format);

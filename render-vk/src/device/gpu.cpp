@@ -2,8 +2,8 @@
 
 namespace afterglow::render::vk {
 
-Gpu::Gpu(const WindowCallbacks* window)
-    : VolkDeviceTable{}, instance(window), adapter(instance.choose_adapter()) {
+Gpu::Gpu(const Host& host)
+    : VolkDeviceTable{}, instance(host.window), adapter(instance.choose_adapter(host.offers_llvmpipe)) {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                              .queueFamilyIndex = adapter.family,
@@ -11,12 +11,12 @@ Gpu::Gpu(const WindowCallbacks* window)
                                              .pQueuePriorities = &priority};
     // Every device has this feature. It keeps a shader's stray reads inside its own buffers.
     VkPhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
-    features.shaderStorageImageExtendedFormats = adapter.description.packed_images;
+    features.shaderStorageImageExtendedFormats = adapter.description.llvmpipe;
     const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue_info,
-                                  .enabledExtensionCount = window != nullptr ? 1U : 0U,
+                                  .enabledExtensionCount = host.window != nullptr ? 1U : 0U,
                                   .ppEnabledExtensionNames = &extension,
                                   .pEnabledFeatures = &features};
     check(vkCreateDevice(adapter.handle, &info, nullptr, &device), "open the device");

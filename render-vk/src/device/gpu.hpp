@@ -43,7 +43,7 @@ constexpr VkFormat screen_format = VK_FORMAT_B8G8R8A8_UNORM;
 /// Its base holds the device's functions.
 class Gpu : public VolkDeviceTable {
 public:
-    explicit Gpu(const WindowCallbacks* window);
+    explicit Gpu(const Host& host);
     ~Gpu();
     Gpu(const Gpu&) = delete;
     Gpu& operator=(const Gpu&) = delete;

@@ -41,7 +41,7 @@ int preference(const Adapter& adapter) {
     }
 }
 
-Device describe(const Adapter& adapter) {
+Device describe(const Adapter& adapter, bool offers_llvmpipe) {
     VkPhysicalDeviceSubgroupProperties subgroups{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceProperties2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
@@ -50,16 +50,15 @@ Device describe(const Adapter& adapter) {
     const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
     Device device{
         .software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
-        .stage = Stage::compute,
+        .language = Language::spirv,
         .quad_operations = (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_QUAD_BIT) != 0 &&
                            (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0,
         .max_image_side = std::min(
             {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight}),
         .max_buffer_texels = limits.maxTexelBufferElements};
-    // lavapipe converts colours one at a time as it stores them.
     VkPhysicalDeviceFeatures features;
     vkGetPhysicalDeviceFeatures(adapter.handle, &features);
-    device.packed_images = device.software && features.shaderStorageImageExtendedFormats == VK_TRUE;
+    device.llvmpipe = offers_llvmpipe && device.software && device.quad_operations && features.shaderStorageImageExtendedFormats == VK_TRUE;
     set_text(device.name, adapter.properties.deviceName);
     return device;
 }
@@ -123,7 +122,7 @@ bool Instance::can_present(VkPhysicalDevice device, std::uint32_t family) const 
     return supported == VK_TRUE;
 }
 
-Adapter Instance::choose_adapter() const {
+Adapter Instance::choose_adapter(bool offers_llvmpipe) const {
     constexpr VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     std::optional<Adapter> best;
     for (VkPhysicalDevice device :
@@ -147,7 +146,7 @@ Adapter Instance::choose_adapter() const {
                                      ? "no device has Vulkan 1.1"
                                      : "no device with Vulkan 1.1 can draw in the window");
     }
-    best->description = describe(*best);
+    best->description = describe(*best, offers_llvmpipe);
     return *best;
 }
 

@@ -40,7 +40,7 @@ public:
     Instance& operator=(const Instance&) = delete;
 
     /// The best that can do all that is needed. Throws if there is none.
-    Adapter choose_adapter() const;
+    Adapter choose_adapter(bool offers_llvmpipe) const;
     /// Null when headless.
     VkSurfaceKHR surface() const { return surface_; }
 

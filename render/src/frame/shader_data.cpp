@@ -1,7 +1,5 @@
 #include "frame/shader_data.hpp"
 
-#include "wiring/uniforms.hpp"
-
 #include <cmath>
 #include <cstring>
 
@@ -115,10 +113,7 @@ void ShaderData::fill(const FrameInput& input, const Needs& needs, const Wiring&
 
     for (const ValueSource& source : wiring.values)
         add_uniform(read_value(source, input));
-    buffers_ = {bins_.tiles(),
-                bins_.items(),
-                cells,
-                {TexelFormat::r32ui, std::as_bytes(std::span(needs.tables))}};
+    buffers_ = {bins_.tiles(), bins_.items(), cells};
 }
 
 TexelBuffer ShaderData::add_arrays(const FrameInput& input, const Wiring& wiring) {

@@ -23,7 +23,7 @@ private:
     GrowingBuffer<std::byte> uniforms_;
     GrowingBuffer<float> cells_;
     TileBins bins_;
-    std::array<TexelBuffer, 4> buffers_; ///< In the order of their bindings.
+    std::array<TexelBuffer, max_buffers> buffers_; ///< In the order that compiled_shader.hpp gives.
 };
 
 } // namespace afterglow::render

@@ -17,7 +17,7 @@ constexpr std::size_t texels_worth_two_threads = 80'000;
 
 TileBins::TileBins(const Device& device)
     : texel_limit_(device.max_buffer_texels),
-      shading_threads_(device.software ? std::thread::hardware_concurrency() : 0) {}
+      shading_threads_(device.llvmpipe ? std::thread::hardware_concurrency() : 0) {}
 
 void TileBins::begin(const PixelSpace& space) {
     space_ = space;
@@ -28,7 +28,7 @@ void TileBins::begin(const PixelSpace& space) {
 
 template <typename Job>
 void TileBins::in_halves(bool long_enough, const Job& job) {
-    if (!long_enough) {
+    if (!long_enough || !has_two_cores_) {
         job(0);
         job(1);
         return;
@@ -163,7 +163,7 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
     // One pixel for the soft edge, and a little for the shader's rounding, which grows with the
     // distance of a pixel's point from the origin.
     const float remoteness = std::abs(space.view_x) + std::abs(space.view_y);
-    const float edge = 1.05F + (need.at_pixel ? remoteness * space.pixels_per_unit * 1e-7F : 0);
+    const float edge = 1.05F + remoteness * space.pixels_per_unit * 1e-7F;
 
     circles_.clear();
     Circle* circles = circles_.extend(end);

@@ -64,7 +64,8 @@ private:
 
     PixelSpace space_;
     std::size_t texel_limit_;  ///< Tiles grow where that keeps all lists within it.
-    unsigned shading_threads_; ///< Of a software device, or 0.
+    unsigned shading_threads_; ///< Of llvmpipe, or 0.
+    bool has_two_cores_ = std::thread::hardware_concurrency() > 1;
     std::size_t widest_entry_ = 0;
     GrowingBuffer<Bounds> tiles_;
     GrowingBuffer<Texel> items_;

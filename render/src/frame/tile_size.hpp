@@ -12,7 +12,7 @@ struct TileDemands {
     bool only_centres = false; ///< See TileGrid.
     std::size_t entry_texels = 1;
     std::size_t free_texels = 0;  ///< In the device's buffer. The lists take half at most.
-    unsigned shading_threads = 0; ///< Of a software device, or 0.
+    unsigned shading_threads = 0; ///< Of llvmpipe, or 0.
 };
 
 TileGrid choose_grid(std::span<const PixelCircle> circles, const TileDemands& demands);

@@ -7,6 +7,8 @@
 namespace afterglow::render {
 namespace {
 
+constexpr std::string_view plain_suffix = ":plain";
+
 std::string cannot_start(const std::string& name, const std::string& reason) {
     return fmt::format("the renderer `{}` cannot start: {}", name, reason);
 }
@@ -81,19 +83,23 @@ std::unique_ptr<OpenPlugin> open_named(PluginCatalog& catalog, const std::string
         window = options.make_window(table.window);
     if (table.window == WindowKind::own)
         window.reset();
-    return std::make_unique<OpenPlugin>(table, catalog.host(), window);
+    Host host = catalog.host();
+    host.offers_llvmpipe = !options.name.ends_with(plain_suffix);
+    return std::make_unique<OpenPlugin>(table, host, window);
 }
 
 ChosenPlugin choose_plugin(PluginCatalog& catalog, const RendererOptions& options) {
-    if (options.name.empty())
+    std::string name = options.name;
+    if (name.ends_with(plain_suffix))
+        name.resize(name.size() - plain_suffix.size());
+    if (name.empty())
         return PluginSearch(catalog, options).run();
     try {
-        return {options.name, open_named(catalog, options.name, options)};
+        return {name, open_named(catalog, name, options)};
     } catch (const Error& error) {
-        if (std::ranges::count(catalog.names(), options.name) == 0)
+        if (std::ranges::count(catalog.names(), name) == 0)
             throw;
-        throw Error(cannot_start(options.name, error.diagnostic().message),
-                    error.diagnostic().hint);
+        throw Error(cannot_start(name, error.diagnostic().message), error.diagnostic().hint);
     }
 }
 

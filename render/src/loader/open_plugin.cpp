@@ -40,7 +40,8 @@ void* OpenPlugin::prepare(const Program& program) {
     void* handle = find(program);
     if (handle == nullptr) {
         const std::scoped_lock one_at_a_time(preparing_);
-        call_plugin(table_.prepare, renderer_, List<Pass>(program->passes), &handle);
+        const std::vector<Pass> passes(program->passes.begin(), program->passes.end());
+        call_plugin(table_.prepare, renderer_, List<Pass>(passes), &handle);
         const std::scoped_lock lock(listing_);
         programs_.push_back({program, handle});
     }

@@ -17,7 +17,7 @@ public:
 class OpenPlugin {
 public:
     /// `host` is lent with `window` in it, if there is one.
-    OpenPlugin(const Plugin& table, Host host, std::optional<WindowCallbacks> window = {});
+    OpenPlugin(const Plugin& table, Host host, std::optional<WindowCallbacks> window);
     ~OpenPlugin();
     OpenPlugin(const OpenPlugin&) = delete;
     OpenPlugin& operator=(const OpenPlugin&) = delete;

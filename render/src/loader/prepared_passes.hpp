@@ -2,24 +2,25 @@
 #pragma once
 
 #include "afterglow/render/frame_plan.hpp"
+#include "wiring/owned_pass.hpp"
 
 namespace afterglow::render {
 
 struct PreparedPasses {
     ProgramPlan plan;
-    std::vector<std::vector<std::uint32_t>> code;
-    std::vector<Pass> passes; ///< These refer to `plan` and `code`.
+    std::vector<OwnedPass> passes;
 
-    explicit PreparedPasses(List<Pass> source)
-        : plan(source), code(source.size), passes(source.begin(), source.end()) {
-        for (std::size_t index = 0; index < passes.size(); ++index) {
-            code[index].assign(source[index].spirv.begin(), source[index].spirv.end());
-            passes[index].spirv = code[index];
-            passes[index].inputs = plan.passes[index].inputs;
+    explicit PreparedPasses(List<Pass> source) : plan(source) {
+        for (const auto& [glsl, spirv, inputs, target, precision, shows, group] : source) {
+            passes.push_back({{glsl.begin(), glsl.end()},
+                              {spirv.begin(), spirv.end()},
+                              {inputs.begin(), inputs.end()},
+                              target,
+                              precision,
+                              shows,
+                              group});
         }
     }
-    PreparedPasses(const PreparedPasses&) = delete;
-    PreparedPasses& operator=(const PreparedPasses&) = delete;
 };
 
 } // namespace afterglow::render

@@ -2,20 +2,18 @@
 
 #include "loader/choice.hpp"
 #include "loader/prepared_passes.hpp"
-#include "loader/rehearsal.hpp"
 #include "loader/validation.hpp"
 
 #include <fmt/core.h>
 
 #include <shared_mutex>
-#include <thread>
 
 namespace afterglow::render {
 
 class Renderer::Session {
 public:
     explicit Session(RendererOptions given)
-        : options(std::move(given)), catalog(options.folders),
+        : options(std::move(given)), catalog(options.plugins),
           chosen(choose_plugin(catalog, options)), table(chosen.plugin->table()),
           device(chosen.plugin->device()) {}
 
@@ -42,8 +40,6 @@ public:
         frame.run_passes = frame.run_passes && program && !frame.scene.empty();
         frame.present = frame.present && !frame.output.empty();
         validate_frame(frame, frame.run_passes ? &program->plan : nullptr, device);
-        if (frame.run_passes && rehearses())
-            rehearsal.observe(frame);
         surviving_loss([&](OpenPlugin& open) {
             open.draw(frame.run_passes ? program : nullptr, frame, picture);
         });
@@ -51,16 +47,12 @@ public:
             recent_losses = 0;
     }
 
-    bool rehearses() const { return device.software && table.window != WindowKind::own; }
-
     RendererOptions options;
     PluginCatalog catalog;
     ChosenPlugin chosen;
     const Plugin& table;
     const Device device;
-    const std::thread::id drawing_thread = std::this_thread::get_id();
     std::shared_mutex reopening;
-    Rehearsal rehearsal;
 
 private:
     static constexpr int max_recent_losses = 3;
@@ -101,10 +93,8 @@ WindowKind Renderer::window_kind() const {
 }
 
 Program Renderer::prepare(List<Pass> passes) {
-    validate_passes(passes);
+    validate_passes(passes, session_->device);
     Program program = std::make_shared<PreparedPasses>(passes);
-    if (std::this_thread::get_id() != session_->drawing_thread && session_->rehearses())
-        session_->rehearsal.perform(session_->table, session_->catalog.host(), program);
     try {
         const std::shared_lock lock(session_->reopening);
         session_->plugin().prepare(program);

@@ -49,8 +49,12 @@ void validate_scene(const Frame& frame, const ProgramPlan& plan, const Device& d
     }
     for (const PassPlan& pass : plan.passes) {
         for (const Input& input : pass.inputs) {
-            require_drawable(input.kind != InputKind::texture || input.index < frame.textures.size,
+            require_drawable(input.kind != InputKind::texture ||
+                                 (input.index < frame.textures.size &&
+                                  frame.textures[input.index].format != TextureFormat::coverage),
                              "a pass that samples a texture which the frame lacks");
+            require_drawable(input.kind != InputKind::buffer || input.index < frame.buffers.size,
+                             "a pass that reads a buffer which the frame lacks");
         }
     }
 }
@@ -69,13 +73,15 @@ void validate_overlay(const Overlay& overlay, std::size_t texture_count) {
 
 } // namespace
 
-void validate_passes(List<Pass> passes) {
+void validate_passes(List<Pass> passes, const Device& device) {
     require_drawable(std::ranges::count(passes, true, &Pass::shows) == 1,
                      "a program in which not exactly one pass is shown");
     std::bitset<max_targets> written;
     for (const Pass& pass : passes) {
-        require_drawable(is_spirv(pass.spirv), "a pass that is not SPIR-V");
-        require_drawable(!pass.group.empty(), "a pass with an empty workgroup");
+        const bool spirv = device.language == Language::spirv;
+        require_drawable(spirv || !pass.glsl.empty(), "a pass that has no GLSL");
+        require_drawable(!spirv || is_spirv(pass.spirv), "a pass that is not SPIR-V");
+        require_drawable(!spirv || !pass.group.empty(), "a pass with an empty workgroup");
         require_drawable(pass.inputs.size <= max_inputs, "a pass with too many inputs");
         for (const Input& input : pass.inputs) {
             require_drawable(input.kind != InputKind::target || input.index < max_targets,

@@ -6,7 +6,7 @@
 
 namespace afterglow::render {
 
-void validate_passes(List<Pass> passes);
+void validate_passes(List<Pass> passes, const Device& device);
 
 /// `plan` is null if no passes run.
 void validate_frame(const Frame& frame, const ProgramPlan* plan, const Device& device);

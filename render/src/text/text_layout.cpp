@@ -11,7 +11,6 @@ namespace {
 
 constexpr float capital_height = 0.73F;
 constexpr float backing_margin = 0.4F;
-constexpr std::size_t most_batches = 128;
 
 struct Box {
     float left;
@@ -68,8 +67,7 @@ private:
             const float margin = em * backing_margin;
             add_quad({left - margin, top - em / 2 - margin, left + width + margin,
                       top + em * (breaks * line_spacing + 0.5F) + margin},
-                     {1, 1, 2, 2}, overlay_color(block.backing_color, block.backing_opacity),
-                     false);
+                     {1, 1, 2, 2}, overlay_color(block.backing_color, block.backing_opacity));
         }
         float baseline = top + em * capital_height / 2;
         for_each_line(block.text, [&](std::string_view line) {
@@ -101,23 +99,17 @@ private:
             const float corner_x = std::round(pen) + static_cast<float>(glyph->left) * scale;
             const float corner_y = std::round(baseline) + static_cast<float>(glyph->top) * scale;
             add_quad({corner_x, corner_y, corner_x + width * scale, corner_y + height * scale},
-                     {x, y, x + width, y + height}, color, scale == 1);
+                     {x, y, x + width, y + height}, color);
         });
     }
 
-    void add_quad(Box place, Box texels, std::uint32_t color, bool aligned) {
+    void add_quad(Box place, Box texels, std::uint32_t color) {
         std::vector<OverlayVertex>& vertices = overlay_.vertices;
         if (vertices.size() >= 4 * max_glyphs_shown)
             return;
         std::vector<OverlayBatch>& batches = overlay_.batches;
-        // A batch with no ink suits any glyph, so past some number the last takes all that follow.
-        const bool inked = aligned && color >> 24 == 0xff && batches.size() < most_batches;
-        const std::uint32_t ink = inked ? color : 0;
-        if (batches.empty() || batches.back().ink != ink) {
-            batches.push_back({.first_index = static_cast<std::uint32_t>(vertices.size() / 4 * 6),
-                               .scissor = viewport_,
-                               .ink = ink});
-        }
+        if (batches.empty())
+            batches.push_back({.scissor = viewport_});
         batches.back().index_count += 6;
         const Box uv = {texels.left * texel_, texels.top * texel_, texels.right * texel_,
                         texels.bottom * texel_};

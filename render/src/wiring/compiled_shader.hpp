@@ -3,6 +3,7 @@
 #pragma once
 
 #include "afterglow/render/shader.hpp"
+#include "wiring/owned_pass.hpp"
 
 #include <optional>
 
@@ -52,6 +53,14 @@ inline constexpr std::uint32_t minimap_texture = 1;
 inline constexpr std::uint32_t keyboard_texture = 2;
 inline constexpr std::uint32_t first_image_texture = 3;
 
+/// The vectors of Frame::uniforms that come before those of the needs. See pass.glsl.
+inline constexpr std::size_t fixed_uniform_vectors = 9;
+
+/// Frame::buffers.
+inline constexpr std::uint32_t tile_buffer = 0;
+inline constexpr std::uint32_t item_buffer = 1;
+inline constexpr std::uint32_t cell_buffer = 2;
+
 struct Needs {
     std::vector<ValueNeed> values;
     std::vector<ArrayNeed> arrays;
@@ -59,17 +68,24 @@ struct Needs {
     std::vector<ImageNeed> images;
     /// Constants that had to be written into the code, since one sizes an array, say.
     std::vector<NamedNumber> baked;
-    std::vector<std::uint32_t> tables; ///< See constant_tables.hpp.
+    bool derivatives = false;
 };
 
-struct PassCode {
-    std::vector<std::uint32_t> spirv;
-    std::vector<Input> inputs;
+/// All that the code of a pass owes to its device.
+struct Form {
+    Language language = Language::glsl;
+    bool llvmpipe = false;
+    bool quad_operations = false; ///< Whether it uses them.
+
+    bool operator==(const Form&) const = default;
 };
+
+inline Form form_for(const Device& device, const Needs& needs) {
+    return {device.language, device.llvmpipe, device.quad_operations && needs.derivatives};
+}
 
 struct CompiledShader {
-    std::vector<PassCode> code;
-    std::vector<Pass> passes; ///< Their lists lie in `code`.
+    std::vector<OwnedPass> passes;
     Needs needs;
     std::optional<std::string> default_source; ///< If it is the default shader.
 };

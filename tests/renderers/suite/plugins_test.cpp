@@ -1,6 +1,9 @@
 // Finding, choosing and testing plugins, through the command line.
+#include "afterglow/render/image_files.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
+
+#include <numeric>
 
 namespace afterglow::test {
 namespace {
@@ -14,6 +17,18 @@ const std::map<std::string, std::string> no_vulkan = {{"VK_ICD_FILENAMES", "/non
                                                       {"VK_DRIVER_FILES", "/none.json"}};
 const std::map<std::string, std::string> no_opengl = {
     {"__EGL_VENDOR_LIBRARY_FILENAMES", "/none.json"}};
+
+/// Mesa then offers only what the oldest drivers that we support have. Other drivers ignore these.
+Launch oldest_opengl() {
+    return {{{"MESA_GL_VERSION_OVERRIDE", "3.3"},
+             {"MESA_GLSL_VERSION_OVERRIDE", "330"},
+             {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_gpu_shader5 -GL_ARB_clip_control"}}};
+}
+
+/// And then only what WebGL 2 is made of.
+Launch only_opengl_es() {
+    return {{{"MESA_GL_VERSION_OVERRIDE", "2.1"}, {"MESA_GLES_VERSION_OVERRIDE", "3.0"}}};
+}
 
 struct Played : Outcome {
     std::string statistics;
@@ -33,16 +48,40 @@ Played play_briefly(const Launch& launch, const Words& flags = {}) {
 }
 
 TEST_CASE("OpenGL passes the conformance suite") {
-    // Mesa then offers only what the oldest drivers that we support have.
-    const bool oldest = GENERATE(false, true);
-    const Launch launch{
-        {{"MESA_GL_VERSION_OVERRIDE", oldest ? "3.3" : ""},
-         {"MESA_GLSL_VERSION_OVERRIDE", oldest ? "330" : ""},
-         {"MESA_EXTENSION_OVERRIDE", oldest ? "-GL_ARB_gl_spirv -GL_ARB_clip_control" : ""}}};
-    const Outcome outcome = run_afterglow({"renderers", "--test", "gl"}, launch);
+    const auto [renderer, launch] = GENERATE(table<std::string, Launch>(
+        {{"gl:plain", {}}, {"gl", {}}, {"gl", oldest_opengl()}, {"gl", only_opengl_es()}}));
+    const Outcome outcome = run_afterglow({"renderers", "--test", renderer}, launch);
     CHECK_THAT(outcome.output, ContainsSubstring("14 of 14 checks passed"));
     CHECK(outcome.errors.empty());
     CHECK(outcome.status == 0);
+}
+
+TEST_CASE("every game looks the same on OpenGL ES 3.0 and on each path of both renderers") {
+    const std::string game = GENERATE("classic", "crates", "blight", "nova");
+    const ScratchFolder folder;
+    const auto play = [&](const std::string& renderer, const Launch& launch = {}) {
+        const Outcome outcome =
+            run_afterglow({"run", source_folder() / "games" / game, "--headless", "--ticks", "20",
+                           "--seed", "0", "--size", "160x90", "--renderer", renderer,
+                           "--screenshot", folder / "a.png", "--stats", folder / "a.json"},
+                          launch);
+        INFO(outcome.errors);
+        REQUIRE(outcome.status == 0);
+        return render::load_image(GameFiles(folder.path()), "a.png")->pixels;
+    };
+    const std::vector<std::uint8_t> reference = play("gl:plain");
+    const auto mean_difference = [&](const std::vector<std::uint8_t>& pixels) {
+        return std::inner_product(pixels.begin(), pixels.end(), reference.begin(), 0.0, std::plus(),
+                                  [](int a, int b) { return std::abs(a - b); }) /
+               static_cast<double>(pixels.size());
+    };
+    INFO(game);
+    CHECK(mean_difference(play("gl", only_opengl_es())) < 0.5);
+    const std::string statistics = contents_of(folder / "a.json");
+    if (statistics.find("llvmpipe") != std::string::npos)
+        CHECK_THAT(statistics, ContainsSubstring("OpenGL ES"));
+    for (const char* renderer : {"gl", "vk:plain", "vk"})
+        CHECK(mean_difference(play(renderer)) < 0.5);
 }
 
 TEST_CASE("the conformance suite names what fails") {

@@ -33,8 +33,15 @@ TEST_CASE("a frame that would lead a plugin out of bounds is refused") {
     frame.output.width = most;
     CHECK_NOTHROW(renderer.draw(nullptr, frame));
 
+    const Pass empty[] = {{.shows = true}};
+    CHECK_THROWS_WITH(renderer.prepare(empty), ContainsSubstring("has no GLSL"));
+}
+
+TEST_CASE("passes that would lead a plugin out of bounds are refused") {
+    Renderer renderer({.name = "vk"});
     std::uint32_t code[] = {0x07230203, 0, 0, 0, 0, 1 << 16};
-    Pass passes[] = {{.spirv = code, .target = 0, .shows = true}, {.spirv = code, .target = 0}};
+    Pass passes[] = {{.spirv = code, .target = 0, .shows = true, .group = {8, 8}},
+                     {.spirv = code, .target = 0, .group = {8, 8}}};
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("target of its own"));
     passes[1].target = 1;
     for (const std::uint32_t wrong_length : {0, 2}) {
@@ -44,6 +51,14 @@ TEST_CASE("a frame that would lead a plugin out of bounds is refused") {
     code[5] = 1 << 16;
     code[0] = 0;
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
+}
+
+TEST_CASE("a renderer can be given its table, with no search for modules") {
+    const Plugin* table = &PluginCatalog().load("gl");
+    Renderer renderer({.plugins = {{"linked", [table] { return table; }}}});
+    CHECK(renderer.name() == "linked");
+    CHECK_THROWS_WITH(Renderer({.name = "gl", .plugins = {}}),
+                      ContainsSubstring("no renderer named"));
 }
 
 } // namespace

@@ -26,7 +26,8 @@ void check_clean(const Outcome& outcome) {
 
 TEST_CASE("Vulkan passes the conformance suite, and validation") {
     const ScratchFolder folder;
-    const Outcome outcome = run_afterglow({"renderers", "--test", "vk"}, validated({}, folder));
+    const Outcome outcome =
+        run_afterglow({"renderers", "--test", GENERATE("vk:plain", "vk")}, validated({}, folder));
     CHECK_THAT(outcome.output, ContainsSubstring("14 of 14 checks passed"));
     check_clean(outcome);
 }

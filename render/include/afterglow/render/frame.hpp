@@ -45,52 +45,55 @@ struct Rectangle {
     bool operator==(const Rectangle&) const = default;
 };
 
-// A pass is a shader for Vulkan 1.1 (SPIR-V 1.3) with the entry point `main`, whichever API draws
-// it. It may declare any of these, under any names, and nothing else:
-//
-//   layout(binding = 0, std140) uniform Block { ... };     Frame::uniforms
-//   layout(binding = 1 + i) uniform samplerBuffer b;       Frame::buffers[i], or usamplerBuffer
-//   layout(binding = 8 + i) uniform sampler2D s;           Pass::inputs[i]
-//
-//   As a fragment shader, which writes every pixel:
-//   layout(location = 0) flat in uvec4 first[30];          with Device::flat_uniforms, the first
-//   layout(location = 30) noperspective in vec2 place;     uniforms, and the place from 0 to 1
-//   layout(location = 0) out vec4 target;                  if Pass::target is set
-//   layout(location = 1) out vec4 shown;                   if Pass::shows
-//
-//   As a compute shader, whose stores may fall outside the scene, to no effect:
-//   layout(binding = 6, rgba16f) writeonly uniform image2D target;   rgba32f for Precision::full
-//   layout(binding = 7, rgba8) writeonly uniform image2D shown;
-//
-//   With Pass::packed, a target of Precision::half is a uvec2 of packHalf2x16, red and green first:
-//   layout(location = 0) out uvec2 target;                 as a fragment shader
-//   layout(binding = 6, rg32ui) uniform uimage2D target;   to write as a compute shader, and in
-//                                                          either stage to read if Pass::in_place
-//   layout(binding = 7, r32ui) writeonly uniform uimage2D shown;     0xAARRGGBB
-//
-// Row 0 of every image of the scene is its bottom row, so gl_FragCoord.xy is the texel plus 0.5.
+/// What a renderer takes its passes in. In each of them, row 0 of an image of the scene is its
+/// bottom row, and a pass declares nothing but what is listed here.
+///
+/// In the two of GLSL, a pass is the whole text of a fragment shader that writes every pixel:
+///
+///     layout(std140) uniform Block { ... };       Frame::uniforms, under any name
+///     uniform sampler2D afterglow_input_N;        Pass::inputs[N]; usampler2D for whole numbers
+///     layout(location = 0) out vec4 target;       to be ignored unless Pass::target is set
+///     layout(location = 1) out vec4 shown;        to be ignored unless Pass::shows
+///
+/// In SPIR-V, it is a compute shader `main` whose stores may fall outside the scene, to no effect:
+///
+///     layout(binding = 0, std140) uniform Block { ... };
+///     layout(binding = 1, rgba16f) writeonly uniform image2D target;   rgba32f if Precision::full
+///     layout(binding = 2, rgba8) writeonly uniform image2D shown;
+///     layout(binding = 4 + N) uniform sampler2D input;     a texel buffer for InputKind::buffer
+enum class Language : std::uint32_t {
+    glsl,    ///< For OpenGL 3.3.
+    glsl_es, ///< Version 3.00, for OpenGL ES 3.0 and WebGL 2.
+    spirv,   ///< Version 1.3, for Vulkan 1.1.
+};
+
+constexpr const char* input_name_prefix = "afterglow_input_";
 constexpr std::uint32_t uniform_binding = 0;
-constexpr std::uint32_t first_buffer_binding = 1;
-constexpr std::uint32_t target_binding = 6;
-constexpr std::uint32_t shown_binding = 7;
-constexpr std::uint32_t first_input_binding = 8;
+constexpr std::uint32_t target_binding = 1;
+constexpr std::uint32_t shown_binding = 2;
+constexpr std::uint32_t first_input_binding = 4;
 
 constexpr std::uint32_t max_uniform_bytes = 16384;
-constexpr std::uint32_t flat_uniform_count = 30;
-constexpr std::uint32_t max_buffers = 5;
-constexpr std::uint32_t max_inputs = 24;
+constexpr std::uint32_t max_buffers = 3;
+/// A pass has only the inputs that it reads. WebGL 2 promises 16, and a renderer fails to prepare
+/// a pass that has more than its device allows.
+constexpr std::uint32_t max_inputs = 27;
 constexpr std::uint32_t max_targets = 8;
 constexpr std::uint32_t no_target = ~0U;
+/// GLSL reads a buffer from a texture that has this many of its texels in each row.
+constexpr std::uint32_t buffer_row_texels = 4096;
 
-enum class Stage : std::uint32_t { fragment, compute };
 enum class Precision : std::uint32_t { half, full };
 enum class Filter : std::uint32_t { nearest, linear, mipmap };
 enum class Wrap : std::uint32_t { clamp, repeat };
 
+/// A layer that the renderer rasterizes, as the 3D world is, has a list in Frame and a kind of
+/// input for each of its images. It need be drawn only if a pass has such an input.
 enum class InputKind : std::uint32_t {
     nothing,     ///< One texel of opaque black.
     target,      ///< Target `index` as last written, in this frame or before. At first, zeros.
-    texture,     ///< Frame::textures[index].
+    texture,     ///< Frame::textures[index], which is not one of coverage.
+    buffer,      ///< Frame::buffers[index]. Never filtered.
     world_color, ///< The triangles' colour; zeros where there is none.
     world_depth, ///< Their depth, in red; 0 where there is none. Never filtered.
 };
@@ -106,19 +109,17 @@ struct Input {
 /// renderer: each lasts for as long as the programs drawn write to it, and is resampled when its
 /// size or precision changes. A pass that samples its own target sees the frame before.
 struct Pass {
+    List<char> glsl; ///< Of these two, only that of the device's Language is set.
     List<std::uint32_t> spirv;
     List<Input> inputs;
     std::uint32_t target = no_target; ///< Below max_targets. No two passes of a program share one.
     Precision precision = Precision::half;
-    bool shows = false;  ///< Writes the 8-bit image that is presented. One pass does.
-    Size group = {8, 8}; ///< Compute only: the pixels that one workgroup covers.
-    /// A promise that it reads its own target only at the pixel that it writes, and before it does.
-    bool in_place = false;
-    bool packed = false; ///< It writes whole numbers, as above. Only for Device::packed_images.
+    bool shows = false; ///< Writes the 8-bit image that is presented. One pass does.
+    Size group;         ///< In SPIR-V, the pixels that one workgroup covers.
 };
 
 /// Each texel is one, two or four 32-bit values.
-enum class TexelFormat : std::uint32_t { r32f, rgba32f, r32ui, rgba32ui, rg32ui };
+enum class TexelFormat : std::uint32_t { r32f, rgba32f, rg32ui };
 
 struct TexelBuffer {
     TexelFormat format = TexelFormat::r32f;
@@ -127,7 +128,7 @@ struct TexelBuffer {
 
 enum class TextureFormat : std::uint32_t {
     rgba,     ///< Four bytes a pixel. The renderer makes its mipmaps.
-    coverage, ///< One byte a pixel, which is sampled as white with that alpha.
+    coverage, ///< One byte a pixel, which the overlay takes as the alpha of white.
     /// As `rgba`, followed by all its mipmaps. Each has half the sides of the one before, rounded
     /// down but at least 1.
     rgba_levels,
@@ -167,9 +168,6 @@ struct OverlayBatch {
     std::uint32_t index_count = 0;
     std::uint32_t texture = 0; ///< In Frame::textures.
     Rectangle scissor;         ///< May reach outside the output.
-    /// If not 0, a promise that every vertex has this colour, which is opaque, and that the texture
-    /// is one of coverage whose texels each fall on one pixel.
-    std::uint32_t ink = 0;
 };
 
 struct Overlay {

@@ -16,8 +16,6 @@ struct PassPlan {
     Precision precision = Precision::half;
     bool shows = false;
     Size group;
-    bool packed = false;
-    bool in_place = false;     ///< It samples the very image that it writes.
     bool reads_itself = false; ///< Its target needs a second image to write to.
     bool mipmapped = false;    ///< Some pass samples its target with Filter::mipmap.
 };
@@ -26,16 +24,13 @@ struct ProgramPlan {
     std::vector<PassPlan> passes;
     bool reads_world = false;
 
-    /// One image for a target instead of two is a gain where the caches are a processor's.
-    explicit ProgramPlan(List<Pass> source, bool allows_in_place = false) {
+    explicit ProgramPlan(List<Pass> source) {
         for (const Pass& pass : source) {
             passes.push_back({{pass.inputs.begin(), pass.inputs.end()},
                               pass.target,
                               pass.precision,
                               pass.shows,
-                              pass.group,
-                              pass.packed,
-                              pass.in_place && allows_in_place});
+                              pass.group});
         }
         for (const PassPlan& reader : passes)
             for (const Input& input : reader.inputs)
@@ -53,7 +48,7 @@ private:
         reads_world |= input.kind == InputKind::world_color || input.kind == InputKind::world_depth;
         for (PassPlan& pass : passes) {
             if (input.kind == InputKind::target && input.index == pass.target) {
-                pass.reads_itself |= &pass == &reader && !pass.in_place;
+                pass.reads_itself |= &pass == &reader;
                 pass.mipmapped |= input.filter == Filter::mipmap;
             }
         }
@@ -61,7 +56,7 @@ private:
 };
 
 constexpr std::uint32_t texel_bytes(TexelFormat format) {
-    constexpr std::uint32_t sizes[] = {4, 16, 4, 16, 8};
+    constexpr std::uint32_t sizes[] = {4, 16, 8};
     return sizes[static_cast<std::size_t>(format)];
 }
 

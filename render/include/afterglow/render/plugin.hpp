@@ -6,8 +6,8 @@
 
 namespace afterglow::render {
 
-/// Changes whenever anything in this header or in frame.hpp does.
-constexpr std::uint32_t plugin_version = 3;
+/// Changes whenever anything in this header, frame.hpp or llvmpipe.hpp does.
+constexpr std::uint32_t plugin_version = 4;
 constexpr const char* plugin_entry_name = "afterglow_renderer_plugin";
 
 /// Text for the user, ended by a zero.
@@ -22,11 +22,13 @@ enum class Status : std::uint32_t {
 };
 
 enum class WindowKind : std::uint32_t {
-    opengl, ///< With a core context of version 3.3 or later, and a second that shares with it.
+    opengl, ///< With a context of OpenGL 3.3 core or OpenGL ES 3.0, or later.
     vulkan, ///< With no context.
     own,    ///< None: the plugin shows its pictures by itself. Used only when asked for by name.
 };
 
+/// A window needs a worker, which shares its objects with the main context, only if the engine
+/// is to call Plugin::prepare on another thread.
 enum class Context : std::uint32_t { none, main, worker };
 
 /// The engine's window. Only the functions for the plugin's WindowKind are set.
@@ -35,6 +37,8 @@ struct WindowCallbacks {
 
     /// Makes a context current on the calling thread. Returns whether it could.
     bool (*make_current)(void* user, Context context) = nullptr;
+    /// An OpenGL function of the current context, or null.
+    void* (*get_proc_address)(void* user, const char* name) = nullptr;
     void (*swap_buffers)(void* user) = nullptr;
 
     List<const char*> instance_extensions;
@@ -50,15 +54,15 @@ struct Host {
     void* user = nullptr;
     /// For a plugin that wraps another: the table of the one so named, or null.
     const Plugin* (*find_plugin)(void* user, const char* name) = nullptr;
+    bool offers_llvmpipe = false; ///< Whether the plugin may ask for the extension of llvmpipe.hpp.
 };
 
 struct Device {
     char name[256] = {};
     bool software = false;
-    Stage stage = Stage::fragment; ///< What the passes are to be compiled as.
-    bool quad_operations = false;  ///< Whether compute shaders may use GL_KHR_shader_subgroup_quad.
-    bool flat_uniforms = false;    ///< Whether fragment shaders get, and prefer, those inputs.
-    bool packed_images = false;    ///< Whether it takes, and prefers, Pass::packed.
+    Language language = Language::glsl;
+    bool quad_operations = false; ///< Whether SPIR-V may use GL_KHR_shader_subgroup_quad.
+    bool llvmpipe = false;        ///< Asks for that extension. Leave it off to ignore it wholly.
     std::uint32_t max_image_side = 0;
     std::uint32_t max_buffer_texels = 0;
 };

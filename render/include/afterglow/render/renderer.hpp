@@ -18,7 +18,8 @@ struct Picture {
 };
 
 struct RendererOptions {
-    /// Empty for the first that works, hardware before software.
+    /// Empty for the first that works, hardware before software. With ":plain" after it, the plugin
+    /// is offered no extension, and so takes the path that it takes on a graphics card.
     std::string name;
     /// Empty when headless. Replaces any window that it made before with one of that kind, or
     /// throws an Error. The window must outlive the Renderer. For WindowKind::own it only closes
@@ -26,7 +27,7 @@ struct RendererOptions {
     std::function<WindowCallbacks(WindowKind kind)> make_window;
     /// Takes a line for the user: that a renderer was passed over, or that the device was lost.
     std::function<void(const std::string& line)> notify;
-    std::vector<std::filesystem::path> folders = default_plugin_folders();
+    std::vector<PluginSource> plugins = find_plugins();
 };
 
 /// Passes that are ready to run. It may be dropped on any thread, and may outlive its Renderer.

@@ -15,8 +15,8 @@ using Shader = std::shared_ptr<const CompiledShader>;
 /// Picks the form that suits `device` out of what bake_shader made. Needs no compiler.
 Shader unpack_shader(std::string_view baked, const Device& device);
 
-/// For Renderer::prepare. They last as long as the shader does.
-List<Pass> passes_of(const Shader& shader);
+/// For Renderer::prepare. Their lists last as long as the shader does.
+std::vector<Pass> passes_of(const Shader& shader);
 
 /// Whether a pass samples the 3D layer. If none does, there is no need to make its triangles.
 bool reads_world(const Shader& shader);

@@ -27,9 +27,9 @@ struct OverlayRectangles {
 } // namespace
 
 void check_overlay(Trial& trial) {
-    const std::uint8_t half_covered[] = {128};
+    const std::uint8_t half_covered[] = {128, 128, 128, 128, 128, 128}; // Rows have no padding.
     const std::uint8_t red_over_white[] = {255, 0, 0, 255, 255, 255, 255, 255};
-    const Texture textures[] = {{201, {1, 1}, TextureFormat::coverage, half_covered},
+    const Texture textures[] = {{201, {3, 2}, TextureFormat::coverage, half_covered},
                                 {202, {1, 2}, TextureFormat::rgba, red_over_white}};
     constexpr Rectangle beyond{-50, -50, {200, 200}};
     OverlayRectangles overlay;

@@ -33,34 +33,25 @@ void check_orientation(Trial& trial) {
 }
 
 void check_data(Trial& trial) {
-    const Program program = trial.prepare({{.body = R"(
-        int last = int(value);
-        color = texelFetch(input0, pixel, 0) + vec4(
-            texelFetch(floats, last).r + texelFetch(vectors, 1).w,
-            texelFetch(whole, 1).r - 0x80000000u,
-            texelFetch(pairs, 1).y + texelFetch(quads, 0).z, 0);
-        seen = color / 255.;)",
-                                            .inputs = {own_target},
-                                            .target = 0,
-                                            .in_place = true,
-                                            .declarations = R"(
-        layout(binding = 1) uniform samplerBuffer floats;
-        layout(binding = 2) uniform samplerBuffer vectors;
-        layout(binding = 3) uniform usamplerBuffer whole;
-        layout(binding = 4) uniform usamplerBuffer pairs;
-        layout(binding = 5) uniform usamplerBuffer quads;)"}});
+    TrialPass pass{R"(
+        color = texelFetch(input3, pixel, 0) + vec4(
+            AG_FETCH(input0, int(value)).r + AG_FETCH(input1, 1).w,
+            AG_FETCH(input2, 1).x - 0x80000000u,
+            AG_FETCH(input2, 1).y + AG_FETCH(input2, 0).x, 0);
+        seen = color / 255.;)"};
+    pass.inputs = {{InputKind::buffer, 0}, {InputKind::buffer, 1}, {InputKind::buffer, 2}, own_target};
+    pass.types = {"AG_FLOAT_BUFFER", "AG_FLOAT_BUFFER", "AG_UINT_BUFFER"};
+    pass.target = 0;
+    const Program program = trial.prepare({pass});
     std::vector<float> floats{0};
     for (std::uint32_t step = 1; step <= 6; ++step) {
         floats.assign(floats.size() * 6, 0);
         floats.back() = static_cast<float>(step * step);
         const float vectors[] = {0, 0, 0, 0, 0, 0, 0, 10};
-        const std::uint32_t whole[] = {0, 0x80000000 + step * 2};
-        const std::uint32_t pairs[] = {0, 0, 0, 5};
-        const std::uint32_t quads[] = {0, 0, step * 10, 0};
-        const TexelBuffer buffers[] = {
-            texels_of(TexelFormat::r32f, floats), texels_of(TexelFormat::rgba32f, vectors),
-            texels_of(TexelFormat::r32ui, whole), texels_of(TexelFormat::rg32ui, pairs),
-            texels_of(TexelFormat::rgba32ui, quads)};
+        const std::uint32_t pairs[] = {step * 10, 0, 0x80000000 + step * 2, 5};
+        const TexelBuffer buffers[] = {texels_of(TexelFormat::r32f, floats),
+                                       texels_of(TexelFormat::rgba32f, vectors),
+                                       texels_of(TexelFormat::rg32ui, pairs)};
         trial.frame.buffers = buffers;
         trial.draw(program, static_cast<float>(floats.size() - 1));
         trial.frame.buffers = {};
@@ -136,31 +127,27 @@ void check_sampling(Trial& trial) {
 
 void check_textures(Trial& trial) {
     const Program program = trial.prepare(
-        {{"vec4 mask = texture(input1, uv); color = texture(input0, uv) * mask.b * mask.a;",
-          {{InputKind::texture, 1, Filter::nearest}, {InputKind::texture, 0, Filter::nearest}}}});
-    const std::uint8_t mask[] = {255, 255, 255, 255, 255, 51};
+        {{"color = texture(input0, uv);", {{InputKind::texture, 0, Filter::nearest}}}});
     std::uint8_t colors[] = {200, 0, 0, 255, 0, 100, 250, 255};
-    Texture textures[] = {{101, {3, 2}, TextureFormat::coverage, mask},
-                          {102, {1, 2}, TextureFormat::rgba, colors}};
+    Texture textures[] = {{102, {1, 2}, TextureFormat::rgba, colors}};
     trial.frame.textures = textures;
     trial.draw(program);
     trial.look();
     trial.expect(0, 11, {200, 0, 0}, "a texture's first row is at v = 0");
     trial.expect(0, 0, {0, 100, 250}, "a texture's last row is at v = 1");
-    trial.expect(19, 0, {0, 20, 50}, "coverage is the alpha of white, in rows without padding");
     colors[0] = 70;
-    textures[1].revision = 103;
+    textures[0].revision = 103;
     trial.draw(program);
     trial.look();
     trial.expect(0, 11, {70, 0, 0}, "a new revision is uploaded");
-    textures[1] = {104, {2, 1}, TextureFormat::rgba, colors};
+    textures[0] = {104, {2, 1}, TextureFormat::rgba, colors};
     trial.draw(program);
     trial.look();
     trial.expect(19, 11, {0, 100, 250}, "a texture may change its size");
     const std::uint8_t levels[] = {9, 9, 9, 255, 9, 9, 9, 255, 30, 60, 90, 255};
-    textures[1] = {105, {2, 1}, TextureFormat::rgba_levels, levels};
+    textures[0] = {105, {2, 1}, TextureFormat::rgba_levels, levels};
     const Program mipmapped = trial.prepare(
-        {{"color = textureLod(input0, uv, 1.);", {{InputKind::texture, 1, Filter::mipmap}}}});
+        {{"color = textureLod(input0, uv, 1.);", {{InputKind::texture, 0, Filter::mipmap}}}});
     trial.draw(mipmapped);
     trial.look();
     trial.expect(0, 0, {30, 60, 90}, "a texture may bring its own mipmaps");

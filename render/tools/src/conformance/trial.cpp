@@ -1,7 +1,8 @@
 #include "conformance/trial.hpp"
 
 #include "afterglow/core/diagnostics.hpp"
-#include "shader/spirv.hpp"
+#include "compiler/glslang.hpp"
+#include "spirv/glsl_text.hpp"
 
 #include <fmt/core.h>
 
@@ -12,47 +13,40 @@ namespace {
 
 constexpr int shade_tolerance = 2;
 
-constexpr std::string_view trial_shader = R"(
-{}
-layout(binding = 0, std140) uniform Block {{ vec2 size; float value; }};
+constexpr std::string_view trial_main = R"(
 void main() {{
-    ivec2 pixel = ivec2(PLACE.xy);
+    ivec2 pixel = ag_pixel;
+    vec2 size = uintBitsToFloat(AG_UNIFORM(0).xy);
+    float value = uintBitsToFloat(AG_UNIFORM(0).z);
     if (any(greaterThanEqual(pixel, ivec2(size))))
         return;
     vec2 uv = (vec2(pixel) + .5) / size;
     vec4 color = vec4(0), seen = vec4(-1);
     {}
-    if (seen == vec4(-1))
-        seen = color;
-    {}
+#if AG_SHOWS
+    ag_show(seen == vec4(-1) ? color : seen);
+#endif
+#if AG_KEEPS
+    ag_keep(color);
+#endif
 }})";
 
-std::string trial_source(const TrialPass& pass, Stage stage) {
-    const bool compute = stage == Stage::compute;
-    std::string head = compute ? "layout(local_size_x = 8, local_size_y = 8) in;\n"
-                                 "#define PLACE gl_GlobalInvocationID\n"
-                               : "#define PLACE gl_FragCoord\n";
-    std::string stores;
-    const auto add_output = [&](const char* name, const char* value, std::uint32_t binding,
-                                const char* format) {
-        head += compute ? fmt::format("layout(binding = {}, {}) writeonly uniform image2D {};\n",
-                                      binding, format, name)
-                        : fmt::format("layout(location = {}) out vec4 {};\n",
-                                      binding - target_binding, name);
-        stores += compute ? fmt::format("imageStore({}, pixel, {});", name, value)
-                          : fmt::format("{} = {};", name, value);
-    };
-    if (pass.target != no_target) {
-        add_output("target", "color", target_binding,
-                   pass.precision == Precision::half ? "rgba16f" : "rgba32f");
-    }
-    if (pass.shows)
-        add_output("shown", "seen", shown_binding, "rgba8");
+OwnedPass compile_trial(const TrialPass& trial, Form form) {
+    OwnedPass pass{.inputs = trial.inputs,
+                   .target = trial.target,
+                   .precision = trial.precision,
+                   .shows = trial.shows,
+                   .group = group_for(form)};
+    std::string text = device_glsl(pass, form, 1);
     for (std::size_t index = 0; index < pass.inputs.size(); ++index) {
-        head += fmt::format("layout(binding = {}) uniform sampler2D input{};\n",
-                            first_input_binding + index, index);
+        text +=
+            fmt::format("layout(binding = {}) uniform {} input{};\n", first_input_binding + index,
+                        index < trial.types.size() ? trial.types[index] : "sampler2D", index);
     }
-    return fmt::format(trial_shader, head + pass.declarations, pass.body, stores);
+    SpirvModule module = compile_plain_glsl(text + fmt::format(trial_main, trial.body), form);
+    clamp_indices_and_prune(module, {});
+    set_code(pass, std::move(module), form);
+    return pass;
 }
 
 } // namespace
@@ -62,19 +56,11 @@ Trial::Trial(Renderer& tested) : renderer(tested) {
 }
 
 Program Trial::prepare(const std::vector<TrialPass>& passes) const {
-    const Stage stage = renderer.device().stage;
-    std::vector<std::vector<std::uint32_t>> code;
-    std::vector<Pass> compiled;
-    for (const TrialPass& pass : passes) {
-        code.push_back(compile_plain_glsl(trial_source(pass, stage), stage));
-        compiled.push_back({.spirv = code.back(),
-                            .inputs = pass.inputs,
-                            .target = pass.target,
-                            .precision = pass.precision,
-                            .shows = pass.shows,
-                            .in_place = pass.in_place});
-    }
-    return renderer.prepare(compiled);
+    std::vector<OwnedPass> compiled;
+    compiled.reserve(passes.size());
+    for (const TrialPass& pass : passes)
+        compiled.push_back(compile_trial(pass, form_for(renderer.device(), {})));
+    return renderer.prepare(std::vector<Pass>(compiled.begin(), compiled.end()));
 }
 
 void Trial::resize(Size size) {

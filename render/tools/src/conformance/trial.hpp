@@ -16,8 +16,7 @@ struct TrialPass {
     std::uint32_t target = no_target;
     Precision precision = Precision::half;
     bool shows = true;
-    bool in_place = false;
-    std::string declarations;
+    std::vector<std::string> types; ///< Of the first inputs. The others are sampler2D.
 };
 
 /// Red, green and blue from 0 to 255.

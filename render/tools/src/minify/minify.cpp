@@ -2,10 +2,10 @@
 #include "afterglow/render/image_files.hpp"
 #include "afterglow/render/shader_compiler.hpp"
 
+#include "compiler/linker.hpp"
 #include "glsl/edits.hpp"
 #include "glsl/outline.hpp"
 #include "minify/short_names.hpp"
-#include "shader/linker.hpp"
 
 #include <fmt/core.h>
 
@@ -126,8 +126,7 @@ std::string minify_pass(const PassSource& pass, Compilation& compilation) {
 
 std::map<std::string, std::string> minify_shader(const GameFiles& files, const std::string& file,
                                                  const ScriptNames& script) {
-    const Device any_device;
-    Compilation compilation{files, script, any_device};
+    Compilation compilation{files, script};
     std::map<std::string, std::string> needed;
     if (is_export(file)) {
         read_exported_passes(file, compilation);
