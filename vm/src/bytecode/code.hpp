@@ -50,7 +50,8 @@ struct Expression {
     float value = 0;
     Place place = 0;
     std::vector<Expression> operands;
-    /// It is written with `dt`. Only for travel::mark_travel, and not stored.
+    /// `dt` occurs in its source, even if that was folded away. Only for travel::mark_travel, and
+    /// not stored.
     bool is_timed = false;
 
     bool is_constant() const { return op == Op::constant; }
@@ -99,8 +100,7 @@ enum class StatementKind : std::uint8_t {
 struct Statement;
 using Block = std::vector<Statement>;
 
-/// No store and no other loop writes the locals of a loop within it, and nothing reads them
-/// outside.
+/// The locals of a loop are written only by that loop, and are read only inside it.
 struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<Op> op;
@@ -114,6 +114,28 @@ struct Statement {
     std::vector<Expression> operands;
     std::vector<Block> blocks;
 };
+
+/// Calls `visit` for each statement in `block`, and in the blocks within it.
+template <typename Visit>
+void for_each_statement(const Block& block, const Visit& visit) {
+    for (const Statement& statement : block) {
+        visit(statement);
+        for (const Block& inner : statement.blocks)
+            for_each_statement(inner, visit);
+    }
+}
+
+/// Whether `test` holds for `statement` or for any within it.
+template <typename Test>
+bool any_statement(const Statement& statement, const Test& test) {
+    return test(statement) ||
+           std::ranges::any_of(
+               statement.blocks,
+               [&](const Block& block) {
+                   return std::ranges::any_of(
+                       block, [&](const Statement& inner) { return any_statement(inner, test); });
+               });
+}
 
 struct Local {
     std::string name; ///< Empty for the compiler's own, and in stored code.

@@ -40,8 +40,9 @@ float power(float a, float b, float) {
     return signed_power(a, b, round_to_number(AFTERGLOW_SLEEF_DOUBLE(exp2, u35, exponent)));
 }
 
-/// What is tiny within noise is lost in the rounding of any larger term. That takes 25 bits at each
-/// of up to four steps, so it can show only in a value below 2^-22.
+/// Noise with the rule for tiny numbers applied, which is slow and seldom matters. A tiny term is
+/// rounded away by any that is 2^25 times as large. After the four blends at most, it can therefore
+/// show only in a result below 2^-22, and only such a result is worked out again by the rule.
 template <typename... Coordinates>
 float ruled_noise(Coordinates... coordinates) {
     const float value = noise<PlainArithmetic>(coordinates...);

@@ -8,7 +8,7 @@
 
 namespace afterglow::vm::bytecode {
 
-/// Enough where the processor applies the rule for tiny numbers.
+/// For when the processor flushes tiny numbers itself. RuledArithmetic does it in software.
 struct PlainArithmetic {
     [[gnu::always_inline]] static float sum(float a, float b) { return a + b; }
     [[gnu::always_inline]] static float product(float a, float b) { return a * b; }

@@ -127,4 +127,16 @@ constexpr const Operation& operation(Op op) {
     return operations[static_cast<std::size_t>(op)];
 }
 
+constexpr bool is_ordering(Op op) {
+    return op >= Op::less && op <= Op::greater_equal;
+}
+
+constexpr bool is_comparison(Op op) {
+    return op >= Op::less && op <= Op::not_equal;
+}
+
+constexpr bool is_logical(Op op) {
+    return op >= Op::logical_not && op <= Op::logical_or;
+}
+
 } // namespace afterglow::vm::bytecode

@@ -21,6 +21,11 @@ const SourceMap::File& SourceMap::add(std::string name, std::string text) {
     return *files_.emplace_back(std::move(file));
 }
 
+const SourceMap::File* SourceMap::find(std::string_view name) const {
+    const auto found = std::ranges::find(files_, name, &File::name);
+    return found == files_.end() ? nullptr : found->get();
+}
+
 Location SourceMap::locate(Place place, std::uint32_t length) const {
     if (place == 0 || place >= next_)
         return {};

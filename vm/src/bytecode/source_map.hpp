@@ -24,6 +24,8 @@ public:
 
     /// The result stays where it is for as long as this map, or a copy, lives.
     const File& add(std::string name, std::string text);
+    /// Null if there is none of that name.
+    const File* find(std::string_view name) const;
     /// Bytes in all files.
     std::size_t size() const { return next_ - 1; }
 

@@ -21,8 +21,8 @@ namespace afterglow::vm::bytecode {
 /// SLEEF reduces some larger angles with subnormal digits of 1 / pi, which must not be flushed.
 inline constexpr float huge_angle = 0x1p64F;
 
-/// From above this up to 0 a cosine is 1. SLEEF's builds differ there, between 1 and the number
-/// below it, and every angle that dies away from below passes through.
+/// The cosine of an angle between this and 0 is defined as 1. SLEEF's builds disagree there, giving
+/// 1 or the float below it, and every negative angle that decays to 0 passes through that range.
 inline constexpr float slight_angle = -0x1.2d97c8p-22F;
 
 /// pow(a, b), given exp2(b * log2(|a|)) in doubles. That is closer than SLEEF's pow for floats, and

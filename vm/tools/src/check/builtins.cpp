@@ -1,12 +1,13 @@
 #include "check/builtins.hpp"
 
+#include "bytecode_names.hpp"
+
 #include <algorithm>
 #include <numbers>
 
 namespace afterglow::vm::check {
 namespace {
 
-using bytecode::Op;
 using std::numbers::pi;
 
 constexpr std::string_view maths_topic = "Maths";
@@ -185,6 +186,28 @@ std::span<const Builtin> find_builtins(std::string_view name) {
     const auto* const first = std::ranges::find(builtin_table, name, &Builtin::name);
     return {first, std::find_if(first, std::end(builtin_table),
                                 [name](const Builtin& each) { return each.name != name; })};
+}
+
+Expression formula(const Builtin& builtin, std::vector<Expression> arguments, Place place) {
+    if (builtin.rule == Rule::chain) {
+        Expression code = std::move(arguments[0]);
+        for (Expression& next : std::span(arguments).subspan(1))
+            code = emit::fold(emit::node(builtin.op, 0, place, std::move(code), std::move(next)));
+        return code;
+    }
+    if (builtin.rule == Rule::line_noise || builtin.rule == Rule::scale) {
+        arguments.push_back(emit::constant(builtin.value));
+    } else if (builtin.rule == Rule::from_zero) {
+        arguments.insert(arguments.begin(), emit::constant(0));
+    } else if (builtin.rule == Rule::distance) {
+        const std::size_t axes = arguments.size() / 2;
+        for (std::size_t axis = 0; axis < axes; ++axis) {
+            arguments[axis] = emit::maths(Op::subtract, std::move(arguments[axis]),
+                                          std::move(arguments[axes + axis]));
+        }
+        arguments.resize(axes);
+    }
+    return emit::fold({.op = builtin.op, .place = place, .operands = std::move(arguments)});
 }
 
 } // namespace afterglow::vm::check

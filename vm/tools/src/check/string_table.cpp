@@ -16,7 +16,8 @@ std::uint32_t StringTable::add(std::vector<bytecode::Piece> pieces) {
     return number;
 }
 
-std::string StringTable::plain_text(std::uint32_t number) const {
+std::string StringTable::text_of(float value) const {
+    const std::uint32_t number = in_string_range(value) ? string_number(value) : 0;
     return number < strings_.size() ? bytecode::plain_text(strings_[number]) : std::string();
 }
 

@@ -2,6 +2,7 @@
 // version 1 holds these numbers, so that order must stay as it is.
 #pragma once
 
+#include "afterglow/core/strings.hpp"
 #include "bytecode/code.hpp"
 
 #include <map>
@@ -12,8 +13,9 @@ class StringTable {
 public:
     /// Equal literals share a number, unless they have values.
     std::uint32_t add(std::vector<bytecode::Piece> pieces);
-    /// The text of a string that has no values.
-    std::string plain_text(std::uint32_t number) const;
+    /// What a script sees of a literal with no values, and the way back to its text.
+    float value_of(std::string text) { return string_value(add({{.text = std::move(text)}})); }
+    std::string text_of(float value) const;
 
     const std::vector<bytecode::Text>& strings() const { return strings_; }
 

@@ -53,4 +53,26 @@ std::string usage(const Iterator& iterator) {
     return fmt::format("for ({} in {})", variables, usage(iterator.name, iterator.parameters));
 }
 
+std::string usage(const Resolved& script, const Symbol& symbol, std::string_view between_forms) {
+    std::string parts;
+    switch (symbol.kind) {
+    case SymbolKind::host_function:
+        return usage(script.host.functions[symbol.index]);
+    case SymbolKind::host_iterator:
+        return usage(script.host.iterators[symbol.index]);
+    case SymbolKind::function:
+        for (const syntax::Storage& parameter : script.tree.functions[symbol.index].parameters) {
+            parts += fmt::format("{}{}{}", parts.empty() ? "" : ", ", parameter.name.text,
+                                 parameter.initial ? "?" : "");
+        }
+        return fmt::format("{}({})", symbol.name.text, parts);
+    case SymbolKind::built_in:
+        for (const Builtin& form : find_builtins(symbol.name.text))
+            parts += (parts.empty() ? "" : std::string(between_forms)) + usage(form);
+        return parts;
+    default:
+        return {};
+    }
+}
+
 } // namespace afterglow::vm::check

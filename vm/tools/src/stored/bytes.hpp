@@ -38,7 +38,7 @@ public:
     std::string text();
     std::string name();
     float number();
-    /// The number that begins with `code`, which has been read, if it is a number's.
+    /// Reads the rest of a number whose first byte was `code`. Nothing if no number begins so.
     std::optional<float> number_after(std::uint8_t code);
 
     std::size_t left() const { return bytes_.size() - position; }

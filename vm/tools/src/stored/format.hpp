@@ -20,8 +20,8 @@
 // the first that is not the host's. The host's functions, iterators and assets go by their ids.
 //
 // An expression is a prefix tree. A statement is a code from `end` to `leave_with`, or else an
-// expression: a cell, and then the value to store in it; or a call. Locals count along a stack, on
-// which `let` and the loops push, and from which the end of their block pops.
+// expression: a cell, and then the value to store in it; or a call. A local goes by its position on
+// a stack: `let` and the loops push locals, and the end of their block pops them.
 #pragma once
 
 #include "bytecode/operations.hpp"
@@ -68,7 +68,8 @@ inline constexpr std::uint32_t decimals = 8; ///< Their number follows.
 inline constexpr std::uint32_t width_shift = 4;
 } // namespace format_flag
 
-/// Codes that each stand for a longer one and a small index.
+/// A range of one-byte codes, each short for an operation and a small index: `locals.first + 3` is
+/// Op::local with index 3. A larger index is written in full.
 struct Run {
     std::uint8_t first;
     std::uint8_t count;

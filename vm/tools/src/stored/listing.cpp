@@ -1,21 +1,16 @@
 #include "afterglow/vm/compiler.hpp"
-#include "bytecode/code.hpp"
 #include "bytecode/text.hpp"
+#include "bytecode_names.hpp"
 
 #include <fmt/core.h>
 
 namespace afterglow::vm {
 namespace {
 
-using bytecode::Block;
 using bytecode::Code;
-using bytecode::Expression;
 using bytecode::Insertion;
 using bytecode::number_text;
-using bytecode::Op;
 using bytecode::Piece;
-using bytecode::Statement;
-using bytecode::StatementKind;
 using bytecode::Text;
 
 std::string quoted(const Text& text) {

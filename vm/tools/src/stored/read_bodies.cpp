@@ -1,4 +1,4 @@
-#include "bytecode/emit.hpp"
+#include "bytecode_names.hpp"
 #include "stored/bodies.hpp"
 #include "verify/verify.hpp"
 
@@ -6,13 +6,6 @@
 
 namespace afterglow::vm::stored {
 namespace {
-
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
-using bytecode::Statement;
-using bytecode::StatementKind;
-namespace emit = bytecode::emit;
 
 class BodyReader {
 public:

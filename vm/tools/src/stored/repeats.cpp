@@ -17,6 +17,7 @@ struct Repeat {
     bool far = false;
     std::optional<std::size_t> number;
 
+    /// In bytes. The first use costs one more than it did, for its `define`.
     std::ptrdiff_t saving(std::ptrdiff_t recall_length) const {
         return (std::ssize(uses) - 1) * (length - recall_length) - 1;
     }
@@ -55,7 +56,7 @@ void choose_repeats(std::vector<Repeat>& repeats, const std::vector<Extent>& exp
 } // namespace
 
 std::string share_repeats(std::string_view bytes, const std::vector<Extent>& expressions) {
-    // The first stands for all that are too short or too long.
+    // `repeats[0]` is never shared, and stands for each expression that is too short or too long.
     std::vector<Repeat> repeats(1);
     std::vector<std::size_t> repeat_of(expressions.size());
     std::unordered_map<std::string_view, std::size_t> known;

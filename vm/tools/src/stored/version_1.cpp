@@ -1,6 +1,6 @@
 #include "stored/version_1.hpp"
 
-#include "bytecode/emit.hpp"
+#include "bytecode_names.hpp"
 #include "verify/verify.hpp"
 
 #include <map>
@@ -8,12 +8,6 @@
 
 namespace afterglow::vm::stored {
 namespace {
-
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
-using bytecode::Statement;
-namespace emit = bytecode::emit;
 
 class StringUpgrade {
 public:
@@ -24,7 +18,7 @@ public:
 
     void run() {
         code_.functions.push_back({.parameters = 2, .locals = {{}, {}}});
-        Statement with_values{.kind = bytecode::StatementKind::branch};
+        Statement with_values{.kind = StatementKind::branch};
         for (std::uint32_t number = 0; number < code_.strings.size(); ++number)
             if (code_.strings[number].values > 0)
                 add_literal_with_values(number, with_values);
@@ -70,7 +64,8 @@ private:
         return body;
     }
 
-    /// Adds a function that keeps its values and gives its number, and an arm that spells it.
+    /// Adds a function that stores the literal's values and returns its number, and the arm of
+    /// `spell` that makes a string of those values.
     void add_literal_with_values(std::uint32_t literal, Statement& with_values) {
         const std::uint32_t count = code_.strings[literal].values;
         const Expression own_number = emit::constant(static_cast<float>(literal));
@@ -125,7 +120,7 @@ private:
         for (Statement& statement : block) {
             for (Expression& operand : statement.operands)
                 rewrite(operand);
-            if (statement.kind == bytecode::StatementKind::host_loop)
+            if (statement.kind == StatementKind::host_loop)
                 spell_arguments(host_.iterators[statement.index].parameters, statement.operands);
             for (Block& inner : statement.blocks)
                 rewrite(inner);
@@ -215,7 +210,7 @@ private:
             !body.empty()) {
             entry->second = code_.functions.size() + added_.size();
             added_.push_back({.locals = {{"", bytecode::Type::item_of(pool)}},
-                              .body = {{.kind = bytecode::StatementKind::pool_loop,
+                              .body = {{.kind = StatementKind::pool_loop,
                                         .index = pool,
                                         .blocks = {std::move(body)}}}});
         }
@@ -241,7 +236,7 @@ private:
         for (Statement& statement : std::exchange(block, {})) {
             for (Block& inner : statement.blocks)
                 rewrite(inner);
-            if (statement.kind == bytecode::StatementKind::host_loop &&
+            if (statement.kind == StatementKind::host_loop &&
                 host_.iterators[statement.index].traces)
                 precede(statement, block);
             block.push_back(std::move(statement));

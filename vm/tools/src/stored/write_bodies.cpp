@@ -1,4 +1,4 @@
-#include "bytecode/emit.hpp"
+#include "bytecode_names.hpp"
 #include "stored/bodies.hpp"
 #include "stored/repeats.hpp"
 
@@ -6,13 +6,6 @@
 
 namespace afterglow::vm::stored {
 namespace {
-
-using bytecode::Block;
-using bytecode::Expression;
-using bytecode::Op;
-using bytecode::Statement;
-using bytecode::StatementKind;
-namespace emit = bytecode::emit;
 
 bool is_exactly(const Expression& node, float value) {
     return !node.type.is_item() && emit::same(node, emit::constant(value));
@@ -61,7 +54,7 @@ private:
         }
     }
 
-    /// Those up to the last that is not its parameter's default.
+    /// The arguments without those at the end that equal their defaults, which are not stored.
     static std::span<const Expression> given(std::span<const Expression> arguments,
                                              const std::vector<Parameter>& parameters) {
         while (!arguments.empty()) {

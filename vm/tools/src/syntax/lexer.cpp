@@ -94,8 +94,9 @@ private:
             } else if (next == '/' && peek(1) == '*') {
                 const std::size_t close = text_.find("*/", at_ + 2);
                 if (close == std::string_view::npos) {
-                    reporter_.abandon({place_of(at_), 2}, "this comment is never closed",
-                                      "end it with `*/`");
+                    reporter_.last_error({place_of(at_), 2}, "this comment is never closed",
+                                         "end it with `*/`");
+                    return false;
                 }
                 at_ = close + 2;
             } else {

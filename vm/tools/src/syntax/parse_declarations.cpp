@@ -49,6 +49,7 @@ void Parser::section_entry(Section& section) {
     if (!tree_.classic && at("start") && peek(1).is("{")) {
         Statement start{.kind = StatementKind::block, .place = take().place};
         start.blocks.push_back(block());
+        end_region(start.place, true);
         section.starts.push_back(std::move(start));
     } else {
         statement(section.tick);
@@ -63,13 +64,13 @@ void Parser::import() {
         reporter_.abandon(file.span, fmt::format("imports may be {} deep", max_import_depth));
     ++reading_.import_depth;
     try {
-        read_script(reading_, name_beside(script_, tree_.texts[file.text].front().text));
+        read_script(reading_, name_beside(script_, tree_.text_of(file)));
     } catch (const Error& error) {
         // Without the file, every name that it declares would be reported too.
         const Diagnostic& cause = error.diagnostic();
         const std::string& named = cause.location.file;
-        reporter_.abandon(file.span, named.empty() ? cause.message : named + ": " + cause.message,
-                          cause.hint);
+        reporter_.last_error(
+            file.span, named.empty() ? cause.message : named + ": " + cause.message, cause.hint);
     }
     --reading_.import_depth;
 }
@@ -158,12 +159,14 @@ void Parser::function() {
     });
     function.mark = optional_mark();
     function.body = block();
+    end_region(function.name.place, true);
     tree_.functions.push_back(std::move(function));
 }
 
 void Parser::scene() {
     Section scene{.name = name("a name for the scene")};
-    braced([&] { section_entry(scene); });
+    braced(scene.tick, [&] { section_entry(scene); });
+    end_region(scene.name.place, true);
     tree_.scenes.push_back(std::move(scene));
 }
 

@@ -45,7 +45,9 @@ void append(Block& into, Statement statement) {
 Block Parser::block() {
     const Nested nested(*this);
     Block block;
-    braced([&] { statement(block); });
+    const Place first = peek().place;
+    braced(block, [&] { statement(block); });
+    end_region(first + 1);
     return block;
 }
 
@@ -54,7 +56,11 @@ Block Parser::body() {
         return block();
     const Nested nested(*this);
     Block block;
-    statement(block);
+    const Place first = peek().place;
+    if (at("}")) // Skipping a mistake here would take the brace from the block around.
+        fail_expecting("a value");
+    recovering(block, [&] { statement(block); });
+    end_region(first);
     return block;
 }
 
@@ -71,6 +77,7 @@ void Parser::statement(Block& into) {
         statement = branch();
     } else if (at("for")) {
         statement = for_loop();
+        end_region(statement.place);
     } else if (accept("while")) {
         statement.kind = StatementKind::loop;
         statement.expressions.push_back(condition());

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace afterglow::vm::syntax {
 
 Parser::Parser(Reading& reading, std::string_view script, std::string_view text, Place first)
@@ -127,21 +129,81 @@ void Parser::skip_statement(std::size_t first) {
     }
 }
 
+Statement Parser::salvage(std::size_t first) const {
+    const auto name_at = [&](std::size_t index) {
+        const Token& token = tokens_[index];
+        const bool is_name =
+            index < next_ && token.kind == TokenKind::word && !is_reserved(token.text);
+        return is_name ? Name{token.text, token.place} : Name{{}, tokens_[index - 1].end};
+    };
+    Statement broken{.kind = StatementKind::broken, .place = tokens_[first].place};
+    // The path at hand, such as `shots[i].target.`, within each bracket that is open.
+    std::vector<std::optional<Expression>> paths(1);
+    const auto end_path = [&] {
+        if (std::optional<Expression> path = std::exchange(paths.back(), {}))
+            broken.expressions.push_back(std::move(*path));
+    };
+    const auto extend_path = [&](ExpressionKind kind, Name field, Place end) {
+        std::optional<Expression>& path = paths.back();
+        if (!path || path->depth == max_nesting)
+            return end_path();
+        Expression longer{.kind = kind,
+                          .depth = static_cast<std::uint16_t>(path->depth + 1),
+                          .span = {path->span.place, end - path->span.place},
+                          .name = field};
+        longer.operands.resize(kind == ExpressionKind::field ? 1 : 2); // Any index is read as 0.
+        longer.operands[0] = std::move(*path);
+        path = std::move(longer);
+    };
+    for (std::size_t index = first; index < next_; ++index) {
+        const Token& token = tokens_[index];
+        if (token.is(".")) {
+            const Name field = name_at(index + 1);
+            index += field.text.empty() ? 0 : 1;
+            extend_path(ExpressionKind::field, field, tokens_[index].end);
+        } else if (token.is("[")) {
+            paths.emplace_back();
+        } else if (token.is("]") && paths.size() > 1) {
+            end_path();
+            paths.pop_back();
+            extend_path(ExpressionKind::subscript, {}, token.end);
+        } else {
+            end_path();
+            if (token.kind == TokenKind::word)
+                paths.back() = Expression{.kind = ExpressionKind::name,
+                                          .span = token.span(),
+                                          .name = {token.text, token.place}};
+        }
+    }
+    for (; !paths.empty(); paths.pop_back())
+        end_path();
+    return broken;
+}
+
+void Parser::end_region(Place first, bool is_routine) {
+    // What is still open at the end of the file goes on to there.
+    const Token& last = tokens_[next_ - 1];
+    const bool is_closed = last.is("}") || last.is(";");
+    tree_.regions.push_back({first, is_closed ? last.end : peek().place + 1, is_routine});
+}
+
 void Parser::file() {
     while (!at_end()) {
-        recovering([&] {
-            if (at("}"))
-                fail(peek().span(), "this `}` closes nothing");
-            else if (at("inline"))
-                if (tree_.classic)
-                    statement(tree_.top.tick);
+        recovering(
+            tree_.top.tick,
+            [&] {
+                if (at("}"))
+                    fail(peek().span(), "this `}` closes nothing");
+                else if (at("inline"))
+                    if (tree_.classic)
+                        statement(tree_.top.tick);
+                    else
+                        tree_.inlines.push_back(definition());
+                else if (at("start") || !at_declaration())
+                    section_entry(tree_.top);
                 else
-                    tree_.inlines.push_back(definition());
-            else if (at("start") || !at_declaration())
-                section_entry(tree_.top);
-            else
-                declaration();
-        });
+                    declaration();
+            });
     }
 }
 

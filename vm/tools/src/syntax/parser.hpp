@@ -67,15 +67,20 @@ private:
     [[noreturn]] void fail(Span span, std::string message, std::string hint = {});
     [[noreturn]] void fail_expecting(std::string_view what, std::string hint = {});
     void skip_statement(std::size_t first);
+    /// A StatementKind::broken of the tokens from `first` up to the next.
+    Statement salvage(std::size_t first) const;
+    /// Notes a Region that ends with the token just taken.
+    void end_region(Place first, bool is_routine = false);
 
     /// Runs `parse`, which reads one statement or declaration, and skips that if it fails.
     template <typename Parse>
-    void recovering(Parse parse) {
+    void recovering(Block& into, Parse parse) {
         const std::size_t first = next_;
         try {
             parse();
         } catch (const Mistake&) {
             skip_statement(first);
+            into.push_back(salvage(first));
         }
     }
 
@@ -91,7 +96,7 @@ private:
 
     /// Reads `{`, then statements or declarations up to and with `}`.
     template <typename Parse>
-    void braced(Parse parse) {
+    void braced(Block& into, Parse parse) {
         const Span open = peek().span();
         expect("{", "to begin a block");
         while (!accept("}")) {
@@ -99,7 +104,7 @@ private:
                 reporter_.error(open, "this `{` is never closed", "a `}` is missing");
                 return;
             }
-            recovering(parse);
+            recovering(into, parse);
         }
     }
 

@@ -14,9 +14,25 @@ void Reporter::error(Span span, std::string message, std::string hint, std::stri
     if (errors_.size() >= max_errors) {
         errors_.rbegin()->second.notes.push_back(
             fmt::format("stopped after {} errors", max_errors));
+        has_stopped_ = true;
         if (!keeps_going_)
             throw Abandoned{};
     }
+}
+
+void Reporter::warn(Span span, std::string message, std::string hint) {
+    if (warnings_.size() < max_errors) {
+        warnings_.try_emplace(span.place, Diagnostic{sources_->locate(span.place, span.length),
+                                                     std::move(message),
+                                                     std::move(hint),
+                                                     {},
+                                                     Severity::warning});
+    }
+}
+
+void Reporter::last_error(Span span, std::string message, std::string hint) {
+    error(span, std::move(message), std::move(hint));
+    has_stopped_ = true;
 }
 
 void Reporter::abandon(Span span, std::string message, std::string hint) {
@@ -30,7 +46,7 @@ std::string Reporter::line_of(Place place) const {
 }
 
 void Reporter::hand_over(Diagnostics& diagnostics) const {
-    for (const auto& [place, diagnostic] : errors_)
+    for (const auto& [place, diagnostic] : has_errors() ? errors_ : warnings_)
         diagnostics.add(diagnostic);
 }
 

@@ -21,17 +21,19 @@ class Reporter {
 public:
     explicit Reporter(const SourceMap& sources) : sources_(&sources) {}
 
-    /// Past `max_errors` it throws Abandoned, or after `keep_going` drops the error.
+    /// At `max_errors` it throws Abandoned, or after `keep_going` drops the rest.
     void error(Span span, std::string message, std::string hint = {}, std::string note = {});
+    /// Is shown only if there is no error.
+    void warn(Span span, std::string message, std::string hint);
+    /// Drops all later errors, which would only follow from this one.
+    void last_error(Span span, std::string message, std::string hint = {});
     [[noreturn]] void abandon(Span span, std::string message, std::string hint = {});
 
     void keep_going() { keeps_going_ = true; }
 
     bool has_errors() const { return !errors_.empty(); }
     /// Whether an error at `place` would be dropped, so that its hint need not be worked out.
-    bool would_drop(Place place) const {
-        return errors_.size() >= max_errors || errors_.contains(place);
-    }
+    bool would_drop(Place place) const { return has_stopped_ || errors_.contains(place); }
     /// `file:line`, for a message that mentions a second place.
     std::string line_of(Place place) const;
     void hand_over(Diagnostics& diagnostics) const;
@@ -39,6 +41,8 @@ public:
 private:
     const SourceMap* sources_;
     std::map<Place, Diagnostic> errors_;
+    std::map<Place, Diagnostic> warnings_;
+    bool has_stopped_ = false;
     bool keeps_going_ = false;
 };
 

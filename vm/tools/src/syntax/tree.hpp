@@ -15,6 +15,7 @@ namespace afterglow::vm::syntax {
 struct Name {
     std::string_view text; ///< Empty where an optional name is left out.
     Place place = 0;
+    std::uint32_t symbol = 0; ///< What it means. See check/resolve/resolve.hpp.
 
     Span span() const { return {place}; }
 };
@@ -38,9 +39,14 @@ struct Expression {
     Span span;
     float number = 0;
     std::uint32_t text = 0;
+    std::uint32_t id = 0; ///< Under which the checker keeps what it knows of it.
     Name name;
     std::vector<Expression> operands;
 };
+
+inline bool is_literal_zero(const Expression& expression) {
+    return expression.kind == ExpressionKind::number && expression.number == 0;
+}
 
 enum class StatementKind : std::uint8_t {
     let,    ///< `let name: mark = expressions[0]`.
@@ -56,7 +62,8 @@ enum class StatementKind : std::uint8_t {
     leave,    ///< `return`.
     sequence, ///< `sequence name (expressions[0]) blocks[0]`.
     wait,
-    enter, ///< `goto name`.
+    enter,  ///< `goto name`.
+    broken, ///< What could not be parsed. Its expressions are the names in it, for an editor.
 };
 
 struct Statement;
@@ -66,10 +73,10 @@ struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<bytecode::Op> op;
     bool waits = false; ///< It is or holds a `wait` of the sequence around it.
-    bool is_landing =
-        false; ///< A `wait` that an edit removed: only to go on from, never to stop at.
+    /// A `wait` that an edit has removed. A sequence may go on from it, but never stops there.
+    bool is_landing = false;
     /// For a sequence and its waits and locals, a number that outlasts edits. See
-    /// check/lineage.hpp.
+    /// check/sequences/lineage.hpp.
     std::uint32_t identity = 0;
     Place place = 0;
     Name name;
@@ -130,6 +137,15 @@ struct Section {
     Block tick;
 };
 
+/// The places from `first` up to `end`, outside which the locals declared there are out of sight.
+struct Region {
+    Place first = 0;
+    Place end = 0;
+    bool is_routine = false; ///< Nor are any locals from outside in sight within it.
+
+    bool holds(Place place) const { return place >= first && place < end; }
+};
+
 struct Tree {
     bool classic = false;
     std::vector<Definition> settings;
@@ -144,6 +160,12 @@ struct Tree {
     std::vector<std::vector<bytecode::Piece>> texts;
     /// Names that may be declared in what could not be parsed, and so are not reported as unknown.
     std::unordered_set<std::string_view> doubtful;
+    std::vector<Region> regions; ///< For an editor, which asks about places.
+
+    /// What a string with no insertions says.
+    std::string text_of(const Expression& string) const {
+        return texts[string.text].empty() ? "" : texts[string.text].front().text;
+    }
 };
 
 } // namespace afterglow::vm::syntax

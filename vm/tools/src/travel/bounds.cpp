@@ -17,7 +17,7 @@ bool can_copy(const Expression& expression) {
     });
 }
 
-/// The same for all cells that may be one.
+/// A key that is equal for two cells if they may alias.
 std::pair<Op, std::uint32_t> storage_of(const Expression& cell) {
     return {cell.op == Op::grid_element ? Op::element : cell.op, cell.index};
 }
@@ -83,8 +83,8 @@ Bounds::Moment Bounds::moment_of(const Expression& expression) const {
     return oldest;
 }
 
-/// Whether it reads an element, or a field of another item than that of `position`, which it has
-/// not read before.
+/// Whether making the comparison again could fault. It could if it reads an element, or a field of
+/// another item than that of `position`, and the index or the item may have changed since.
 bool Bounds::may_fault(const Comparison& comparison, const Expression& position) const {
     const auto has_changed = [&](const Expression& part) {
         const auto write = last_writes_.find(storage_of(part));

@@ -12,7 +12,8 @@ struct BoundTest {
     /// It is an `if` that compares a coordinate, or its `abs`, with a constant.
     bool is_fixed = false;
 
-    /// Whether the position would pass over the bound by becoming `value`. To stop on it is not to.
+    /// Whether the position would pass over the bound by becoming `value`. Landing on it does not
+    /// count.
     Expression is_crossed_by(const Expression& value) const;
 };
 
@@ -25,8 +26,8 @@ public:
     /// `expression` with each such local written out.
     Expression written_out(Expression expression) const;
 
-    /// A test is made again at the step, and must not fault there. These note what may have changed
-    /// an index or an item that it reads by: a call or removal in `expression`, or a store.
+    /// The generated code repeats a test at the store, where it must not fault. So these two note
+    /// whatever may have changed an index or an item since: a call, a removal or a store.
     void note_effects(const Expression& expression);
     void note_write(const Statement& statement);
 
@@ -39,7 +40,7 @@ public:
     std::size_t size() const { return comparisons_.size(); }
     void keep_first(std::size_t count) { comparisons_.resize(count); }
 
-    /// Those of the latest that test one of `wanted`.
+    /// The tests of any of `wanted`, among the last few comparisons that were added.
     std::vector<BoundTest> tests_of(const Coordinates& wanted) const;
 
 private:

@@ -12,9 +12,6 @@
 namespace afterglow::vm::travel {
 namespace {
 
-using bytecode::Block;
-using bytecode::StatementKind;
-
 // These keep the added code in proportion to the script.
 constexpr std::size_t max_inlined_statements = 100;
 constexpr std::size_t max_inlined_calls = 8; ///< For one store.
@@ -28,7 +25,7 @@ Expression trace_of(Expression field) {
     return field;
 }
 
-/// Whether `start` is `trace`, with as little left to do when the code runs as can be.
+/// The code of `start == trace`, folded as far as it can be.
 Expression starts_at(const Expression& start, const Expression& trace) {
     if (start.op == Op::select) {
         return emit::maths(Op::select, start.operands[0], starts_at(start.operands[1], trace),
@@ -60,7 +57,7 @@ bool is_all_timed(const Expression& step) {
                      : step.is_timed || step.is_constant(0);
 }
 
-/// What all of a program's functions are marked by.
+/// What is known of the whole program before any function is marked.
 struct Survey {
     const bytecode::Code& code;
     const ReportDoubt& report_doubt;
@@ -99,7 +96,7 @@ private:
         }
     }
 
-    /// Of a coordinate, or of a followed local.
+    /// The start of a coordinate is its trace. That of a followed local is kept in a second local.
     Expression start_of(const Expression& position) {
         if (position.op == Op::field)
             return trace_of(position);
@@ -140,7 +137,7 @@ private:
         return positions_.of_local(result) != nullptr ? start_of(result) : no_start();
     }
 
-    /// Gives the start of `value`. What must be worked out for that goes from `value` to `into`.
+    /// Gives the start of `value`. Parts of `value` that must be evaluated first move to `into`.
     Expression follow(Expression& value, const Coordinates& wanted, Block& into) {
         timed_steps_ += value.is_timed ? 1 : 0;
         if (positions_.is_one_of(value, wanted))
@@ -187,7 +184,8 @@ private:
                !stored_.contains(*wanted.begin());
     }
 
-    /// The start of `value` once the tests of its position have had their say.
+    /// Adjusts `start` for the `if`s around the store. It becomes NaN if `value` crosses back over
+    /// a bound that they tested, unless `value` lies on the way that the item has just come.
     Expression under_tests(Expression start, const Expression& target, Expression& value,
                            bool is_timed, const Coordinates& wanted, Block& into) {
         const bool steps = !start.is_constant();
@@ -302,14 +300,12 @@ private:
     }
 
     bool may_move(const Statement& statement) const {
-        return positions_.is_traced_store(statement) ||
-               std::ranges::any_of(statement.operands, makes_a_call) ||
-               std::ranges::any_of(
-                   statement.blocks,
-                   [&](const Block& block) {
-                       return std::ranges::any_of(
-                           block, [&](const auto& each) { return may_move(each); });
-                   });
+        return any_statement(
+            statement,
+            [&](const Statement& each) {
+                return positions_.is_traced_store(each) ||
+                       std::ranges::any_of(each.operands, makes_a_call);
+            });
     }
 
     /// A `teleport` with no move before it in its block is for the one that follows.

@@ -85,7 +85,7 @@ Expression stays_in_its_turn(const Expression& wrapping, const Expression& resul
 
 bool rounds_position(const Expression& step, const Coordinates& wanted, const Positions& positions,
                      const Bounds& bounds) {
-    // A share of a distance that is rounded and not scaled up again eases by whole units.
+    // `s.x += round((goal - s.x) / 4)` rounds a position too, but only to ease by whole units.
     const bool eases = is_rounding(step.op) && !is_wrapping(step.op) &&
                        (step.operands[0].op == Op::divide || step.operands[0].op == Op::multiply);
     return !eases && has_rounded_position(step, wanted, positions, bounds);

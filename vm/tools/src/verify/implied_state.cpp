@@ -7,17 +7,20 @@
 namespace afterglow::vm::bytecode {
 namespace {
 
-void find_traced_pools(const Block& block, const Host& host, std::vector<bool>& traced) {
-    for (const Statement& statement : block) {
-        if (statement.kind == StatementKind::host_loop && host.iterators[statement.index].traces) {
-            const std::vector<Parameter>& parameters = host.iterators[statement.index].parameters;
-            for (std::size_t index = 0; index < parameters.size(); ++index)
-                if (parameters[index].kind == ParameterKind::pool)
-                    traced[static_cast<std::size_t>(statement.operands[index].value)] = true;
-        }
-        for (const Block& inner : statement.blocks)
-            find_traced_pools(inner, host, traced);
+std::vector<bool> find_traced_pools(const Layout& layout, const Code& code, const Host& host) {
+    std::vector<bool> traced(layout.pools.size());
+    for (const Function& function : code.functions) {
+        for_each_statement(
+            function.body,
+            [&](const Statement& loop) {
+                if (loop.kind != StatementKind::host_loop || !host.iterators[loop.index].traces)
+                    return;
+                for (std::size_t index = 0; index < loop.operands.size(); ++index)
+                    if (host.iterators[loop.index].parameters[index].kind == ParameterKind::pool)
+                        traced[static_cast<std::size_t>(loop.operands[index].value)] = true;
+            });
     }
+    return traced;
 }
 
 bool lists(const std::vector<std::string>& names, const std::string& name) {
@@ -56,9 +59,7 @@ std::vector<Array> host_arrays(const Host& host) {
 
 std::vector<std::vector<bool>> find_traced_fields(const Layout& layout, const Code& code,
                                                   const Host& host) {
-    std::vector<bool> pools(layout.pools.size());
-    for (const Function& function : code.functions)
-        find_traced_pools(function.body, host, pools);
+    const std::vector<bool> pools = find_traced_pools(layout, code, host);
     std::vector<std::vector<bool>> traced(pools.size());
     for (std::size_t pool = 0; pool < pools.size(); ++pool) {
         for (const Field& field : layout.pools[pool].fields) {
