@@ -63,17 +63,18 @@ Object<Kind::program> Compositor::link(const char* vertex, const char* fragment)
     return link_program(head + vertex, head + fragment);
 }
 
-void Compositor::compose(GLuint framebuffer, const Canvas& shown, const Frame& frame,
-                         Textures& textures, Flight& flight) {
+void Compositor::compose(GLuint framebuffer, const RenderTarget& shown, const Frame& frame,
+                         Textures& textures, FrameSlot& slot) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     if (frame.viewport != Rectangle{0, 0, frame.output})
         glClear(GL_COLOR_BUFFER_BIT);
     draw_shown(shown, frame, textures);
     if (!frame.overlay.batches.empty())
-        draw_overlay(frame, textures, flight);
+        draw_overlay(frame, textures, slot);
 }
 
-void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures) {
+void Compositor::draw_shown(const RenderTarget& shown, const Frame& frame,
+                            const Textures& textures) {
     const Size size = frame.viewport.size;
     const GLint left = frame.viewport.x;
     const GLint bottom = bottom_of(frame.viewport, frame.output);
@@ -88,30 +89,35 @@ void Compositor::draw_shown(const Canvas& shown, const Frame& frame, const Textu
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
-void Compositor::use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink, Textures& textures) {
+void Compositor::use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink,
+                             Textures& textures) {
     const Texture& texture = frame.textures[index];
     const bool stamps = ink != 0;
     std::optional<Object<Kind::program>>& shader = stamps ? stamping_shader_ : tinting_shader_;
     if (!shader)
-        shader = link(overlay_vertex_shader, stamps ? plain_fragment_shader : tinted_fragment_shader);
+        shader =
+            link(overlay_vertex_shader, stamps ? plain_fragment_shader : tinted_fragment_shader);
     glUseProgram(*shader);
-    glUniform2f(glGetUniformLocation(*shader, "output_size"), frame.output.width, frame.output.height);
-    glUniform1i(glGetUniformLocation(*shader, "is_coverage"), texture.format == TextureFormat::coverage ? 1 : 0);
+    glUniform2f(glGetUniformLocation(*shader, "output_size"), frame.output.width,
+                frame.output.height);
+    glUniform1i(glGetUniformLocation(*shader, "is_coverage"),
+                texture.format == TextureFormat::coverage ? 1 : 0);
     const auto [red, green, blue, alpha] = llvmpipe::blend_constant(ink);
     glBlendColor(red, green, blue, alpha);
     glBlendFuncSeparate(stamps ? GL_CONSTANT_COLOR : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                         GL_ONE_MINUS_SRC_ALPHA);
-    glBindTexture(GL_TEXTURE_2D, stamps ? textures.stamp(index, texture) : GLuint{textures[index].texture});
+    glBindTexture(GL_TEXTURE_2D,
+                  stamps ? textures.stamp(index, texture) : GLuint{textures[index].texture});
     glBindSampler(0, textures.sampler(stamps ? Filter::nearest : Filter::linear, Wrap::clamp));
 }
 
-void Compositor::draw_overlay(const Frame& frame, Textures& textures, Flight& flight) {
+void Compositor::draw_overlay(const Frame& frame, Textures& textures, FrameSlot& slot) {
     const Overlay& overlay = frame.overlay;
     glViewport(0, 0, frame.output.width, frame.output.height);
     glBindVertexArray(layout_);
-    flight.overlay_vertices.fill(GL_ARRAY_BUFFER, overlay.vertices.data, overlay.vertices.bytes());
-    flight.overlay_indices.fill(GL_ELEMENT_ARRAY_BUFFER, overlay.indices.data,
-                                overlay.indices.bytes());
+    slot.overlay_vertices.fill(GL_ARRAY_BUFFER, overlay.vertices.data, overlay.vertices.bytes());
+    slot.overlay_indices.fill(GL_ELEMENT_ARRAY_BUFFER, overlay.indices.data,
+                              overlay.indices.bytes());
     set_attribute(0, 4, GL_FLOAT, sizeof(OverlayVertex), offsetof(OverlayVertex, x));
     set_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(OverlayVertex), offsetof(OverlayVertex, color));
     glEnable(GL_BLEND);

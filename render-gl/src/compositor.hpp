@@ -1,7 +1,7 @@
 // Makes the output: the shown image, stretched over the viewport, under the overlay.
 #pragma once
 
-#include "flight.hpp"
+#include "frame_slot.hpp"
 #include "textures.hpp"
 
 #include <optional>
@@ -13,14 +13,15 @@ public:
     explicit Compositor(const Driver& driver) : driver_(driver) {}
 
     /// Draws into `framebuffer`, and leaves it bound.
-    void compose(GLuint framebuffer, const Canvas& shown, const Frame& frame, Textures& textures,
-                 Flight& flight);
+    void compose(GLuint framebuffer, const RenderTarget& shown, const Frame& frame,
+                 Textures& textures, FrameSlot& slot);
 
 private:
-    void draw_shown(const Canvas& shown, const Frame& frame, const Textures& textures);
-    void draw_overlay(const Frame& frame, Textures& textures, Flight& flight);
+    void draw_shown(const RenderTarget& shown, const Frame& frame, const Textures& textures);
+    void draw_overlay(const Frame& frame, Textures& textures, FrameSlot& slot);
     /// With an `ink`, the texture's stamp is drawn in that colour. See llvmpipe.hpp.
-    void use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink, Textures& textures);
+    void use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink,
+                     Textures& textures);
     Object<Kind::program> link(const char* vertex, const char* fragment) const;
 
     const Driver& driver_;

@@ -128,20 +128,20 @@ void Image::update_mipmaps() const {
     }
 }
 
-Canvas::Canvas(Size image_size, Format image_format, bool with_mipmaps)
+RenderTarget::RenderTarget(Size image_size, Format image_format, bool with_mipmaps)
     : Image(image_size, image_format, with_mipmaps) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     clear();
 }
 
-GLuint Canvas::packed_view() {
+GLuint RenderTarget::packed_view() {
     if (!packed_view_)
         glTextureView(packed_view_.emplace(), GL_TEXTURE_2D, texture, GL_RG32UI, 0, 1, 0, 1);
     return *packed_view_;
 }
 
-void Canvas::clear() const {
+void RenderTarget::clear() const {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     constexpr GLfloat zeros[4] = {};
     glClearBufferfv(GL_COLOR, 0, zeros);

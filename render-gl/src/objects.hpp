@@ -55,7 +55,7 @@ struct Format {
 
 constexpr Format rgba8 = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
 constexpr Format rgba16f = {GL_RGBA16F, GL_RGBA, GL_FLOAT};
-/// The same, made in a way that needs OpenGL 4.2 and allows Canvas::packed_view.
+/// The same, made in a way that needs OpenGL 4.2 and allows RenderTarget::packed_view.
 constexpr Format viewable_rgba16f = {GL_RGBA16F, GL_NONE, GL_NONE};
 constexpr Format rgba32f = {GL_RGBA32F, GL_RGBA, GL_FLOAT};
 /// With no stated size, Mesa stores this as it does a window, blue first.
@@ -82,9 +82,9 @@ struct Image {
 };
 
 /// An image with a framebuffer, to be drawn to, cleared or copied.
-struct Canvas : Image {
+struct RenderTarget : Image {
     /// Starts as zeros.
-    Canvas(Size image_size, Format image_format, bool with_mipmaps = false);
+    RenderTarget(Size image_size, Format image_format, bool with_mipmaps = false);
 
     void clear() const;
     /// A texture that sees these half floats as whole numbers, for the llvmpipe extension.

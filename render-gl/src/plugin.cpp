@@ -67,23 +67,23 @@ public:
 
     void draw(Program* program, const Frame& frame, std::uint8_t* picture) {
         driver_.resume();
-        turn_ = (turn_ + 1) % flights_.size();
-        Flight& flight = flights_[turn_];
-        land(flight);
+        turn_ = (turn_ + 1) % slots_.size();
+        FrameSlot& slot = slots_[turn_];
+        finish(slot);
         textures_.update(frame.textures);
         if (frame.clear_targets)
             scene_.clear_targets();
-        flight.timed = program != nullptr && driver_.desktop;
-        if (flight.timed)
-            glBeginQuery(GL_TIME_ELAPSED, flight.timer);
+        slot.timed = program != nullptr && driver_.desktop;
+        if (slot.timed)
+            glBeginQuery(GL_TIME_ELAPSED, slot.timer);
         if (program != nullptr)
-            scene_.run(*program, frame, textures_, flight);
-        if (flight.timed)
+            scene_.run(*program, frame, textures_, slot);
+        if (slot.timed)
             glEndQuery(GL_TIME_ELAPSED);
         if (frame.present)
-            present(frame, picture, flight);
+            present(frame, picture, slot);
         if (driver_.desktop)
-            flight.fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+            slot.fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
         glFlush();
         check_errors();
     }
@@ -92,30 +92,30 @@ public:
         driver_.resume();
         if (!driver_.desktop)
             glFinish();
-        for (std::size_t later = 1; later <= flights_.size(); ++later)
-            land(flights_[(turn_ + later) % flights_.size()]);
+        for (std::size_t later = 1; later <= slots_.size(); ++later)
+            finish(slots_[(turn_ + later) % slots_.size()]);
         check_errors();
     }
 
     float device_milliseconds() const { return milliseconds_; }
 
 private:
-    /// Waits until the device is done with a flight's frame, and takes its time.
-    void land(Flight& flight) {
+    /// Waits until the device is done with a slot's frame, and takes its time.
+    void finish(FrameSlot& slot) {
         constexpr GLuint64 one_second = 1'000'000'000;
-        while (flight.fence)
-            if (glClientWaitSync(flight.fence.get(), 0, one_second) != GL_TIMEOUT_EXPIRED)
-                flight.fence.reset();
-        if (std::exchange(flight.timed, false)) {
+        while (slot.fence)
+            if (glClientWaitSync(slot.fence.get(), 0, one_second) != GL_TIMEOUT_EXPIRED)
+                slot.fence.reset();
+        if (std::exchange(slot.timed, false)) {
             GLuint64 nanoseconds = 0;
-            glGetQueryObjectui64v(flight.timer, GL_QUERY_RESULT, &nanoseconds);
+            glGetQueryObjectui64v(slot.timer, GL_QUERY_RESULT, &nanoseconds);
             milliseconds_ = static_cast<float>(nanoseconds) * 1e-6F;
         }
     }
 
-    void present(const Frame& frame, std::uint8_t* picture, Flight& flight) {
+    void present(const Frame& frame, std::uint8_t* picture, FrameSlot& slot) {
         if (picture == nullptr && window_ != nullptr) {
-            compositor_.compose(0, scene_.shown(), frame, textures_, flight);
+            compositor_.compose(0, scene_.shown(), frame, textures_, slot);
             window_->swap_buffers(window_->user);
             return;
         }
@@ -124,7 +124,7 @@ private:
         } else {
             if (!output_ || output_->size != frame.output)
                 output_.emplace(frame.output, screen_format(driver_));
-            compositor_.compose(output_->framebuffer, scene_.shown(), frame, textures_, flight);
+            compositor_.compose(output_->framebuffer, scene_.shown(), frame, textures_, slot);
         }
         if (picture != nullptr)
             read_pixels(frame.output, picture);
@@ -135,8 +135,8 @@ private:
     Textures textures_;
     Scene scene_{driver_};
     Compositor compositor_{driver_};
-    std::optional<Canvas> output_; ///< Stands in for the window.
-    std::array<Flight, 2> flights_;
+    std::optional<RenderTarget> output_; ///< Stands in for the window.
+    std::array<FrameSlot, 2> slots_;
     std::size_t turn_ = 0;
     float milliseconds_ = 0;
 };

@@ -16,12 +16,12 @@ void Scene::clear_targets() {
             target.latest->clear();
 }
 
-void Scene::upload_data(const Frame& frame, Flight& flight) const {
-    flight.uniforms.fill(GL_UNIFORM_BUFFER, frame.uniforms.data, frame.uniforms.size,
-                         max_uniform_bytes);
-    glBindBufferRange(GL_UNIFORM_BUFFER, 0, flight.uniforms.name(), 0, max_uniform_bytes);
+void Scene::upload_data(const Frame& frame, FrameSlot& slot) const {
+    slot.uniforms.fill(GL_UNIFORM_BUFFER, frame.uniforms.data, frame.uniforms.size,
+                       max_uniform_bytes);
+    glBindBufferRange(GL_UNIFORM_BUFFER, 0, slot.uniforms.name(), 0, max_uniform_bytes);
     for (std::size_t index = 0; index < frame.buffers.size; ++index)
-        flight.buffers[index].fill(frame.buffers[index], driver_.device);
+        slot.buffers[index].fill(frame.buffers[index], driver_.device);
 }
 
 void Scene::fit(Target& target, const PassPlan* writer, Size size) const {
@@ -34,7 +34,7 @@ void Scene::fit(Target& target, const PassPlan* writer, Size size) const {
     const bool mipmapped = writer->mipmapped && can_filter(format);
     if (!target.latest || !target.latest->is(size, format, mipmapped)) {
         target.spare.reset();
-        Canvas fitted(size, format, mipmapped);
+        RenderTarget fitted(size, format, mipmapped);
         if (target.latest) {
             const Size old = target.latest->size;
             glBindFramebuffer(GL_READ_FRAMEBUFFER, target.latest->framebuffer);
@@ -52,7 +52,7 @@ void Scene::fit(Target& target, const PassPlan* writer, Size size) const {
 const Image& Scene::image_for(const Input& input, const Textures& textures) const {
     switch (input.kind) {
     case InputKind::target: {
-        const std::optional<Canvas>& latest = targets_[input.index].latest;
+        const std::optional<RenderTarget>& latest = targets_[input.index].latest;
         return latest ? *latest : zeros_;
     }
     case InputKind::texture:
@@ -67,13 +67,13 @@ const Image& Scene::image_for(const Input& input, const Textures& textures) cons
 }
 
 void Scene::bind_inputs(const PassPlan& pass, const Textures& textures,
-                        const Flight& flight) const {
+                        const FrameSlot& slot) const {
     for (GLuint unit = 0; unit < pass.inputs.size(); ++unit) {
         const Input& input = pass.inputs[unit];
         Filter filter = Filter::nearest;
         glActiveTexture(GL_TEXTURE0 + unit);
         if (input.kind == InputKind::buffer) {
-            flight.buffers[input.index].bind();
+            slot.buffers[input.index].bind();
         } else {
             const Image& image = image_for(input, textures);
             glBindTexture(GL_TEXTURE_2D, image.texture);
@@ -87,7 +87,7 @@ void Scene::bind_inputs(const PassPlan& pass, const Textures& textures,
 
 void Scene::run_pass(const PassPlan& pass) {
     GLuint outputs[] = {0, pass.shows ? GLuint{shown_.texture} : 0};
-    Canvas* written = nullptr;
+    RenderTarget* written = nullptr;
     if (pass.target != no_target) {
         auto& [latest, spare] = targets_[pass.target];
         const bool packed = latest && latest->format == viewable_rgba16f;
@@ -116,25 +116,25 @@ void Scene::run_pass(const PassPlan& pass) {
 }
 
 void Scene::run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
-                Flight& flight) {
+                FrameSlot& slot) {
     for (std::uint32_t index = 0; index < max_targets; ++index)
         fit(targets_[index], program.plan.writer(index), frame.scene);
     if (!shown_.is(frame.scene, screen_format(driver_))) {
-        shown_ = Canvas(frame.scene, screen_format(driver_));
+        shown_ = RenderTarget(frame.scene, screen_format(driver_));
         world_.reset();
     }
-    upload_data(frame, flight);
+    upload_data(frame, slot);
     glViewport(0, 0, frame.scene.width, frame.scene.height);
     if (program.plan.reads_world) {
         if (!world_)
             world_.emplace(frame.scene, driver_);
-        world_->draw(frame.triangles, flight);
+        world_->draw(frame.triangles, slot);
     }
     glBindVertexArray(no_attributes_);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     for (std::size_t index = 0; index < program.shaders.size(); ++index) {
         glUseProgram(program.shaders[index]);
-        bind_inputs(program.plan.passes[index], textures, flight);
+        bind_inputs(program.plan.passes[index], textures, slot);
         run_pass(program.plan.passes[index]);
     }
 }

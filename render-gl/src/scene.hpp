@@ -13,28 +13,30 @@ public:
 
     void clear_targets();
     void run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
-             Flight& flight);
+             FrameSlot& slot);
     /// Black until a pass has shown something.
-    const Canvas& shown() const { return shown_; }
+    const RenderTarget& shown() const { return shown_; }
 
 private:
     struct Target {
-        std::optional<Canvas> latest;
-        std::optional<Canvas> spare; ///< Written while `latest` is sampled.
+        std::optional<RenderTarget> latest;
+        std::optional<RenderTarget> spare; ///< Written while `latest` is sampled.
     };
 
     void fit(Target& target, const PassPlan* writer, Size size) const;
-    void upload_data(const Frame& frame, Flight& flight) const;
-    bool can_filter(Format format) const { return format != rgba32f || driver_.filters_full_floats; }
+    void upload_data(const Frame& frame, FrameSlot& slot) const;
+    bool can_filter(Format format) const {
+        return format != rgba32f || driver_.filters_full_floats;
+    }
     const Image& image_for(const Input& input, const Textures& textures) const;
-    void bind_inputs(const PassPlan& pass, const Textures& textures, const Flight& flight) const;
+    void bind_inputs(const PassPlan& pass, const Textures& textures, const FrameSlot& slot) const;
     void run_pass(const PassPlan& pass);
 
     const Driver& driver_;
     std::array<Target, max_targets> targets_;
-    Canvas shown_{{1, 1}, rgba8};
-    Canvas zeros_{{1, 1}, rgba8};
-    Canvas black_{{1, 1}, rgba8};
+    RenderTarget shown_{{1, 1}, rgba8};
+    RenderTarget zeros_{{1, 1}, rgba8};
+    RenderTarget black_{{1, 1}, rgba8};
     std::optional<WorldLayer> world_;
     Object<Kind::framebuffer> framebuffer_;
     Object<Kind::vertex_array> no_attributes_;

@@ -26,14 +26,14 @@ void Textures::update(List<Texture> textures) {
         const Texture& texture = textures[index];
         const bool rgba = texture.format != TextureFormat::coverage;
         const Format format = rgba ? rgba8 : Format{GL_R8, GL_RED, GL_UNSIGNED_BYTE};
-        if (index == slots_.size())
-            slots_.push_back({Image(texture.size, format, rgba)});
-        else if (!slots_[index].image.is(texture.size, format, rgba))
-            slots_[index] = {Image(texture.size, format, rgba)};
-        Slot& slot = slots_[index];
-        if (std::exchange(slot.revision, texture.revision) == texture.revision)
+        if (index == uploaded_.size())
+            uploaded_.push_back({Image(texture.size, format, rgba)});
+        else if (!uploaded_[index].image.is(texture.size, format, rgba))
+            uploaded_[index] = {Image(texture.size, format, rgba)};
+        Uploaded& uploaded = uploaded_[index];
+        if (std::exchange(uploaded.revision, texture.revision) == texture.revision)
             continue;
-        glBindTexture(GL_TEXTURE_2D, slot.image.texture);
+        glBindTexture(GL_TEXTURE_2D, uploaded.image.texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height,
                         format.layout, format.type, texture.pixels);
         for (std::uint32_t level = 1; level < given_levels(texture); ++level) {
@@ -42,20 +42,20 @@ void Textures::update(List<Texture> textures) {
                          GL_UNSIGNED_BYTE, texture.pixels + level_offset(texture.size, level));
         }
         if (texture.format == TextureFormat::rgba)
-            slot.image.update_mipmaps();
+            uploaded.image.update_mipmaps();
     }
 }
 
 GLuint Textures::stamp(std::size_t index, const Texture& texture) {
-    Slot& slot = slots_[index];
-    if (!slot.stamp)
-        slot.stamp.emplace(texture.size, bgra8);
-    if (std::exchange(slot.stamp_revision, texture.revision) != texture.revision) {
-        glBindTexture(GL_TEXTURE_2D, slot.stamp->texture);
+    Uploaded& uploaded = uploaded_[index];
+    if (!uploaded.stamp)
+        uploaded.stamp.emplace(texture.size, bgra8);
+    if (std::exchange(uploaded.stamp_revision, texture.revision) != texture.revision) {
+        glBindTexture(GL_TEXTURE_2D, uploaded.stamp->texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height, GL_BGRA,
                         GL_UNSIGNED_BYTE, llvmpipe::stamp_of(texture).data());
     }
-    return slot.stamp->texture;
+    return uploaded.stamp->texture;
 }
 
 } // namespace afterglow::render::gl

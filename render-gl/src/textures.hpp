@@ -13,14 +13,14 @@ public:
 
     /// Uploads those that have changed.
     void update(List<Texture> textures);
-    const Image& operator[](std::size_t index) const { return slots_[index].image; }
+    const Image& operator[](std::size_t index) const { return uploaded_[index].image; }
     /// The stamp of the frame's texture at `index`, which it uploads if that has changed. See
     /// llvmpipe.hpp.
     GLuint stamp(std::size_t index, const Texture& texture);
     GLuint sampler(Filter filter, Wrap wrap) const { return samplers_[place(filter, wrap)]; }
 
 private:
-    struct Slot {
+    struct Uploaded {
         Image image;
         std::uint64_t revision = 0;
         std::optional<Image> stamp;
@@ -30,7 +30,7 @@ private:
         return static_cast<std::size_t>(filter) * 2 + static_cast<std::size_t>(wrap);
     }
 
-    std::vector<Slot> slots_;
+    std::vector<Uploaded> uploaded_;
     std::array<Object<Kind::sampler>, 6> samplers_;
 };
 

@@ -24,20 +24,22 @@ Object<Kind::program> link_world_shader(const Driver& driver) {
     if (driver.clip_control)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     const std::string head = driver.glsl_head();
-    const char* depth = driver.clip_control ? "#define DEPTH(z) z" : "#define DEPTH(z) (z * 2. - 1.)";
+    const char* depth =
+        driver.clip_control ? "#define DEPTH(z) z" : "#define DEPTH(z) (z * 2. - 1.)";
     return link_program(head + depth + world_vertex_shader, head + world_fragment_shader);
 }
 
 } // namespace
 
 WorldLayer::WorldLayer(Size size, const Driver& driver)
-    : driver_(driver), depth_(size, {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}), color_(size, rgba8) {
+    : driver_(driver), depth_(size, {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}),
+      color_(size, rgba8) {
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth_.texture, 0);
     glDepthFunc(GL_GEQUAL);
     color_.clear();
 }
 
-void WorldLayer::draw(List<WorldVertex> triangles, Flight& flight) {
+void WorldLayer::draw(List<WorldVertex> triangles, FrameSlot& slot) {
     if (!std::exchange(blank_, triangles.empty()))
         color_.clear();
     if (triangles.empty())
@@ -47,7 +49,7 @@ void WorldLayer::draw(List<WorldVertex> triangles, Flight& flight) {
     glBindFramebuffer(GL_FRAMEBUFFER, color_.framebuffer);
     glUseProgram(*shader_);
     glBindVertexArray(layout_);
-    flight.triangles.fill(GL_ARRAY_BUFFER, triangles.data, triangles.bytes());
+    slot.triangles.fill(GL_ARRAY_BUFFER, triangles.data, triangles.bytes());
     set_attribute(0, 3, GL_FLOAT, sizeof(WorldVertex), offsetof(WorldVertex, x));
     set_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(WorldVertex), offsetof(WorldVertex, color));
     glEnable(GL_DEPTH_TEST);

@@ -30,14 +30,14 @@ Compositor::Compositor(const Gpu& gpu, VkFormat format, VkImageLayout layout)
           {.vertex_shader = embedded::shown_vert(), .fragment_shader = embedded::shown_frag()})) {}
 
 void Compositor::describe_images(const Image* shown, const Frame& frame, const Textures& textures,
-                                 Flight& flight) const {
+                                 FrameSlot& slot) const {
     const std::size_t count = place_of(frame.textures.size, false);
-    if (flight.output_images.sets.size() < count)
-        flight.output_images = DescriptorSets(gpu_, layout_, one_image, count);
+    if (slot.output_images.sets.size() < count)
+        slot.output_images = DescriptorSets(gpu_, layout_, one_image, count);
     const auto describe = [&](std::size_t place, const Image& image, Filter filter) {
         const VkDescriptorImageInfo sampled = textures.sampled(image, filter, Wrap::clamp);
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                         .dstSet = flight.output_images.sets[place],
+                                         .dstSet = slot.output_images.sets[place],
                                          .descriptorCount = 1,
                                          .descriptorType = one_image[0].descriptorType,
                                          .pImageInfo = &sampled};
@@ -54,15 +54,15 @@ void Compositor::describe_images(const Image* shown, const Frame& frame, const T
     }
 }
 
-void Compositor::bind_image(const Flight& flight, std::size_t place) const {
-    gpu_.vkCmdBindDescriptorSets(flight.output, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.handle, 0,
-                                 1, &flight.output_images.sets[place], 0, nullptr);
+void Compositor::bind_image(const FrameSlot& slot, std::size_t place) const {
+    gpu_.vkCmdBindDescriptorSets(slot.output, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.handle, 0, 1,
+                                 &slot.output_images.sets[place], 0, nullptr);
 }
 
 void Compositor::compose(const Framebuffer& output, const Image* shown, const Frame& frame,
-                         const Textures& textures, Flight& flight) {
-    const Commands& commands = flight.output;
-    describe_images(shown, frame, textures, flight);
+                         const Textures& textures, FrameSlot& slot) {
+    const Commands& commands = slot.output;
+    describe_images(shown, frame, textures, slot);
     output.begin(commands);
     if (shown == nullptr || frame.viewport != Rectangle{0, 0, output.size}) {
         const VkClearAttachment black{VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {{0, 0, 0, 1}}}};
@@ -72,11 +72,11 @@ void Compositor::compose(const Framebuffer& output, const Image* shown, const Fr
     if (shown != nullptr && !frame.viewport.size.empty()) {
         set_viewport(commands, frame.viewport);
         gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, shown_pipeline_);
-        bind_image(flight, 0);
+        bind_image(slot, 0);
         gpu_.vkCmdDraw(commands, 6, 1, 0, 0);
     }
     if (!frame.overlay.batches.empty())
-        draw_overlay(frame, output.size, flight);
+        draw_overlay(frame, output.size, slot);
     gpu_.vkCmdEndRenderPass(commands);
 }
 
@@ -94,12 +94,12 @@ VkPipeline Compositor::overlay_pipeline(bool stamps) {
     return pipeline;
 }
 
-void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
-    const Commands& commands = flight.output;
+void Compositor::draw_overlay(const Frame& frame, Size size, FrameSlot& slot) {
+    const Commands& commands = slot.output;
     const Overlay& overlay = frame.overlay;
-    const Buffer& vertices = flight.overlay_vertices.fill(
+    const Buffer& vertices = slot.overlay_vertices.fill(
         gpu_, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, overlay.vertices.data, overlay.vertices.bytes());
-    const Buffer& indices = flight.overlay_indices.fill(
+    const Buffer& indices = slot.overlay_indices.fill(
         gpu_, VK_BUFFER_USAGE_INDEX_BUFFER_BIT, overlay.indices.data, overlay.indices.bytes());
     const VkDeviceSize start = 0;
     const float output_size[] = {static_cast<float>(size.width), static_cast<float>(size.height)};
@@ -115,11 +115,12 @@ void Compositor::draw_overlay(const Frame& frame, Size size, Flight& flight) {
         const auto draw = [&](std::uint32_t first, std::uint32_t count, std::uint32_t ink) {
             const bool stamped = ink != 0;
             if (std::exchange(stamped_last, stamped) != stamped)
-                gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, overlay_pipeline(stamped));
+                gpu_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                       overlay_pipeline(stamped));
             if (std::exchange(last_ink, ink) != ink) {
                 if (stamped)
                     gpu_.vkCmdSetBlendConstants(commands, llvmpipe::blend_constant(ink).data());
-                bind_image(flight, place_of(batch.texture, stamped));
+                bind_image(slot, place_of(batch.texture, stamped));
             }
             gpu_.vkCmdDrawIndexed(commands, count, 1, first, 0, 0);
         };

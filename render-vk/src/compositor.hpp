@@ -1,7 +1,7 @@
 // Makes the output: the shown image, stretched over the viewport, under the overlay.
 #pragma once
 
-#include "flight.hpp"
+#include "frame_slot.hpp"
 #include "textures.hpp"
 
 namespace afterglow::render::vk {
@@ -14,14 +14,14 @@ public:
     VkRenderPass render_pass() const { return pass_; }
     /// `shown` may be null.
     void compose(const Framebuffer& output, const Image* shown, const Frame& frame,
-                 const Textures& textures, Flight& flight);
+                 const Textures& textures, FrameSlot& slot);
 
 private:
     void describe_images(const Image* shown, const Frame& frame, const Textures& textures,
-                         Flight& flight) const;
-    void bind_image(const Flight& flight, std::size_t place) const;
+                         FrameSlot& slot) const;
+    void bind_image(const FrameSlot& slot, std::size_t place) const;
     VkPipeline overlay_pipeline(bool stamps);
-    void draw_overlay(const Frame& frame, Size size, Flight& flight);
+    void draw_overlay(const Frame& frame, Size size, FrameSlot& slot);
 
     const Gpu& gpu_;
     Owned<VkRenderPass> pass_;

@@ -9,10 +9,10 @@ class Offscreen {
 public:
     explicit Offscreen(const Gpu& gpu);
 
-    void compose(const Image* shown, const Frame& frame, const Textures& textures, Flight& flight);
+    void compose(const Image* shown, const Frame& frame, const Textures& textures, FrameSlot& slot);
     /// Records a copy of what was composed.
-    void download(Flight& flight);
-    /// Gives that copy as RGBA, once its flight has landed.
+    void download(FrameSlot& slot);
+    /// Gives that copy as RGBA, once its frame has finished.
     void copy_to(std::uint8_t* picture) const;
 
 private:

@@ -32,7 +32,7 @@ public:
         return std::make_unique<Program>(gpu_, passes);
     }
 
-    void release(std::unique_ptr<Program> program) { flights_[turn_].scene.retire(program); }
+    void release(std::unique_ptr<Program> program) { slots_[turn_].scene.retire(program); }
 
     void draw(Program* program, const Frame& frame, std::uint8_t* picture) {
         try {
@@ -44,57 +44,57 @@ public:
     }
 
     void wait() {
-        for (std::size_t later = 1; later <= flight_count; ++later)
-            land(flights_[(turn_ + later) % flight_count]);
+        for (std::size_t later = 1; later <= frames_in_flight; ++later)
+            finish(slots_[(turn_ + later) % frames_in_flight]);
     }
 
     float device_milliseconds() const { return milliseconds_; }
 
 private:
-    void land(Flight& flight) { milliseconds_ = flight.land().value_or(milliseconds_); }
+    void finish(FrameSlot& slot) { milliseconds_ = slot.finish().value_or(milliseconds_); }
 
     void draw_frame(const Program* program, const Frame& frame, std::uint8_t* picture) {
-        turn_ = (turn_ + 1) % flight_count;
-        Flight& flight = flights_[turn_];
-        land(flight);
-        flight.scene.begin();
-        flight.output.begin();
-        flight.scene.barrier();
-        textures_.update(flight, frame);
+        turn_ = (turn_ + 1) % frames_in_flight;
+        FrameSlot& slot = slots_[turn_];
+        finish(slot);
+        slot.scene.begin();
+        slot.output.begin();
+        slot.scene.barrier();
+        textures_.update(slot, frame);
         if (frame.clear_targets)
-            scene_.clear_targets(flight.scene);
+            scene_.clear_targets(slot.scene);
         if (program != nullptr) {
-            flight.start_timer();
-            scene_.run(*program, frame, textures_, flight);
-            flight.stop_timer();
+            slot.start_timer();
+            scene_.run(*program, frame, textures_, slot);
+            slot.stop_timer();
         }
         const Image* shown = scene_.shown();
         if (frame.present && picture != nullptr) {
-            read_back(frame, picture, flight);
+            read_back(frame, picture, slot);
         } else if (frame.present && swapchain_) {
-            present(*swapchain_, frame, flight);
+            present(*swapchain_, frame, slot);
         } else {
             if (frame.present && shown != nullptr && !is_finished_picture(shown->shape.size, frame))
-                offscreen().compose(shown, frame, textures_, flight);
-            flight.submit(VK_NULL_HANDLE);
+                offscreen().compose(shown, frame, textures_, slot);
+            slot.submit(VK_NULL_HANDLE);
         }
     }
 
-    void present(Swapchain& swapchain, const Frame& frame, Flight& flight) {
-        const Swapchain::Page* page = swapchain.acquire(frame.output, flight.acquired);
+    void present(Swapchain& swapchain, const Frame& frame, FrameSlot& slot) {
+        const Swapchain::Page* page = swapchain.acquire(frame.output, slot.acquired);
         if (page == nullptr) {
-            flight.submit(VK_NULL_HANDLE);
+            slot.submit(VK_NULL_HANDLE);
             return;
         }
-        swapchain.compositor().compose(page->framebuffer, scene_.shown(), frame, textures_, flight);
-        flight.submit(page->drawn);
+        swapchain.compositor().compose(page->framebuffer, scene_.shown(), frame, textures_, slot);
+        slot.submit(page->drawn);
         swapchain.present();
     }
 
-    void read_back(const Frame& frame, std::uint8_t* picture, Flight& flight) {
-        offscreen().compose(scene_.shown(), frame, textures_, flight);
-        offscreen().download(flight);
-        flight.submit(VK_NULL_HANDLE);
+    void read_back(const Frame& frame, std::uint8_t* picture, FrameSlot& slot) {
+        offscreen().compose(scene_.shown(), frame, textures_, slot);
+        offscreen().download(slot);
+        slot.submit(VK_NULL_HANDLE);
         wait();
         offscreen().copy_to(picture);
     }
@@ -106,7 +106,7 @@ private:
     Scene scene_{gpu_};
     std::optional<Swapchain> swapchain_;
     std::optional<Offscreen> offscreen_;
-    std::array<Flight, flight_count> flights_{Flight(gpu_, 0), Flight(gpu_, 1)};
+    std::array<FrameSlot, frames_in_flight> slots_{FrameSlot(gpu_, 0), FrameSlot(gpu_, 1)};
     std::size_t turn_ = 0;
     float milliseconds_ = 0;
 };

@@ -1,6 +1,6 @@
 #include "program.hpp"
 
-#include "flight.hpp"
+#include "frame_slot.hpp"
 
 #include "afterglow/render/llvmpipe.hpp"
 
@@ -39,7 +39,7 @@ std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Gpu& gpu, const Pass
 CompiledPass::CompiledPass(const Gpu& gpu, const Pass& pass)
     : bindings(bindings_of(gpu, pass)), layout(gpu, bindings),
       pipeline(make_compute_pipeline(gpu, layout.handle, pass.spirv)),
-      descriptors(gpu, layout, bindings, flight_count) {}
+      descriptors(gpu, layout, bindings, frames_in_flight) {}
 
 CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source) : plan(source) {
     for (const Pass& pass : source)

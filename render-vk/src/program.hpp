@@ -13,7 +13,7 @@ struct CompiledPass {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     PipelineLayout layout;
     Owned<VkPipeline> pipeline;
-    DescriptorSets descriptors; ///< A set for each flight.
+    DescriptorSets descriptors; ///< A set for each slot.
 };
 
 struct CompiledProgram {

@@ -32,7 +32,8 @@ void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size
     const ImageShape shape{size,
                            half ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT,
                            VK_IMAGE_USAGE_STORAGE_BIT, writer->mipmapped,
-                           half && commands.gpu.adapter.description.llvmpipe ? VK_FORMAT_R32G32_UINT : VK_FORMAT_UNDEFINED};
+                           half && commands.gpu.adapter.description.llvmpipe ? VK_FORMAT_R32G32_UINT
+                                                                             : VK_FORMAT_UNDEFINED};
     const Image* old = target.latest.get(); // Retiring it keeps it for the rest of this frame.
     if (ensure_shape(commands, target.latest, shape) && old != nullptr)
         target.latest->resample(commands, *old);
@@ -42,14 +43,14 @@ void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size
         commands.retire(target.spare);
 }
 
-Scene::Resources Scene::upload_data(const Frame& frame, Flight& flight) {
-    const Gpu& gpu = flight.scene.gpu;
+Scene::Resources Scene::upload_data(const Frame& frame, FrameSlot& slot) {
+    const Gpu& gpu = slot.scene.gpu;
     const Buffer& uniforms =
-        flight.uniforms.fill(gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, frame.uniforms.data,
-                             frame.uniforms.size, max_uniform_bytes);
+        slot.uniforms.fill(gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, frame.uniforms.data,
+                           frame.uniforms.size, max_uniform_bytes);
     Resources resources{.uniforms = {uniforms.handle, 0, max_uniform_bytes}};
     for (std::size_t index = 0; index < frame.buffers.size; ++index)
-        resources.frame_buffers[index] = flight.buffers[index].fill(gpu, frame.buffers[index]);
+        resources.frame_buffers[index] = slot.buffers[index].fill(gpu, frame.buffers[index]);
     return resources;
 }
 
@@ -74,8 +75,8 @@ void Scene::choose_images(const PassPlan& pass, const Textures& textures, Resour
         if (input.kind == InputKind::buffer)
             resources.buffers[first_input_binding + index] = resources.frame_buffers[input.index];
         else
-        resources.images[first_input_binding + index] =
-            textures.sampled(image_for(input, textures), input.filter, input.wrap);
+            resources.images[first_input_binding + index] =
+                textures.sampled(image_for(input, textures), input.filter, input.wrap);
     }
     const auto written = [](const Image& image) {
         return VkDescriptorImageInfo{VK_NULL_HANDLE, image.written_view(), VK_IMAGE_LAYOUT_GENERAL};
@@ -90,31 +91,31 @@ void Scene::choose_images(const PassPlan& pass, const Textures& textures, Resour
     }
 }
 
-void Scene::bind(const CompiledPass& pass, const Resources& resources, const Flight& flight) {
-    const Gpu& gpu = flight.scene.gpu;
-    VkDescriptorSet set = pass.descriptors.sets[flight.index];
+void Scene::bind(const CompiledPass& pass, const Resources& resources, const FrameSlot& slot) {
+    const Gpu& gpu = slot.scene.gpu;
+    VkDescriptorSet set = pass.descriptors.sets[slot.index];
     std::array<VkWriteDescriptorSet, first_input_binding + max_inputs> writes;
     std::uint32_t count = 0;
-    for (const VkDescriptorSetLayoutBinding& slot : pass.bindings) {
+    for (const VkDescriptorSetLayoutBinding& binding : pass.bindings) {
         // Vulkan looks only at the pointer that suits the type.
         writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                            .dstSet = set,
-                           .dstBinding = slot.binding,
+                           .dstBinding = binding.binding,
                            .descriptorCount = 1,
-                           .descriptorType = slot.descriptorType,
-                           .pImageInfo = &resources.images[slot.binding],
+                           .descriptorType = binding.descriptorType,
+                           .pImageInfo = &resources.images[binding.binding],
                            .pBufferInfo = &resources.uniforms,
-                           .pTexelBufferView = &resources.buffers[slot.binding]};
+                           .pTexelBufferView = &resources.buffers[binding.binding]};
     }
     gpu.vkUpdateDescriptorSets(gpu.device, count, writes.data(), 0, nullptr);
-    gpu.vkCmdBindPipeline(flight.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.pipeline);
-    gpu.vkCmdBindDescriptorSets(flight.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.layout.handle, 0,
+    gpu.vkCmdBindPipeline(slot.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.pipeline);
+    gpu.vkCmdBindDescriptorSets(slot.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.layout.handle, 0,
                                 1, &set, 0, nullptr);
 }
 
 void Scene::run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
-                Flight& flight) {
-    Commands& commands = flight.scene;
+                FrameSlot& slot) {
+    Commands& commands = slot.scene;
     ensure_shape(commands, zeros_, {.size = {1, 1}});
     if (ensure_shape(commands, black_, {.size = {1, 1}}))
         black_->clear(commands, 1);
@@ -122,12 +123,12 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
     for (std::uint32_t index = 0; index < max_targets; ++index)
         fit(commands, targets_[index], program.plan.writer(index), frame.scene);
     if (program.plan.reads_world)
-        world_.draw(frame.triangles, frame.scene, flight);
-    Resources resources = upload_data(frame, flight);
+        world_.draw(frame.triangles, frame.scene, slot);
+    Resources resources = upload_data(frame, slot);
     for (std::size_t index = 0; index < program.passes.size(); ++index) {
         const PassPlan& pass = program.plan.passes[index];
         choose_images(pass, textures, resources);
-        bind(program.passes[index], resources, flight);
+        bind(program.passes[index], resources, slot);
         commands.gpu.vkCmdDispatch(commands, (frame.scene.width - 1) / pass.group.width + 1,
                                    (frame.scene.height - 1) / pass.group.height + 1, 1);
         commands.barrier();

@@ -13,7 +13,7 @@ public:
 
     void clear_targets(const Commands& commands) const;
     void run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
-             Flight& flight);
+             FrameSlot& slot);
     /// Null until a pass has shown something.
     const Image* shown() const { return shown_.get(); }
 
@@ -31,8 +31,8 @@ private:
     };
 
     static void fit(Commands& commands, Target& target, const PassPlan* writer, Size size);
-    static Resources upload_data(const Frame& frame, Flight& flight);
-    static void bind(const CompiledPass& pass, const Resources& resources, const Flight& flight);
+    static Resources upload_data(const Frame& frame, FrameSlot& slot);
+    static void bind(const CompiledPass& pass, const Resources& resources, const FrameSlot& slot);
     const Image& image_for(const Input& input, const Textures& textures) const;
     void choose_images(const PassPlan& pass, const Textures& textures, Resources& resources);
 

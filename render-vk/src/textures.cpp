@@ -37,29 +37,29 @@ Textures::Textures(const Gpu& gpu) {
     }
 }
 
-void Textures::upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes,
-                      std::uint32_t levels) {
+void Textures::upload(FrameSlot& slot, Uploaded& uploaded, const ImageShape& shape,
+                      List<std::byte> bytes, std::uint32_t levels) {
     constexpr VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
-    Commands& commands = flight.scene;
-    if (ensure_shape(commands, slot.image, shape)) {
+    Commands& commands = slot.scene;
+    if (ensure_shape(commands, uploaded.image, shape)) {
         auto staging = std::make_unique<Buffer>(commands.gpu, bytes.size, usage);
         std::memcpy(staging->bytes, bytes.data, bytes.size);
-        slot.image->upload(commands, *staging, levels);
+        uploaded.image->upload(commands, *staging, levels);
         commands.retire(staging);
     } else {
         // A texture that changes once may change for every frame, so it keeps its buffers.
-        slot.image->upload(
-            commands, slot.staging[flight.index].fill(commands.gpu, usage, bytes.data, bytes.size),
-            levels);
+        uploaded.image->upload(
+            commands,
+            uploaded.staging[slot.index].fill(commands.gpu, usage, bytes.data, bytes.size), levels);
     }
 }
 
-void Textures::update(Flight& flight, const Frame& frame) {
-    slots_.resize(std::max(slots_.size(), frame.textures.size));
-    stamps_.resize(slots_.size());
-    const auto renews = [](Slot& slot, const Texture& texture, const ImageShape& shape) {
-        return std::exchange(slot.revision, texture.revision) != texture.revision ||
-               slot.image->shape != shape;
+void Textures::update(FrameSlot& slot, const Frame& frame) {
+    uploaded_.resize(std::max(uploaded_.size(), frame.textures.size));
+    stamps_.resize(uploaded_.size());
+    const auto renews = [](Uploaded& uploaded, const Texture& texture, const ImageShape& shape) {
+        return std::exchange(uploaded.revision, texture.revision) != texture.revision ||
+               uploaded.image->shape != shape;
     };
     for (std::size_t index = 0; index < frame.textures.size; ++index) {
         const Texture& texture = frame.textures[index];
@@ -67,8 +67,8 @@ void Textures::update(Flight& flight, const Frame& frame) {
         const ImageShape shape{.size = texture.size,
                                .format = rgba ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8_UNORM,
                                .mipmapped = rgba};
-        if (renews(slots_[index], texture, shape)) {
-            upload(flight, slots_[index], shape,
+        if (renews(uploaded_[index], texture, shape)) {
+            upload(slot, uploaded_[index], shape,
                    std::as_bytes(std::span(texture.pixels, byte_count(texture))),
                    given_levels(texture));
         }
@@ -76,10 +76,10 @@ void Textures::update(Flight& flight, const Frame& frame) {
     for (const OverlayBatch& batch : frame.present ? frame.overlay.batches : List<OverlayBatch>()) {
         const Texture& texture = frame.textures[batch.texture];
         const ImageShape shape{texture.size, screen_format};
-        if (flight.scene.gpu.adapter.description.llvmpipe && llvmpipe::has_stamp(texture) &&
+        if (slot.scene.gpu.adapter.description.llvmpipe && llvmpipe::has_stamp(texture) &&
             renews(stamps_[batch.texture], texture, shape)) {
             const std::vector<std::uint32_t> stamp = llvmpipe::stamp_of(texture);
-            upload(flight, stamps_[batch.texture], shape, std::as_bytes(std::span(stamp)));
+            upload(slot, stamps_[batch.texture], shape, std::as_bytes(std::span(stamp)));
         }
     }
 }

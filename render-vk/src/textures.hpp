@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/image.hpp"
-#include "flight.hpp"
+#include "frame_slot.hpp"
 
 #include <array>
 
@@ -13,23 +13,23 @@ public:
     explicit Textures(const Gpu& gpu);
 
     /// Uploads those that have changed.
-    void update(Flight& flight, const Frame& frame);
+    void update(FrameSlot& slot, const Frame& frame);
     /// Null unless the llvmpipe extension is in use, and the overlay may draw from it.
     const Image* stamp(std::size_t index) const { return stamps_[index].image.get(); }
-    const Image& operator[](std::size_t index) const { return *slots_[index].image; }
+    const Image& operator[](std::size_t index) const { return *uploaded_[index].image; }
     VkDescriptorImageInfo sampled(const Image& image, Filter filter, Wrap wrap) const;
 
 private:
-    struct Slot {
+    struct Uploaded {
         std::unique_ptr<Image> image;
         std::uint64_t revision = 0;
-        std::array<Stream, flight_count> staging;
+        std::array<Stream, frames_in_flight> staging;
     };
-    static void upload(Flight& flight, Slot& slot, const ImageShape& shape, List<std::byte> bytes,
-                       std::uint32_t levels = 1);
+    static void upload(FrameSlot& slot, Uploaded& uploaded, const ImageShape& shape,
+                       List<std::byte> bytes, std::uint32_t levels = 1);
 
-    std::vector<Slot> slots_;
-    std::vector<Slot> stamps_;
+    std::vector<Uploaded> uploaded_;
+    std::vector<Uploaded> stamps_;
     std::array<Owned<VkSampler>, 6> samplers_;
 };
 

@@ -22,8 +22,8 @@ WorldLayer::WorldLayer(const Gpu& gpu)
       pass_(make_render_pass(gpu, world_color_format, VK_IMAGE_LAYOUT_GENERAL, depth_format_)),
       layout_(gpu, {}) {}
 
-void WorldLayer::draw(List<WorldVertex> triangles, Size size, Flight& flight) {
-    Commands& commands = flight.scene;
+void WorldLayer::draw(List<WorldVertex> triangles, Size size, FrameSlot& slot) {
+    Commands& commands = slot.scene;
     const Gpu& gpu = commands.gpu;
     if (ensure_shape(commands, color_,
                      {size, world_color_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT})) {
@@ -43,8 +43,8 @@ void WorldLayer::draw(List<WorldVertex> triangles, Size size, Flight& flight) {
                                            .attributes = world_attributes,
                                            .tests_depth = true});
     }
-    const Buffer& vertices = flight.triangles.fill(gpu, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
-                                                   triangles.data, triangles.bytes());
+    const Buffer& vertices = slot.triangles.fill(gpu, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
+                                                 triangles.data, triangles.bytes());
     const VkDeviceSize start = 0;
     framebuffer_->begin(commands);
     gpu.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/image.hpp"
-#include "flight.hpp"
+#include "frame_slot.hpp"
 
 namespace afterglow::render::vk {
 
@@ -10,7 +10,7 @@ class WorldLayer {
 public:
     explicit WorldLayer(const Gpu& gpu);
 
-    void draw(List<WorldVertex> triangles, Size size, Flight& flight);
+    void draw(List<WorldVertex> triangles, Size size, FrameSlot& slot);
     /// These exist once something, even an empty list, has been drawn.
     const Image& color() const { return *color_; }
     const Image& depth() const { return *depth_; }

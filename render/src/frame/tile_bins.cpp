@@ -93,7 +93,8 @@ void TileBins::make_lists(const TileGrid& grid, std::uint32_t texels) {
 void TileBins::fill_row(std::span<const TileRun> runs, std::uint32_t texels, std::uint32_t begin,
                         std::span<Bounds> tiles) {
     const Texel* entries = entries_.data();
-    // As with rows, marks at both ends of each run sum to the lengths of the lists.
+    // A run adds to its first tile and subtracts after its last, so a running sum over the row
+    // gives the length of each tile's list.
     std::ranges::fill(tiles, Bounds{});
     for (const TileRun& run : runs) {
         __builtin_prefetch(entries + std::size_t{run.circle} * texels);

@@ -10,7 +10,7 @@
 
 namespace afterglow::render {
 
-/// An item's, in pixels.
+/// The circle that an item covers, in the scene's pixels.
 struct PixelCircle {
     float x;
     float y;
@@ -28,8 +28,8 @@ struct TileRange {
 
 using Four = std::array<int, 4>;
 
-/// Visits a range in fours, repeating its last number to fill them. Most ranges then take one turn,
-/// where a plain loop would end at a place that the processor cannot foresee.
+/// Visits a range in fours, repeating its last number to fill them: 5 to 6 is {5, 6, 6, 6}. Most
+/// ranges then take one turn, where the end of a plain loop would often be mispredicted.
 template <typename Visit>
 void for_each_four(TileRange range, const Visit& visit) {
     for (int first = range.first; first <= range.last; first += 4)
@@ -67,7 +67,8 @@ public:
     int rows;
 
 private:
-    /// It compares with no constant, of which a compiler would make a branch.
+    /// The tiles within `reach` of `place` along one axis. The bounds are variables, since a
+    /// compiler turns `min` and `max` with a constant into branches.
     TileRange around(float place, float reach, float last) const {
         const auto tile_at = [&](float pixels) {
             return static_cast<int>(std::min(std::max(pixels, inset_) * per_pixel_, last));

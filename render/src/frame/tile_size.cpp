@@ -9,7 +9,7 @@ constexpr int fine_tile_shift = 2;
 constexpr std::size_t modest_texels = 1 << 21;
 constexpr std::size_t copies_of_an_item = 8;
 
-/// At least as many as the lists would have. With a `stride`, an estimate from a sample.
+/// An upper bound on the entries of all lists. With a `stride`, it is estimated from a sample.
 std::size_t count_entries(const TileGrid& grid, std::span<const PixelCircle> circles,
                           std::size_t stride = 1) {
     std::size_t entries = 0;

@@ -43,7 +43,7 @@ public:
         surviving_loss([&](OpenPlugin& open) {
             open.draw(frame.run_passes ? program : nullptr, frame, picture);
         });
-        if (++frames_since_loss > frames_to_forgive)
+        if (++frames_since_loss > frames_until_stable)
             recent_losses = 0;
     }
 
@@ -56,7 +56,7 @@ public:
 
 private:
     static constexpr int max_recent_losses = 3;
-    static constexpr std::uint64_t frames_to_forgive = 600;
+    static constexpr std::uint64_t frames_until_stable = 600;
 
     void reopen(const std::string& reason) {
         const std::scoped_lock lock(reopening);

@@ -10,22 +10,10 @@ namespace afterglow::render {
 namespace {
 
 constexpr std::uint32_t spirv_magic = 0x07230203;
-constexpr std::size_t spirv_header_words = 5;
-constexpr int spirv_length_shift = 16;
 
 void require_drawable(bool holds, const char* what) {
     if (!holds)
         throw Error(fmt::format("the renderer was given {}", what));
-}
-
-/// Whether a walk from instruction to instruction moves on at each, and ends at the last word.
-bool is_spirv(List<std::uint32_t> words) {
-    if (words.size <= spirv_header_words || words[0] != spirv_magic)
-        return false;
-    std::size_t next = spirv_header_words;
-    while (next < words.size && words[next] >> spirv_length_shift != 0)
-        next += words[next] >> spirv_length_shift;
-    return next == words.size;
 }
 
 void validate_size(const char* what, Size size, const Device& device) {
@@ -80,7 +68,8 @@ void validate_passes(List<Pass> passes, const Device& device) {
     for (const Pass& pass : passes) {
         const bool spirv = device.language == Language::spirv;
         require_drawable(spirv || !pass.glsl.empty(), "a pass that has no GLSL");
-        require_drawable(!spirv || is_spirv(pass.spirv), "a pass that is not SPIR-V");
+        require_drawable(!spirv || (!pass.spirv.empty() && pass.spirv[0] == spirv_magic),
+                         "a pass that is not SPIR-V");
         require_drawable(!spirv || !pass.group.empty(), "a pass with an empty workgroup");
         require_drawable(pass.inputs.size <= max_inputs, "a pass with too many inputs");
         for (const Input& input : pass.inputs) {

@@ -68,7 +68,7 @@ struct Needs {
     std::vector<ImageNeed> images;
     /// Constants that had to be written into the code, since one sizes an array, say.
     std::vector<NamedNumber> baked;
-    bool derivatives = false;
+    bool derivatives = false; ///< Whether any pass takes one, or samples with mipmaps.
 };
 
 /// All that the code of a pass owes to its device.

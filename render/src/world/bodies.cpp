@@ -13,7 +13,7 @@ bool shows_both_sides(const geometry::Body& body, const geometry::Face& face) {
 }
 
 void draw_faces(const geometry::Body& body, const glm::mat3& rotation, const glm::vec3& position,
-                geometry::Color tint, const Sight& sight, Canvas& canvas) {
+                geometry::Color tint, const Sight& sight, Projector& projector) {
     const glm::vec3 centre = sight.view(position);
     const glm::mat3 to_view = sight.to_view() * rotation;
     // The eye is taken into the mesh's own space, so that a back face costs one product.
@@ -29,9 +29,9 @@ void draw_faces(const geometry::Body& body, const glm::mat3& rotation, const glm
         const glm::vec3 third = centre + body.offset(to_view, face.corners[2]);
         unsigned sides = 0;
         if (!well_inside) {
-            const glm::uvec3 each(canvas.beyond(first), canvas.beyond(second),
-                                  canvas.beyond(third));
-            if ((each.x & each.y & each.z & Canvas::outside) != 0)
+            const glm::uvec3 each(projector.beyond(first), projector.beyond(second),
+                                  projector.beyond(third));
+            if ((each.x & each.y & each.z & Projector::outside) != 0)
                 continue;
             sides = each.x | each.y | each.z;
         }
@@ -40,12 +40,12 @@ void draw_faces(const geometry::Body& body, const glm::mat3& rotation, const glm
                                 (face.paint.glows ? 1 : sight.light(normal));
         // Halfway between its nearest and farthest corners, the halves of a square mostly agree.
         const auto [nearest, farthest] = std::minmax({first.z, second.z, third.z});
-        canvas.add(first, second, third, sides, sight.shade(color, (nearest + farthest) / 2));
+        projector.add(first, second, third, sides, sight.shade(color, (nearest + farthest) / 2));
     }
 }
 
 void draw_body(const geometry::Items& items, Slot slot, const geometry::Body& body,
-               const glm::vec3& position, const Sight& sight, Canvas& canvas) {
+               const glm::vec3& position, const Sight& sight, Projector& projector) {
     const glm::vec3 centre = sight.view(position);
     if (!sight.sees(centre, body.reach) ||
         body.reach * sight.camera().focal < centre.z * least_visible_reach)
@@ -54,16 +54,16 @@ void draw_body(const geometry::Items& items, Slot slot, const geometry::Body& bo
     if (body.faces.empty()) {
         const geometry::MeshParts& dot = body.mesh->parts();
         const glm::vec3 color = geometry::channels(body.color(dot.dot_paint, tint));
-        canvas.add_square(centre, sight.focal() * (dot.dot_size * body.scale / 2),
-                          sight.shade(color, centre.z));
-    } else if (canvas.afford(body.faces.size())) {
-        draw_faces(body, items.rotation(slot), position, tint, sight, canvas);
+        projector.add_square(centre, sight.focal() * (dot.dot_size * body.scale / 2),
+                             sight.shade(color, centre.z));
+    } else if (projector.spend(body.faces.size())) {
+        draw_faces(body, items.rotation(slot), position, tint, sight, projector);
     }
 }
 
 void draw_shadow(const geometry::Items& items, Slot slot, const geometry::Body& body,
-                 const glm::vec3& position, Canvas& canvas, Landscape& landscape) {
-    if (!landscape.sees_shadow(position, body.reach) || !canvas.afford(body.faces.size()))
+                 const glm::vec3& position, Projector& projector, Landscape& landscape) {
+    if (!landscape.sees_shadow(position, body.reach) || !projector.spend(body.faces.size()))
         return;
     const float darkness = std::min(items.shadow[slot], 1.0F);
     if (body.faces.empty()) {
@@ -91,22 +91,22 @@ void draw_shadow(const geometry::Items& items, Slot slot, const geometry::Body& 
 } // namespace
 
 void draw_bodies(geometry::World& world, const State& state, const Pool& pool, const Sight& sight,
-                 Canvas& canvas, Landscape* landscape) {
+                 Projector& projector, Landscape* landscape) {
     const geometry::Items& items = world.items(state, pool);
     geometry::Box<3> region = sight.bounds();
     if (items.shadow.present())
         region.high.y = geometry::infinity;
     for (const Slot slot : world.bodies_near(state, pool, region)) {
         const geometry::Body body = world.body(items, slot);
-        if (!canvas.afford(0))
+        if (!projector.spend(0))
             return;
         if (body.mesh == nullptr || !geometry::in_range(items.place(slot)))
             continue;
         sight.each_copy(items.place(slot), body.reach, [&](const glm::vec3& position) {
-            canvas.afford(1);
-            draw_body(items, slot, body, position, sight, canvas);
+            projector.spend(1);
+            draw_body(items, slot, body, position, sight, projector);
             if (landscape != nullptr && items.shadow[slot] > 0)
-                draw_shadow(items, slot, body, position, canvas, *landscape);
+                draw_shadow(items, slot, body, position, projector, *landscape);
         });
     }
 }

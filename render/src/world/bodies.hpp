@@ -7,6 +7,6 @@ namespace afterglow::render {
 
 /// `landscape` is null if the game has no terrain.
 void draw_bodies(geometry::World& world, const State& state, const Pool& pool, const Sight& sight,
-                 Canvas& canvas, Landscape* landscape);
+                 Projector& projector, Landscape* landscape);
 
 } // namespace afterglow::render

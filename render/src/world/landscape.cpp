@@ -32,8 +32,8 @@ glm::vec3 upward(const glm::vec3& start, const glm::vec3& middle, const glm::vec
 
 } // namespace
 
-Landscape::Landscape(const geometry::Terrain& terrain, const Sight& sight, Canvas& canvas)
-    : terrain_(terrain), sight_(sight), canvas_(canvas) {
+Landscape::Landscape(const geometry::Terrain& terrain, const Sight& sight, Projector& projector)
+    : terrain_(terrain), sight_(sight), projector_(projector) {
     const geometry::Box<2> land =
         terrain.wraps ? geometry::Box<2>{glm::vec2(-farthest_tile), glm::vec2(farthest_tile)}
                       : geometry::Box<2>{{0, 0}, {terrain.width - 1, terrain.depth - 1}};
@@ -127,7 +127,7 @@ Landscape::Corner Landscape::corner(const Ring& ring, int column, int row) const
         }
     }
     const glm::vec3 view = sight_.view(point);
-    return {point, view, canvas_.beyond(view)};
+    return {point, view, projector_.beyond(view)};
 }
 
 void Landscape::draw_row(const Ring& ring, int row, int first, int end) {
@@ -140,7 +140,7 @@ void Landscape::draw_row(const Ring& ring, int row, int first, int end) {
     for (int column = first; column < end; ++column) {
         const Corner beside = corner(ring, column + 1, row);
         const Corner opposite = corner(ring, column + 1, row + 1);
-        if ((start.beyond & below.beyond & beside.beyond & opposite.beyond & Canvas::outside) ==
+        if ((start.beyond & below.beyond & beside.beyond & opposite.beyond & Projector::outside) ==
             0) {
             const glm::ivec2 cell(terrain_.column(column * ring.size), cell_row);
             const bool at_edge = start.point.x < patch.low.x || start.point.z < patch.low.y ||
@@ -168,14 +168,14 @@ void Landscape::draw_half(const Corner& start, const Corner& middle, const Corne
         std::max({start.point.y, middle.point.y, end.point.y}) == terrain_.water.level;
     const std::uint32_t color = shade(up, flooded, cell, (start.view.z + end.view.z) / 2, 1);
     if (!at_edge) {
-        return canvas_.add(start.view, middle.view, end.view,
-                           start.beyond | middle.beyond | end.beyond, color);
+        return projector_.add(start.view, middle.view, end.view,
+                              start.beyond | middle.beyond | end.beyond, color);
     }
     Polygon piece(start.point, middle.point, end.point);
     piece.cut(sight_.patch());
     for (glm::vec3& point : piece.corners())
         point = sight_.view(point);
-    canvas_.add(piece, color);
+    projector_.add(piece, color);
 }
 
 bool Landscape::sees_shadow(const glm::vec3& centre, float radius) const {
@@ -194,7 +194,7 @@ void Landscape::drape(const Polygon& triangle, float darkness) {
         return;
     const glm::ivec2 first(tile_below(area.low.x), tile_below(area.low.y));
     const glm::ivec2 end(tile_above(area.high.x), tile_above(area.high.y));
-    for (int z = first.y; z < end.y && canvas_.afford(2 * (end.x - first.x)); ++z) {
+    for (int z = first.y; z < end.y && projector_.spend(2 * (end.x - first.x)); ++z) {
         for (int x = first.x; x < end.x; ++x) {
             Polygon piece = triangle;
             const geometry::Box<2> tile = shared_area(area, {{x, z}, {x + 1, z + 1}});
@@ -229,7 +229,7 @@ void Landscape::drape_on_tile(const Polygon& piece, int x, int z, float darkness
         const bool flooded = std::max({start.y, middle.y, end.y}) == terrain_.water.level;
         const float depth = sight_.view((start + end) / 2.0F).z;
         const glm::ivec2 cell(terrain_.column(x), terrain_.row(z));
-        canvas_.add(half, shade(up, flooded, cell, depth, 1 - 0.7F * darkness), lift);
+        projector_.add(half, shade(up, flooded, cell, depth, 1 - 0.7F * darkness), lift);
     }
 }
 

@@ -4,13 +4,13 @@
 // surround a square of true ones, so the work grows with the logarithm of the range.
 #pragma once
 
-#include "world/canvas.hpp"
+#include "world/projector.hpp"
 
 namespace afterglow::render {
 
 class Landscape {
 public:
-    Landscape(const geometry::Terrain& terrain, const Sight& sight, Canvas& canvas);
+    Landscape(const geometry::Terrain& terrain, const Sight& sight, Projector& projector);
 
     void draw();
 
@@ -45,7 +45,7 @@ private:
 
     const geometry::Terrain& terrain_;
     const Sight& sight_;
-    Canvas& canvas_;
+    Projector& projector_;
     geometry::Box<2> area_;      ///< The x and z that may be seen.
     geometry::Box<2> true_area_; ///< The part of it that is drawn tile for tile.
     glm::vec2 centre_;           ///< Of the rings.

@@ -36,14 +36,14 @@ WorldLayer WorldPainter::paint(geometry::World& world, const State& state, float
         return layer;
 
     const Sight sight(settings, world.wrap(), aspect);
-    Canvas canvas(sight, vertices_);
+    Projector projector(sight, vertices_);
     std::optional<Landscape> landscape;
     if (terrain != nullptr)
-        landscape.emplace(*terrain, sight, canvas).draw();
+        landscape.emplace(*terrain, sight, projector).draw();
     for (const Pool& pool : state.layout().pools)
         if (pool.find_field("mesh") != nullptr)
-            draw_bodies(world, state, pool, sight, canvas, landscape ? &*landscape : nullptr);
-    layer.triangles = canvas.triangles();
+            draw_bodies(world, state, pool, sight, projector, landscape ? &*landscape : nullptr);
+    layer.triangles = projector.triangles();
     return layer;
 }
 

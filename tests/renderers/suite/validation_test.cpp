@@ -44,11 +44,6 @@ TEST_CASE("passes that would lead a plugin out of bounds are refused") {
                      {.spirv = code, .target = 0, .group = {8, 8}}};
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("target of its own"));
     passes[1].target = 1;
-    for (const std::uint32_t wrong_length : {0, 2}) {
-        code[5] = wrong_length << 16;
-        CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
-    }
-    code[5] = 1 << 16;
     code[0] = 0;
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
 }

@@ -12,7 +12,7 @@ namespace afterglow::render {
 struct Compilation {
     const GameFiles& files;
     const ScriptNames& script;
-    bool bakes_constants = false; ///< Into the code, where they are otherwise uniforms.
+    bool bakes_constants = false; ///< The script's constants become literals, and not uniforms.
     glsl::Sources sources;
     Diagnostics diagnostics;
     Needs needs;
@@ -27,7 +27,7 @@ struct Compilation {
 
 /// Where `item` is in `items`, to which it is added if it is new.
 template <typename Item>
-std::uint32_t enlist(std::vector<Item>& items, const Item& item) {
+std::uint32_t find_or_add(std::vector<Item>& items, const Item& item) {
     const auto index = static_cast<std::uint32_t>(std::ranges::find(items, item) - items.begin());
     if (index == items.size())
         items.push_back(item);

@@ -148,7 +148,7 @@ void report_compiler_errors(std::string_view log, const LinkedPass& pass,
         Diagnostic diagnostic = explain(*complaint, culprit, pass);
         diagnostic.location = compilation.sources.locate(culprit.place);
         const Location& place = diagnostic.location;
-        // What follows the first error of a line, or has no place, is mostly its echo.
+        // What follows the first error of a line, or has no place, mostly follows from it.
         if ((place.line > 0 || reported_lines.empty()) &&
             reported_lines.emplace(place.file, place.line).second)
             compilation.diagnostics.add(std::move(diagnostic));

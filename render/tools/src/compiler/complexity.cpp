@@ -63,7 +63,7 @@ private:
         std::size_t height = 0; ///< How many functions deep it goes, with itself.
     };
 
-    /// That of the largest overload, since only types could tell which one is called.
+    /// Takes the largest overload, since only types could tell which one is called.
     Extent extent_of(std::string_view name, std::size_t depth) {
         const auto overloads = functions_.find(name);
         if (overloads == functions_.end())

@@ -100,7 +100,7 @@ BakedShader compile_forms(const std::string& file, std::span<const Device> devic
     BakedShader shader;
     std::vector<Form> forms;
     for (const Device& device : devices)
-        enlist(forms, form_for(device, compilation.needs));
+        find_or_add(forms, form_for(device, compilation.needs));
     for (const Form form : forms) {
         try {
             shader.forms.emplace_back(form, compile_form(sources, form, compilation));

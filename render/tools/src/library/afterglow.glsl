@@ -15,7 +15,7 @@ bool ag_is_on_screen(float value) { return false; }
 float pixel = ag_in_game_space(vec2(ag.pixel)).x;
 float screen_pixel = ag_in_screen_space(2. / ag.resolution).y;
 
-// Both are of the space that `value` is in.
+// The side of a pixel, and its inverse, in the space that `value` is in.
 float ag_pixel_for(float value) { return ag_is_on_screen(value) ? 2. / ag.resolution.y : ag.pixel; }
 float ag_pixels_per_unit_for(float value) {
     return ag_is_on_screen(value) ? .5 * ag.resolution.y : ag.pixels_per_unit;

@@ -69,7 +69,7 @@ STEP(vec2, vec2) STEP(vec3, vec3) STEP(vec4, vec4)
     }
 FOR_EACH_WIDTH(REFRACT)
 
-// So are these, for which OpenGL and Vulkan have different formulas.
+// Written out, since OpenGL and Vulkan have different formulas for these.
 mat2 ag_own_inverse(mat2 m) {
     return mat2(m[1].y, -m[0].y, -m[1].x, m[0].x) / (m[0].x * m[1].y - m[0].y * m[1].x);
 }
@@ -104,7 +104,7 @@ mat4 ag_own_inverse(mat4 m) {
     T ag_own_fwidth(T v) { return abs(ag_own_dFdx(v)) + abs(ag_own_dFdy(v)); }
 FOR_EACH_WIDTH(DERIVATIVES)
 
-// A compute shader picks no mipmap level by itself, so neither stage is left to.
+// A compute shader cannot pick a mipmap level by itself, so it is picked here for both stages.
 vec4 ag_own_texture(sampler2D image, vec2 uv, float bias) {
 #if AG_MIPMAPS
     return textureGrad(image, uv, ag_own_dFdx(uv) * exp2(bias), ag_own_dFdy(uv) * exp2(bias));

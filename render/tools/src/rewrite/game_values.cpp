@@ -92,7 +92,7 @@ private:
             needs.baked.push_back({need.name, source.constant});
             return edits_.replace(begin, end, fmt::format("({:.9e})", source.constant));
         }
-        const std::uint32_t index = enlist(needs.values, need);
+        const std::uint32_t index = find_or_add(needs.values, need);
         if (index >= max_game_values)
             throw too_many(begin, max_game_values, "numbers");
         edits_.replace(begin, end, fmt::format("float(ag_values_{}[{}])", index / 4, index % 4));
@@ -135,7 +135,8 @@ private:
     }
 
     std::string shape(std::size_t game, const Array& array) {
-        const std::uint32_t index = enlist(compilation_.needs.arrays, {array.name, array.rank});
+        const std::uint32_t index =
+            find_or_add(compilation_.needs.arrays, {array.name, array.rank});
         if (index >= max_game_arrays)
             throw too_many(game, max_game_arrays, "arrays");
         return fmt::format("ag_array_{}", index);

@@ -142,10 +142,10 @@ private:
             if (member.kind != TokenKind::member)
                 continue;
             if (has_field(pool, member.text)) {
-                enlist(need.fields, std::string(member.text));
+                find_or_add(need.fields, std::string(member.text));
             } else if (member.text == "xy" && has_field(pool, "x") && has_field(pool, "y")) {
-                enlist(need.fields, std::string("x"));
-                enlist(need.fields, std::string("y"));
+                find_or_add(need.fields, std::string("x"));
+                find_or_add(need.fields, std::string("y"));
             } else if (dot == index + 1 && !is_hidden(item, index)) {
                 report_field(member, pool);
             }

@@ -6,7 +6,8 @@
 
 namespace afterglow::render {
 
-/// Writes out every sum of products, and forbids drivers to fuse or reorder anything.
+/// Writes out dot products and a matrix's product with a vector, and forbids drivers to fuse or
+/// reorder anything.
 void fix_order_of_arithmetic(SpirvModule& module);
 
 } // namespace afterglow::render

@@ -1,8 +1,8 @@
-#include "flight.hpp"
+#include "frame_slot.hpp"
 
 namespace afterglow::render::vk {
 
-Flight::Flight(const Gpu& gpu, std::uint32_t turn)
+FrameSlot::FrameSlot(const Gpu& gpu, std::uint32_t turn)
     : index(turn), scene(gpu), output(gpu), acquired(gpu.make_semaphore()), gpu_(gpu),
       fence_(gpu.make(gpu.vkCreateFence, gpu.vkDestroyFence,
                       {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO})),
@@ -11,8 +11,8 @@ Flight::Flight(const Gpu& gpu, std::uint32_t turn)
                             .queryType = VK_QUERY_TYPE_TIMESTAMP,
                             .queryCount = 2})) {}
 
-std::optional<float> Flight::land() {
-    if (!std::exchange(flying_, false))
+std::optional<float> FrameSlot::finish() {
+    if (!std::exchange(submitted_, false))
         return {};
     check(gpu_.vkWaitForFences(gpu_.device, 1, fence_.address(), VK_TRUE, UINT64_MAX),
           "finish a frame");
@@ -27,21 +27,21 @@ std::optional<float> Flight::land() {
            gpu_.adapter.properties.limits.timestampPeriod * 1e-6F;
 }
 
-void Flight::start_timer() const {
+void FrameSlot::start_timer() const {
     if (gpu_.adapter.timestamp_bits > 0) {
         gpu_.vkCmdResetQueryPool(scene, timestamps_, 0, 2);
         gpu_.vkCmdWriteTimestamp(scene, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_, 0);
     }
 }
 
-void Flight::stop_timer() {
+void FrameSlot::stop_timer() {
     if (gpu_.adapter.timestamp_bits > 0) {
         gpu_.vkCmdWriteTimestamp(scene, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_, 1);
         timed_ = true;
     }
 }
 
-void Flight::submit(VkSemaphore drawn) {
+void FrameSlot::submit(VkSemaphore drawn) {
     scene.end();
     output.end();
     const VkCommandBuffer recorded[] = {scene, output};
@@ -59,7 +59,7 @@ void Flight::submit(VkSemaphore drawn) {
                                      .signalSemaphoreCount = semaphores,
                                      .pSignalSemaphores = &drawn}};
     check(gpu_.vkQueueSubmit(gpu_.queue, std::size(batches), batches, fence_), "draw a frame");
-    flying_ = true;
+    submitted_ = true;
 }
 
 } // namespace afterglow::render::vk

@@ -9,7 +9,7 @@
 
 namespace afterglow::render::gl {
 
-struct Flight {
+struct FrameSlot {
     struct DeleteFence {
         void operator()(GLsync sync) const { glDeleteSync(sync); }
     };

@@ -1,16 +1,16 @@
-#include "world/canvas.hpp"
+#include "world/projector.hpp"
 
 namespace afterglow::render {
 
-bool Canvas::grow() {
+bool Projector::grow() {
     vertices_.resize(std::clamp<std::size_t>(used_ * 2, 3 * 1024, 3 * max_world_triangles));
     if (used_ < vertices_.size())
         return true;
-    looked_at_ = max_world_triangles * 4;
+    faces_spent_ = max_world_triangles * 4;
     return false;
 }
 
-void Canvas::add(Polygon polygon, std::uint32_t color, float lift) {
+void Projector::add(Polygon polygon, std::uint32_t color, float lift) {
     unsigned any = 0;
     unsigned all = outside;
     for (const glm::vec3& corner : polygon.corners()) {
@@ -38,7 +38,7 @@ void Canvas::add(Polygon polygon, std::uint32_t color, float lift) {
         add(corner(0), corner(index - 1), corner(index));
 }
 
-void Canvas::add_square(const glm::vec3& centre, const glm::vec2& half, std::uint32_t color) {
+void Projector::add_square(const glm::vec3& centre, const glm::vec2& half, std::uint32_t color) {
     if (centre.z < geometry::near_depth || centre.z > range_)
         return;
     const WorldVertex middle = project(centre, color);

@@ -9,14 +9,14 @@
 
 namespace afterglow::render::vk {
 
-constexpr std::uint32_t flight_count = 2;
+constexpr std::uint32_t frames_in_flight = 2;
 
-class Flight {
+class FrameSlot {
 public:
-    Flight(const Gpu& gpu, std::uint32_t turn);
+    FrameSlot(const Gpu& gpu, std::uint32_t turn);
 
-    /// Waits until the device is done with this flight. Gives its scene's time, if it drew one.
-    std::optional<float> land();
+    /// Waits until the device is done with this slot. Gives its scene's time, if it drew one.
+    std::optional<float> finish();
     void start_timer() const;
     void stop_timer();
     /// If `drawn` is not null, the output waits for `acquired` and signals `drawn`.
@@ -39,7 +39,7 @@ private:
     const Gpu& gpu_;
     Owned<VkFence> fence_;
     Owned<VkQueryPool> timestamps_;
-    bool flying_ = false;
+    bool submitted_ = false;
     bool timed_ = false;
 };
 

@@ -7,20 +7,21 @@
 
 namespace afterglow::render {
 
-class Canvas {
+class Projector {
 public:
     /// Bits for the sides of the view that a point lies beyond.
     enum Beyond : unsigned { outside = 0x3f, needs_clipping = 0x70 };
 
-    Canvas(const Sight& sight, std::vector<WorldVertex>& vertices)
+    Projector(const Sight& sight, std::vector<WorldVertex>& vertices)
         : range_(sight.camera().range), vertices_(vertices) {}
 
     List<WorldVertex> triangles() const { return {vertices_.data(), used_}; }
 
-    /// Counts faces about to be looked at. False once the frame has had its fill.
-    bool afford(std::size_t faces) {
-        looked_at_ += faces;
-        return looked_at_ <= max_world_triangles * 4;
+    /// A frame may look at only so many faces. Counts these, and returns whether they are within
+    /// it.
+    bool spend(std::size_t faces) {
+        faces_spent_ += faces;
+        return faces_spent_ <= max_world_triangles * 4;
     }
 
     unsigned beyond(const glm::vec3& point) const {
@@ -30,7 +31,7 @@ public:
                bit(point.z > range_, 5) | bit(aside > point.z * guard_band, 6);
     }
 
-    /// `sides` has what lies beyond any corner, or is 0 if that is known not to matter.
+    /// `sides` is the union of the corners' `beyond`, or 0 if the triangle is known to be in view.
     void add(const glm::vec3& first, const glm::vec3& second, const glm::vec3& third,
              unsigned sides, std::uint32_t color) {
         if ((sides & needs_clipping) != 0)
@@ -67,7 +68,7 @@ private:
     float range_;
     std::vector<WorldVertex>& vertices_;
     std::size_t used_ = 0;
-    std::size_t looked_at_ = 0;
+    std::size_t faces_spent_ = 0;
 };
 
 } // namespace afterglow::render
