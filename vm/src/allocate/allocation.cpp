@@ -98,7 +98,7 @@ private:
         return value;
     }
 
-    /// A phi shares its home with each input that it can, so that no move is needed.
+    /// Coalescing: a phi shares its home with each input that it can, so that no move is needed.
     void join_phis(const std::vector<float>& frequencies) {
         constexpr std::size_t max_intervals = 200;
         struct Edge {
@@ -164,7 +164,7 @@ private:
         return total;
     }
 
-    /// Those that are used most for their length choose first.
+    /// The values with the most uses for the length of their lives get registers first.
     void give_registers(const Registers& registers) {
         std::vector<std::pair<float, Value>> queue;
         queue.reserve(groups_.size());

@@ -21,7 +21,7 @@ struct Home {
 
 /// What a backend has to give out. The interpreter has nothing.
 struct Registers {
-    std::span<const std::uint32_t> generals; ///< The last `preserved` outlive a call of C++.
+    std::span<const std::uint32_t> generals; ///< The last `preserved` are callee-saved in C++.
     std::size_t preserved = 0;
     std::span<const std::uint32_t> vectors;
 };

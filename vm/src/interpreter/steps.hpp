@@ -67,16 +67,17 @@ namespace afterglow::vm::interpreter {
 
 #define AFTERGLOW_OTHER_STEPS(X)                                                                   \
     X(load)  /* Cell a becomes the number in the state's cell c + U */                             \
-    X(touch) /* Slot U, in the bytes at the state's cell c */                                      \
-    X(spend) /* The amount a */                                                                    \
-    X(jump)  /* To step d */                                                                       \
-    X(serve) /* Request b, with its result to a */                                                 \
-    X(call)  /* Step d, with its result to a. Code::lists has from b the c cells to save, */       \
-             /* then e pairs of an argument's cell and its parameter's */                          \
+    X(touch) /* Marks slot U in the bytes at the state's cell c */                                 \
+    X(spend) /* Takes a from the budget */                                                         \
+    X(jump)  /* Goes to step d */                                                                  \
+    X(serve) /* Makes request b, and puts its result in a */                                       \
+    X(call)  /* Calls step d, and puts its result in a. Starting at b, Code::lists names c */      \
+             /* cells to save, and then e pairs of an argument's cell and its parameter's */       \
     X(leave) /* Returns cell a */                                                                  \
     X(store_integer) /* The state's cell d + U becomes cell c */
 
-// X(name, steps): the first of such a run of steps does the work of them all.
+// X(name, steps) makes a superinstruction. Where these steps follow one another, the first does the
+// work of them all, with no dispatch between. The others stay, for jumps that land on them.
 #define AFTERGLOW_CONVERTING_RUNS(X)                                                               \
     X(load_at, Action::to_index, Action::check_below, Action::load)                                \
     X(load_at_whole, Action::to_integer, Action::check_below, Action::load)                        \

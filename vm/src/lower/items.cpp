@@ -4,82 +4,86 @@
 
 namespace afterglow::vm::lower {
 
-void FunctionLowering::check_item(Value item, const Expression& field) {
-    if (item < usable_.size() && usable_[item])
+void check_item(Context& context, Value item, const Expression& field) {
+    if (item < context.usable.size() && context.usable[item])
         return;
     const std::uint32_t pool = field.operands[0].type.pool();
-    const PoolRegions& regions = program_.regions.pools[pool];
-    emit_at(
+    const PoolRegions& regions = context.program.regions.pools[pool];
+    context.emit_at(
         {.fault = ir::Fault::field, .place = field.place, .subject = pool, .detail = field.index},
         {.opcode = Opcode::check,
          .condition = Condition::below_equal,
-         .operands = {load({regions.epoch}), load({regions.status, item})}},
+         .operands = {context.load({regions.epoch}), context.load({regions.status, item})}},
         {item});
 }
 
-Value FunctionLowering::usable(Value item) {
-    usable_.resize(function_.values.size());
-    usable_[item] = true;
+Value usable(Context& context, Value item) {
+    context.usable.resize(context.function.values.size());
+    context.usable[item] = true;
     return item;
 }
 
-void FunctionLowering::require_alive(std::uint32_t pool, Value item, Label& otherwise) {
-    const Value status = load({program_.regions.pools[pool].status, item});
-    builder_.require(Condition::less, status, function_.integer(0), otherwise);
-    function_.blocks[otherwise.back()].rare = true;
+void require_alive(Context& context, std::uint32_t pool, Value item, Label& otherwise) {
+    const Value status = context.load({context.program.regions.pools[pool].status, item});
+    context.builder.require(Condition::less, status, context.function.integer(0), otherwise);
+    context.function.blocks[otherwise.back()].rare = true;
 }
 
-void FunctionLowering::touch(std::uint32_t pool, Value item) {
-    builder_.emit(Opcode::touch, Type::nothing, {item}, program_.regions.pools[pool].touched);
+void touch(Context& context, std::uint32_t pool, Value item) {
+    context.builder.emit(Opcode::touch, Type::nothing, {item},
+                         context.program.regions.pools[pool].touched);
 }
 
-Value FunctionLowering::spawn(const Expression& expression) {
+Value lower_spawn(Context& context, const Expression& expression) {
     constexpr std::size_t max_inlined_fields = 24;
-    const std::vector<Field>& fields = program_.layout.pools[expression.index].fields;
-    const PoolRegions& regions = program_.regions.pools[expression.index];
+    const std::vector<Field>& fields = context.program.layout.pools[expression.index].fields;
+    const PoolRegions& regions = context.program.regions.pools[expression.index];
     const auto ask_runtime = [&] {
-        return serve({.service = ir::Service::spawn, .index = expression.index}, Type::integer,
-                     {function_.constant(Type::integer, expression.place)}, expression.place);
+        return context.serve(
+            {.service = ir::Service::spawn, .index = expression.index}, Type::integer,
+            {context.function.constant(Type::integer, expression.place)}, expression.place);
     };
-    if (!is_hot() || fields.size() > max_inlined_fields || !program_.may_grow(fields.size() + 16)) {
-        builder_.add_work(static_cast<std::int32_t>(fields.size()));
-        return usable(ask_runtime());
+    if (!context.is_hot() || fields.size() > max_inlined_fields ||
+        !context.program.may_grow(fields.size() + 16)) {
+        context.builder.add_work(static_cast<std::int32_t>(fields.size()));
+        return usable(context, ask_runtime());
     }
 
-    const std::uint32_t item = function_.add_local(Type::integer);
+    const std::uint32_t item = context.function.add_local(Type::integer);
     Label has_room;
     Label is_full;
     Label end;
-    builder_.branch(Condition::equal, load({regions.room}), function_.integer(0), is_full,
-                    has_room);
-    builder_.place(is_full);
-    function_.blocks[builder_.block()].rare = true;
-    builder_.set(item, ask_runtime());
-    builder_.jump(end);
+    context.builder.branch(Condition::equal, context.load({regions.room}),
+                           context.function.integer(0), is_full, has_room);
+    context.builder.place(is_full);
+    context.function.blocks[context.builder.block()].rare = true;
+    context.builder.set(item, ask_runtime());
+    context.builder.jump(end);
 
-    builder_.place(has_room);
-    const Value slot = load({regions.end});
-    add_to(regions.end, 1);
-    add_to(regions.count, 1);
-    add_to(regions.room, -1);
-    store({regions.status, slot}, function_.constant(Type::integer, alive_status));
-    touch(expression.index, slot);
+    context.builder.place(has_room);
+    const Value slot = context.load({regions.end});
+    context.add_to(regions.end, 1);
+    context.add_to(regions.count, 1);
+    context.add_to(regions.room, -1);
+    context.store({regions.status, slot}, context.function.constant(Type::integer, alive_status));
+    touch(context, expression.index, slot);
     for (std::uint32_t field = 0; field < fields.size(); ++field)
-        store({regions.first_field + field, slot}, function_.number(fields[field].initial));
-    builder_.set(item, slot);
-    builder_.place(end);
-    return usable(builder_.get(item));
+        context.store({regions.first_field + field, slot},
+                      context.function.number(fields[field].initial));
+    context.builder.set(item, slot);
+    context.builder.place(end);
+    return usable(context, context.builder.get(item));
 }
 
-void FunctionLowering::remove(const Expression& expression) {
+void lower_remove(Context& context, const Expression& expression) {
     const std::uint32_t pool = expression.operands[0].type.pool();
-    const PoolRegions& regions = program_.regions.pools[pool];
-    const Value item = value(expression.operands[0]);
+    const PoolRegions& regions = context.program.regions.pools[pool];
+    const Value item = lower_value(context, expression.operands[0]);
     Label end;
-    require_alive(pool, item, end);
-    store({regions.status, item}, load({regions.epoch}));
-    add_to(regions.count, -1);
-    builder_.place(end);
+    require_alive(context, pool, item, end);
+    context.store({regions.status, item}, context.load({regions.epoch}));
+    context.add_to(regions.count, -1);
+    context.builder.place(end);
 }
 
 } // namespace afterglow::vm::lower

@@ -1,3 +1,4 @@
+// Loops, with their unrolling and what each turn pays.
 #include "afterglow/core/state.hpp"
 #include "bytecode/evaluate.hpp"
 #include "lower/lowering.hpp"
@@ -72,165 +73,176 @@ bool reads_locals(const Statement& statement, std::uint32_t first, std::uint32_t
            });
 }
 
-} // namespace
-
-// The innermost Target must be this loop's. `test` goes on to the body or jumps to a label.
+/// The innermost Target must be this loop's. `test` goes on to the body, or jumps to its first
+/// label to end the loop, or to its second to skip the turn.
 template <typename Test, typename Advance>
-void FunctionLowering::loop(const Statement& statement, std::int32_t rate, Test test,
-                            Advance advance) {
-    const std::int32_t outer_work = std::exchange(outer_work_, builder_.work());
-    ++loop_depth_;
-    const ir::BlockId header = builder_.begin_loop();
+void lower_loop(Context& context, const Statement& statement, std::int32_t rate, Test test,
+                Advance advance) {
+    const std::int32_t outer_work = std::exchange(context.outer_work, context.builder.work());
+    ++context.loop_depth;
+    const ir::BlockId header = context.builder.begin_loop();
     if (statement.kind != StatementKind::host_loop)
-        function_.blocks[header].loop_place = statement.place;
+        context.function.blocks[header].loop_place = statement.place;
     Label done;
     Label skipped;
     test(done, skipped);
-    block(statement.blocks[0]);
-    Label& next = active_->targets.back().next;
+    lower_block(context, statement.blocks[0]);
+    Label& next = context.active->targets.back().next;
     next.insert(next.end(), skipped.begin(), skipped.end());
-    builder_.place(next);
-    if (builder_.reachable())
+    context.builder.place(next);
+    if (context.builder.reachable())
         advance();
-    if (builder_.reachable()) {
-        builder_.add_work(work_of_a_turn * rate);
-        pay(statement.place, rate);
-        builder_.repeat(header);
+    if (context.builder.reachable()) {
+        context.builder.add_work(work_of_a_turn * rate);
+        context.pay(statement.place, rate);
+        context.builder.repeat(header);
     }
-    --loop_depth_;
-    outer_work_ = outer_work;
-    Label& out = active_->targets.back().out;
+    --context.loop_depth;
+    context.outer_work = outer_work;
+    Label& out = context.active->targets.back().out;
     out.insert(out.begin(), done.begin(), done.end());
-    builder_.place(out);
-    active_->targets.pop_back();
+    context.builder.place(out);
+    context.active->targets.pop_back();
 }
 
-void FunctionLowering::plain_loop(const Statement& statement) {
-    active_->targets.emplace_back();
+std::uint32_t turns_to_unroll(Context& context, const Statement& range) {
+    const std::uint32_t turns = context.is_hot() ? likely_turns(range) : 0;
+    if (turns == 0)
+        return 0;
+    const std::uint32_t size =
+        turns * unrolled_size(range.blocks[0], context.program.facts, max_unrolled_size / turns);
+    return size <= max_unrolled_size && context.program.may_grow(size / 2) ? turns : 0;
+}
+
+} // namespace
+
+void lower_while(Context& context, const Statement& statement) {
+    context.active->targets.emplace_back();
     const auto test = [&](Label& done, Label&) {
         Label body;
-        condition(statement.operands[0], body, done);
-        builder_.place(body);
+        lower_condition(context, statement.operands[0], body, done);
+        context.builder.place(body);
     };
-    loop(statement, open_ended_rate, test, [&] { block(statement.blocks[1]); });
+    lower_loop(context, statement, open_ended_rate, test,
+               [&] { lower_block(context, statement.blocks[1]); });
 }
 
-void FunctionLowering::range_loop(const Statement& statement) {
-    Value counter = number(statement.operands[0]);
+void lower_range_loop(Context& context, const Statement& statement) {
+    Value counter = lower_number(context, statement.operands[0]);
     const auto test = [&](Label& done) {
-        active_->bound[statement.local] = counter;
-        const Value limit = number(statement.operands[1]);
-        const Value holds = maths(statement.op.value_or(Op::less), counter, limit, limit);
-        builder_.require(Condition::not_equal, holds, function_.number(0), done);
+        context.active->bound[statement.local] = counter;
+        const Value limit = lower_number(context, statement.operands[1]);
+        const Value holds =
+            lower_maths(context.builder, statement.op.value_or(Op::less), counter, limit, limit);
+        context.builder.require(Condition::not_equal, holds, context.function.number(0), done);
     };
     const auto advance = [&] {
-        counter = builder_.emit(Opcode::add, counter, number(statement.operands[2]));
+        counter = context.builder.emit(Opcode::add, counter,
+                                       lower_number(context, statement.operands[2]));
     };
 
-    active_->targets.emplace_back();
-    if (const std::uint32_t turns = turns_to_unroll(statement); turns > 0) {
-        program_.module.unrolled_loops.push_back(statement.place);
-        for (std::uint32_t turn = 0; turn <= turns && builder_.reachable(); ++turn) {
+    context.active->targets.emplace_back();
+    if (const std::uint32_t turns = turns_to_unroll(context, statement); turns > 0) {
+        context.program.module.unrolled_loops.push_back(statement.place);
+        for (std::uint32_t turn = 0; turn <= turns && context.builder.reachable(); ++turn) {
             Label done;
             test(done);
-            Label& out = active_->targets.back().out;
+            Label& out = context.active->targets.back().out;
             out.insert(out.end(), done.begin(), done.end());
             if (turn < turns) {
-                block(statement.blocks[0]);
-                builder_.place(active_->targets.back().next);
+                lower_block(context, statement.blocks[0]);
+                context.builder.place(context.active->targets.back().next);
             }
-            if (turn < turns && builder_.reachable())
+            if (turn < turns && context.builder.reachable())
                 advance();
         }
-        if (!builder_.reachable()) {
-            builder_.place(active_->targets.back().out);
-            active_->bound[statement.local] = none;
-            return active_->targets.pop_back();
+        if (!context.builder.reachable()) {
+            context.builder.place(context.active->targets.back().out);
+            context.active->bound[statement.local] = none;
+            return context.active->targets.pop_back();
         }
-        function_.blocks[builder_.block()].rare = true;
+        context.function.blocks[context.builder.block()].rare = true;
     }
 
-    const std::uint32_t variable = active_->first_local + statement.local;
-    builder_.set(variable, counter);
-    loop(
-        statement, must_end(statement) ? 1 : open_ended_rate,
+    const std::uint32_t variable = context.active->first_local + statement.local;
+    context.builder.set(variable, counter);
+    lower_loop(
+        context, statement, must_end(statement) ? 1 : open_ended_rate,
         [&](Label& done, Label&) {
-            counter = builder_.get(variable);
+            counter = context.builder.get(variable);
             test(done);
         },
         [&] {
             advance();
-            builder_.set(variable, counter);
+            context.builder.set(variable, counter);
         });
-    active_->bound[statement.local] = none;
+    context.active->bound[statement.local] = none;
 }
 
-std::uint32_t FunctionLowering::turns_to_unroll(const Statement& range) {
-    const std::uint32_t turns = is_hot() ? likely_turns(range) : 0;
-    if (turns == 0)
-        return 0;
-    const std::uint32_t size =
-        turns * unrolled_size(range.blocks[0], program_.facts, max_unrolled_size / turns);
-    return size <= max_unrolled_size && program_.may_grow(size / 2) ? turns : 0;
-}
-
-void FunctionLowering::pool_loop(const Statement& statement) {
-    const std::uint32_t variable = active_->first_local + statement.local;
-    const PoolRegions& regions = program_.regions.pools[statement.index];
-    const Value end = load({regions.end});
-    builder_.set(variable, function_.integer(first_slot));
+void lower_pool_loop(Context& context, const Statement& statement) {
+    const std::uint32_t variable = context.active->first_local + statement.local;
+    const PoolRegions& regions = context.program.regions.pools[statement.index];
+    const Value end = context.load({regions.end});
+    context.builder.set(variable, context.function.integer(first_slot));
     Value slot = none;
     const auto test = [&](Label& done, Label& skipped) {
-        function_.blocks[builder_.block()].pool = {regions.status, regions.end, regions.count};
-        slot = usable(builder_.get(variable));
-        builder_.require(Condition::less, slot, end, done);
-        require_alive(statement.index, slot, skipped);
-        active_->bound[statement.local] = slot;
+        context.function.blocks[context.builder.block()].pool = {regions.status, regions.end,
+                                                                 regions.count};
+        slot = usable(context, context.builder.get(variable));
+        context.builder.require(Condition::less, slot, end, done);
+        require_alive(context, statement.index, slot, skipped);
+        context.active->bound[statement.local] = slot;
     };
-    active_->targets.emplace_back();
-    loop(statement, 1, test,
-         [&] { builder_.set(variable, builder_.emit(Opcode::add, slot, function_.integer(1))); });
-    active_->bound[statement.local] = none;
+    context.active->targets.emplace_back();
+    lower_loop(context, statement, 1, test, [&] {
+        context.builder.set(variable,
+                            context.builder.emit(Opcode::add, slot, context.function.integer(1)));
+    });
+    context.active->bound[statement.local] = none;
 }
 
-void FunctionLowering::host_loop(const Statement& statement) {
-    const Iterator& iterator = program_.host.iterators[statement.index];
+void lower_host_loop(Context& context, const Statement& statement) {
+    const Iterator& iterator = context.program.host.iterators[statement.index];
     const bool omits_details =
         iterator.can_omit_details &&
         !reads_locals(statement, statement.local + iterator.items.size(), iterator.details.size());
     const auto width = static_cast<std::int32_t>(iterator.items.size() +
                                                  (omits_details ? 0 : iterator.details.size()));
-    std::vector<Value> arguments = numbers(statement.operands);
-    const Value first = serve({.service = ir::Service::count_rows}, Type::integer, {}, 0);
-    const Value end = serve({.service = ir::Service::open_rows,
-                             .index = statement.index,
-                             .item_pools = item_pools(statement.operands),
-                             .omits_details = omits_details},
-                            Type::integer, std::move(arguments), statement.place);
-    const std::uint32_t cursor = function_.add_local(Type::integer);
-    builder_.set(cursor, first);
+    std::vector<Value> arguments = lower_numbers(context, statement.operands);
+    const Value first = context.serve({.service = ir::Service::count_rows}, Type::integer, {}, 0);
+    const Value end = context.serve({.service = ir::Service::open_rows,
+                                     .index = statement.index,
+                                     .item_pools = item_pools(statement.operands),
+                                     .omits_details = omits_details},
+                                    Type::integer, std::move(arguments), statement.place);
+    const std::uint32_t cursor = context.function.add_local(Type::integer);
+    context.builder.set(cursor, first);
 
-    const std::vector<bytecode::Local>& locals = program_.code.functions[active_->source].locals;
+    const std::vector<bytecode::Local>& locals =
+        context.program.code.functions[context.active->source].locals;
     Value row = none;
     const auto test = [&](Label& done, Label& skipped) {
-        row = builder_.get(cursor);
-        builder_.require(Condition::less, row, end, done);
+        row = context.builder.get(cursor);
+        context.builder.require(Condition::less, row, end, done);
         for (std::int32_t column = 0; column < width; ++column) {
             const bytecode::Type type = locals[statement.local + column].type;
-            const Value index = builder_.emit(Opcode::add, row, function_.integer(column));
-            const Value cell =
-                stored_item(builder_.emit(Opcode::load_row, Type::number, {index}), type);
+            const Value index =
+                context.builder.emit(Opcode::add, row, context.function.integer(column));
+            const Value cell = stored_item(
+                context, context.builder.emit(Opcode::load_row, Type::number, {index}), type);
             if (type.is_item())
-                require_alive(type.pool(), usable(cell), skipped);
-            active_->bound[statement.local + column] = cell;
+                require_alive(context, type.pool(), usable(context, cell), skipped);
+            context.active->bound[statement.local + column] = cell;
         }
     };
-    active_->targets.push_back({.first_row = first});
-    loop(statement, 1, test,
-         [&] { builder_.set(cursor, builder_.emit(Opcode::add, row, function_.integer(width))); });
-    std::fill_n(active_->bound.begin() + statement.local, width, none);
-    if (builder_.reachable())
-        serve({.service = ir::Service::close_rows}, Type::nothing, {first}, 0);
+    context.active->targets.push_back({.first_row = first});
+    lower_loop(context, statement, 1, test, [&] {
+        context.builder.set(
+            cursor, context.builder.emit(Opcode::add, row, context.function.integer(width)));
+    });
+    std::fill_n(context.active->bound.begin() + statement.local, width, none);
+    if (context.builder.reachable())
+        context.serve({.service = ir::Service::close_rows}, Type::nothing, {first}, 0);
 }
 
 } // namespace afterglow::vm::lower

@@ -31,7 +31,8 @@ ir::Module ProgramLowering::run() {
         const auto [source, is_entry] = queue_[module.functions.size()];
         ir::Function function{.source = source,
                               .component = is_entry ? none : facts[source].component};
-        FunctionLowering(*this, function).run(is_entry);
+        Context context{*this, function};
+        lower_function(context, is_entry);
         ir::build_ssa(function);
         module.functions.push_back(std::move(function));
     }
@@ -89,29 +90,6 @@ void ProgramLowering::gather_writes() {
         for (ir::Function* member : members)
             member->writes = writes;
     }
-}
-
-FunctionLowering::FunctionLowering(ProgramLowering& program, ir::Function& function)
-    : program_(program), function_(function), builder_(function, function.order) {}
-
-void FunctionLowering::run(bool is_entry) {
-    const bytecode::Function& source = program_.code.functions[function_.source];
-    function_.values.reserve(2 * program_.facts[function_.source].size);
-    builder_.begin(function_.add_block());
-    const auto add_parameter = [&](Type type) {
-        function_.parameters.push_back(type);
-        return builder_.emit(Opcode::parameter, type, {}, function_.parameters.size() - 1);
-    };
-    std::vector<Value> arguments;
-    arguments.reserve(source.parameters);
-    for (std::uint32_t index = 0; index < source.parameters; ++index)
-        arguments.push_back(add_parameter(type_of(source.locals[index].type)));
-    function_.result = type_of(source.result);
-    const bool is_given_depth = !is_entry && program_.facts[function_.source].needs_depth;
-    Activation activation{.source = function_.source,
-                          .depth =
-                              is_given_depth ? add_parameter(Type::integer) : function_.integer(0)};
-    activate(activation, arguments);
 }
 
 ir::Module lower_program(const Program& program, const Host& host) {

@@ -161,7 +161,8 @@ private:
         }
     }
 
-    /// An integer that an exact one compares with as it does with the float `limit`.
+    /// An integer that gives the same answer as the float `limit` when a twin is compared with it.
+    /// For `i < 2.5` it is 3.
     Value integer_limit(Value limit, bool is_upper, bool is_strict) {
         const float far = (is_upper ? 2.0F : -2.0F) * max_whole;
         Value bound =
@@ -254,7 +255,7 @@ private:
         }
     }
 
-    /// The one whole number that rounds to an exact one is 2^24 + 1, so a counter sticks there.
+    /// As floats, 2^24 + 1 rounds back to 2^24, so a counter sticks there. The twin must do so too.
     Value saturated(Value integer, const Instruction& sum) {
         const Range a = ranges_[sum.operands[0]];
         const Range b = ranges_[sum.operands[1]];

@@ -11,7 +11,8 @@ using ir::Opcode;
 constexpr int max_rounds = 10;
 constexpr Range no_range{endless, -endless, true, false, false};
 
-/// A bound that a turn of a loop has moved goes straight to the next one that matters.
+/// Widening, in the sense of abstract interpretation. If one turn of a loop moves a bound, more may
+/// follow, so it goes straight to the next that matters: 0, the last whole float, or no bound.
 Range widened_range(const Range& before, Range after, ir::Type type) {
     const Range widest = Range::anything(type);
     if (after.low < before.low)

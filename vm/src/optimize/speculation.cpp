@@ -113,7 +113,7 @@ BlockId split_block(Function& function, BlockId block, std::size_t index) {
     return rest;
 }
 
-/// Such a loop cannot be wide, which a second version of its body would spoil.
+/// Such a loop cannot be wide in any case, so a second version of its body spoils nothing.
 bool has_moving_limit(const Function& function, const Flow& flow, const Loop& loop) {
     const Instruction& test = function.terminator(loop.header);
     const auto is_inside = [&](Value side) { return flow.contains(loop, function[side].block); };
