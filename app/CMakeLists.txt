@@ -11,12 +11,12 @@ target_link_libraries(afterglow_app
 target_compile_definitions(afterglow_app PRIVATE AFTERGLOW_VERSION="${PROJECT_VERSION}")
 afterglow_embed(afterglow_app starter_script starter/game.glow)
 afterglow_embed(afterglow_app starter_shader starter/scene.glsl)
+afterglow_embed(afterglow_app compiled_in_licenses ${player_licenses_file})
 
 add_executable(afterglow)
 afterglow_sources(afterglow ${CMAKE_CURRENT_SOURCE_DIR}/program)
 target_link_libraries(afterglow PRIVATE afterglow::app)
 add_dependencies(afterglow afterglow-player afterglow_render_gl afterglow_render_vk)
-afterglow_embed(afterglow_app compiled_in_licenses ${licenses_file})
 
 add_subdirectory(no-sndio)
 add_dependencies(afterglow afterglow_no_sndio)

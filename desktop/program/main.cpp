@@ -55,5 +55,6 @@ int main(int argument_count, char** arguments) {
     add_run_flags(program, options);
     program.footer("Keys: F11 fullscreen, F12 screenshot.");
     program.callback([&] { status = play_shipped_game(options); });
-    return parse_and_run(program, status, argument_count, arguments);
+    const int failure = parse_and_run(program, argument_count, arguments);
+    return failure != 0 ? failure : status;
 }

@@ -19,7 +19,7 @@ Capture::Capture(const RunOptions& options, player::Session& session)
         video_.emplace(options.video, video_framing_.output, game.program->layout->rate);
     const bool video_has_sound = video_ && !video_->sound_file().empty();
     if (video_has_sound || !options.wav.empty()) {
-        player_.emplace();
+        mixer_.emplace();
         wav_.emplace(video_has_sound ? video_->sound_file() : options.wav);
     }
 }
@@ -28,12 +28,12 @@ void Capture::add_sound() {
     if (!wav_)
         return;
     const player::Simulation& simulation = session_.simulation();
-    if (heard_game_ != simulation.game()) {
-        heard_game_ = simulation.game();
-        player_->use(heard_game_->sounds);
+    if (mixed_game_ != simulation.game()) {
+        mixed_game_ = simulation.game();
+        mixer_->use(mixed_game_->sounds);
     }
-    player_->play(simulation.services().sound);
-    wav_->write_tick(*player_, simulation.state().layout().rate);
+    mixer_->play(simulation.services().sound);
+    wav_->write_tick(*mixer_, simulation.state().layout().rate);
 }
 
 void Capture::add_picture(player::Painter& painter, int ticks) {

@@ -1,7 +1,9 @@
 #include "afterglow/desktop/command_line.hpp"
 
+#include "afterglow/core/game_files.hpp"
 #include "afterglow/core/terminal.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace afterglow::desktop {
@@ -113,12 +115,11 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
               });
 }
 
-int parse_and_run(CLI::App& program, const int& status, int argument_count,
-                  const char* const* arguments) {
+int parse_and_run(CLI::App& program, int argument_count, const char* const* arguments) {
     program.get_formatter()->column_width(32);
     try {
         program.parse(argument_count, arguments);
-        return status;
+        return 0;
     } catch (const CLI::Success& request) {
         return program.exit(request);
     } catch (const CLI::ParseError& mistake) {

@@ -5,6 +5,7 @@
 #include "afterglow/platform/process.hpp"
 
 #include <cstdio>
+#include <utility>
 
 namespace afterglow::desktop {
 
@@ -42,7 +43,7 @@ int run_headless(const RunOptions& options, player::Statistics& statistics,
            std::ferror(stdout) == 0) {
         const Input previous = std::exchange(input, session.replayed_input(input));
         if (const SavedValues* saved = session.replayed_saves())
-            session.take_up_saves(*saved);
+            session.load_saves(*saved);
         result = session.tick(previous, input);
         if (result.fault)
             break;

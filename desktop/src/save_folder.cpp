@@ -39,8 +39,9 @@ SaveFolder::SaveFolder(std::filesystem::path folder, std::function<void(const Er
     : folder_(std::move(folder)), warn_(std::move(warn)) {}
 
 SavedValues SaveFolder::read() {
-    SavedValues found = written_ = read_copies();
-    if (needs_mending_)
+    SavedValues found = read_copies();
+    written_ = found;
+    if (needs_repair_)
         write(found, found);
     return found;
 }
@@ -49,7 +50,7 @@ SavedValues SaveFolder::read_copies() {
     if (std::optional<SavedValues> first = read_copy(folder_ / copy_names[0]))
         return std::move(*first);
     std::optional<SavedValues> second = read_copy(folder_ / copy_names[1]);
-    needs_mending_ = second.has_value();
+    needs_repair_ = second.has_value();
     return std::move(second).value_or(SavedValues());
 }
 
@@ -87,10 +88,10 @@ void SaveFolder::write(const SavedValues& before, const SavedValues& after) {
     }
     changed_.notify_one();
     if (!writer_.joinable())
-        writer_ = std::jthread([this](const std::stop_token& stop) { keep_writing(stop); });
+        writer_ = std::jthread([this](const std::stop_token& stop) { run_writer(stop); });
 }
 
-void SaveFolder::keep_as_previous(const SavedValues& found) const {
+void SaveFolder::rotate_previous(const SavedValues& found) const {
     const std::filesystem::path newest = folder_ / "save.previous.new";
     platform::replace_file(newest, write_save(found));
     std::error_code missing;
@@ -107,22 +108,23 @@ void SaveFolder::write_changes(const SavedValues& before, const SavedValues& aft
     std::filesystem::create_directories(folder_, reported_by_the_lock);
     const platform::FileLock lock(folder_ / lock_name);
     SavedValues saved = read_copies();
+    // Only the first write of a run that changes anything keeps what it found.
     const SavedValues found = has_kept_previous_ ? SavedValues() : saved;
     const bool has_grown = add_missing(saved, after);
     const bool has_changed = apply_changes(saved, before, after);
-    if (!writable_ || !(has_grown || has_changed || needs_mending_))
+    if (!writable_ || !(has_grown || has_changed || needs_repair_))
         return;
-    // With nothing found there is nothing to go back to, at this write or a later one.
     if (has_changed && !found.empty())
-        keep_as_previous(found);
+        rotate_previous(found);
+    // If this run made the save, there is no earlier one for its later writes to keep either.
     has_kept_previous_ = has_kept_previous_ || has_changed || found.empty();
     const std::string text = write_save(saved);
     for (const char* name : copy_names)
         platform::replace_file(folder_ / name, text);
-    needs_mending_ = false;
+    needs_repair_ = false;
 }
 
-void SaveFolder::keep_writing(const std::stop_token& stop) {
+void SaveFolder::run_writer(const std::stop_token& stop) {
     bool failing = false;
     std::unique_lock lock(mutex_);
     while (changed_.wait(lock, stop, [&] { return is_unwritten_; })) {

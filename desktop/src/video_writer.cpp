@@ -2,7 +2,6 @@
 
 #include "afterglow/core/diagnostics.hpp"
 #include "afterglow/core/game_files.hpp"
-#include "afterglow/platform/process.hpp"
 
 #include <fmt/core.h>
 

@@ -74,9 +74,9 @@ std::unique_ptr<player::SaveStorage> WindowShell::open_saves(const std::string& 
     return std::make_unique<SaveFolder>(data_folder(id), report_as_warning);
 }
 
-player::Bindings WindowShell::bindings(const std::string& id) {
+player::KeyBindings WindowShell::key_bindings(const std::string& id) {
     constexpr std::size_t max_bytes = 1 << 20;
-    player::Bindings bindings = player::default_bindings();
+    player::KeyBindings bindings = player::default_key_bindings();
     for (const std::filesystem::path& folder :
          {platform::user_settings_folder(), data_folder(id)}) {
         const std::filesystem::path file = folder / "controls.txt";
@@ -84,7 +84,7 @@ player::Bindings WindowShell::bindings(const std::string& id) {
             std::error_code missing;
             if (std::filesystem::exists(file, missing))
                 bindings =
-                    player::read_bindings(read_file(file, max_bytes), file.string(), bindings);
+                    player::read_key_bindings(read_file(file, max_bytes), file.string(), bindings);
         } catch (const Error& error) {
             report_as_warning(error);
         }
@@ -92,17 +92,13 @@ player::Bindings WindowShell::bindings(const std::string& id) {
     return bindings;
 }
 
-void WindowShell::keep_screenshot(const render::Picture& picture) {
+void WindowShell::save_screenshot(const render::Picture& picture) {
     std::filesystem::path file;
     std::error_code unreadable;
     for (int number = 1; file.empty() || std::filesystem::exists(file, unreadable); ++number)
         file = fmt::format("screenshot-{:03}.png", number);
-    try {
-        write_screenshot(file, picture);
-        notify("wrote " + file.string());
-    } catch (const Error& error) {
-        report_as_warning(error);
-    }
+    write_screenshot(file, picture);
+    notify("wrote " + file.string());
 }
 
 } // namespace afterglow::desktop

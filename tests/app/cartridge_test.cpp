@@ -1,5 +1,6 @@
 // The cartridge format, and its refusals.
 #include "afterglow/app/cartridge/cartridge.hpp"
+#include "afterglow/core/diagnostics.hpp"
 #include "support/property.hpp"
 
 namespace afterglow::app {

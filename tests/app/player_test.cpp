@@ -33,8 +33,12 @@ struct MemoryShell final : Shell {
     std::unique_ptr<SaveStorage> open_saves(const std::string& id) override {
         return std::make_unique<MemoryStorage>(saves[id]);
     }
-    Bindings bindings(const std::string& /*id*/) override { return default_bindings(); }
-    void keep_screenshot(const render::Picture& picture) override { screenshot = picture; }
+    KeyBindings key_bindings(const std::string& /*id*/) override { return default_key_bindings(); }
+    void save_screenshot(const render::Picture& picture) override {
+        if (disk_is_full)
+            throw Error("no room for a screenshot");
+        screenshot = picture;
+    }
     void after_picture(int /*ticks*/) override { ++pictures; }
 
     std::vector<Event> pending;
@@ -43,6 +47,7 @@ struct MemoryShell final : Shell {
     std::optional<audio::Player> mixer;
     std::map<std::string, SavedValues> saves;
     render::Picture screenshot;
+    bool disk_is_full = false;
     int pictures = 0;
 };
 
@@ -119,6 +124,34 @@ TEST_CASE("keys, sound, pictures and saves all pass through the shell") {
     std::vector<float> samples(9600);
     shell.sound().render(samples);
     CHECK(std::ranges::max(samples) > 0.01F);
+}
+
+TEST_CASE("no ticks are owed for the time that a paused frame took") {
+    struct PausingPlayer final : Player {
+        using Player::Player;
+        float speed() const override { return paused ? 0 : 1; }
+        bool paused = false;
+    };
+    MemoryShell shell;
+    Port port(shell, bundle_of_script("var x;"));
+    PausingPlayer player(port.stage);
+    player.frame(0);
+    player.paused = true;
+    player.frame(0.001); // This one spends a second on drawing trails, say.
+    player.paused = false;
+    player.frame(1);
+    CHECK(port.stage.simulation().now() == 1);
+    player.frame(1 + 1.0 / 60);
+    CHECK(port.stage.simulation().now() == 2);
+}
+
+TEST_CASE("a screenshot that fails does not end the game") {
+    MemoryShell shell;
+    shell.disk_is_full = true;
+    Port port(shell, bundle_of_script("var x;"));
+    shell.pending = {ButtonEvent{*find_button("KEY_F12"), true}};
+    port.player.frame(0);
+    CHECK(port.stage.simulation().now() == 1);
 }
 
 TEST_CASE("a fault in a bundle has its line, and no path of the author's") {

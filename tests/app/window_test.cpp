@@ -12,9 +12,9 @@ using namespace afterglow::app;
 using namespace afterglow::player;
 
 TEST_CASE("an action is held while any of its keys is, and can be bound anew") {
-    Controls controls(read_bindings("\xef\xbb\xbf"
-                                    "fire=KEY_J, key_k\r\n",
-                                    "controls.txt", default_bindings()));
+    Controls controls(read_key_bindings("\xef\xbb\xbf"
+                                        "fire=KEY_J, key_k\r\n",
+                                        "controls.txt", default_key_bindings()));
     Input input;
     const auto after = [&](Button button, bool held) {
         controls.handle(ButtonEvent{button, held}, {});
@@ -26,12 +26,12 @@ TEST_CASE("an action is held while any of its keys is, and can be bound anew") {
     CHECK(after('J', false).held[action_fire]);
     CHECK(after('K', false).released(action_fire));
     CHECK(after('A', true).held[action_left]);
-    CHECK_THROWS_WITH(read_bindings("FIRE = J", "controls.txt", {}),
+    CHECK_THROWS_WITH(read_key_bindings("FIRE = J", "controls.txt", {}),
                       ContainsSubstring("no button `J`"));
 }
 
 TEST_CASE("a gamepad has a dead zone, and lets go when it is unplugged") {
-    Controls controls(default_bindings());
+    Controls controls(default_key_bindings());
     Input input;
     const auto with = [&](const std::vector<GamepadReading>& pads) {
         controls.set_gamepads(pads);

@@ -74,6 +74,41 @@ TEST_CASE("shipping replaces only what it made") {
     CHECK_FALSE(fs::exists(scratch / "out/afterglow-files/game/old.wav"));
 }
 
+TEST_CASE("assets in subfolders, and a Shadertoy export's passes, play the same when shipped") {
+    const ScratchFolder scratch;
+    const std::string noise = scratch.write(
+        "source/art é/noise.glow", "sound s = synth {}; start { play(s); } text(0, 0, \"X\", 1);");
+    REQUIRE(run_afterglow({"run", noise, "--headless", "--ticks", "5", "--size", "16x9", "--wav",
+                           scratch / "source/art é/a #1.WAV", "--screenshot",
+                           scratch / "source/art.png"})
+                .status == 0);
+    scratch.write("source/game.glow", R"(
+        sound noise = "./art é/a #1.WAV" { loop = 1 };
+        image art = "art.png" { smooth = 0, repeat = 1 };
+        start { play(noise); })");
+    scratch.write("source/scene.glsl", shader_of("texture(art, p / 20.).rgb"));
+    scratch.write("source/toy.json", R"json({"renderpass": [
+        {"type": "image", "inputs": [{"id": 1, "type": "buffer", "channel": 0},
+                                     {"type": "texture", "filepath": "/a/art.jpg", "channel": 1}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = AT(iChannel0) + AT(iChannel1); }"},
+        {"type": "common", "code": "#define AT(channel) texture(channel, p / 20.)"},
+        {"type": "buffer", "name": "Buffer A", "outputs": [{"id": 1, "channel": 0}],
+         "inputs": [{"id": 1, "type": "buffer", "channel": 0}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = AT(iChannel0) + .05; }"}]})json");
+
+    const std::string game = scratch / "source" / GENERATE("game.glow", "toy.json");
+    const auto play = [&](Words words) {
+        words.insert(words.end(), {"--headless", "--ticks", "8", "--size", "48x27", "--screenshot",
+                                   scratch / "last.png", "--wav", scratch / "all.wav"});
+        REQUIRE(Process(words).wait().status == 0);
+        return contents_of(scratch / "last.png") + contents_of(scratch / "all.wav");
+    };
+    const std::string unshipped = play({afterglow_program(), "run", game});
+    REQUIRE(run_afterglow({"ship", game, "-o", scratch / "out"}).status == 0);
+    fs::remove_all(scratch / "source");
+    CHECK((play({scratch / "out/out"}) == unshipped));
+}
+
 TEST_CASE(
     "each example, shipped, keeps to its recording and draws and sounds as it does unshipped") {
     using Case = std::pair<std::string, std::string>;

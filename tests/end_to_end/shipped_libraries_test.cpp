@@ -140,6 +140,9 @@ TEST_CASE("the notice gives each library's version, licence and source") {
     CHECK_THAT(notice, ContainsSubstring("licence: LGPL-2+, see libopenal1.txt"));
     CHECK_THAT(notice, ContainsSubstring("/openal-soft/" + version));
     CHECK_THAT(notice, ContainsSubstring("You may replace"));
+    const std::string compiled_in = contents_of(licenses / "afterglow.txt");
+    CHECK_THAT(compiled_in, ContainsSubstring("Compiled in: libasmjit-dev"));
+    CHECK(compiled_in.find("Compiled in: glslang") == std::string::npos);
     // OpenAL's own file names this licence, and gives no path to it.
     CHECK_THAT(contents_of(licenses / "common-licenses/LGPL-2.txt"),
                ContainsSubstring("GNU LIBRARY GENERAL PUBLIC LICENSE"));

@@ -15,6 +15,7 @@ std::shared_ptr<const vm::Program> compile_script(const GameSource& source,
     if (!source.script.empty())
         return vm::compile(*source.files, source.script, player::engine_host(), diagnostics,
                            options);
+    // A lone shader, or the placeholder, runs an empty script.
     const GameFiles nothing(std::map<std::string, std::string>{{"game.glow", ""}});
     return vm::compile(nothing, "game.glow", player::engine_host(), diagnostics);
 }
@@ -87,8 +88,7 @@ player::ReadyShader bake_shader(const GameSource& source, const player::Game& ga
 }
 
 std::optional<player::Bundle> bake_bundle(GameSource source, Diagnostics& diagnostics) {
-    if (!source.files->folder().empty())
-        source.files = std::make_shared<GameFiles>(source.files->folder(), GameFiles::Names::bare);
+    source = reopened(std::move(source), GameFiles::Names::bare);
     source.cartridge = std::filesystem::path(source.cartridge).filename().string();
     player::Bundle bundle{bake_game(source, diagnostics)};
     if (bundle.game)

@@ -1,11 +1,11 @@
 #include "afterglow/app/bake/game_source.hpp"
 
-#include "afterglow/app/cartridge/cartridge.hpp"
 #include "afterglow/core/letter_case.hpp"
+#include "afterglow/core/whole_file.hpp"
+#include "afterglow/player/bindings/host.hpp"
+#include "afterglow/vm/compiler.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace afterglow::app {
 namespace {
@@ -46,12 +46,39 @@ GameSource game_in_folder(const fs::path& folder) {
                     "`afterglow new DIR` writes a game to start from");
     }
     return {.files = std::make_shared<GameFiles>(folder),
-            .script = glow + classic,
+            .script = glow.empty() ? classic : glow,
             .shader = scene_shader(folder),
             .name = folder_name(folder)};
 }
 
+GameSource game_in_cartridge(const fs::path& path) {
+    constexpr std::size_t room_for_sizes = 1 << 20;
+    try {
+        GameSource source =
+            source_of(read_cartridge(read_file(path, max_cartridge_bytes + room_for_sizes)));
+        source.cartridge = path.string();
+        return source;
+    } catch (const Error& error) {
+        throw Error(error.at({.file = path.string()}));
+    }
+}
+
 } // namespace
+
+GameSource source_of(Cartridge cartridge) {
+    return {.files = std::make_shared<GameFiles>(std::move(cartridge.files)),
+            .shader = std::move(cartridge.shader),
+            .program = cartridge.program.empty()
+                           ? nullptr
+                           : vm::decode(cartridge.program, player::engine_host()),
+            .name = std::move(cartridge.name)};
+}
+
+GameSource reopened(GameSource source, GameFiles::Names names) {
+    if (!source.files->folder().empty())
+        source.files = std::make_shared<GameFiles>(source.files->folder(), names);
+    return source;
+}
 
 GameSource find_game(const fs::path& path) {
     std::error_code failure;
@@ -63,11 +90,8 @@ GameSource find_game(const fs::path& path) {
     const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
     const std::string file = path.filename().string();
     const std::string extension = lower_extension(file);
-    if (extension == ".cart") {
-        GameSource packed = open_cartridge(path);
-        packed.cartridge = path.string();
-        return packed;
-    }
+    if (extension == ".cart")
+        return game_in_cartridge(path);
     GameSource source{.files = std::make_shared<GameFiles>(folder), .name = path.stem().string()};
     if (extension == ".glow" || extension == ".source") {
         source.script = file;

@@ -77,7 +77,8 @@ void change_paint(const vm::Property& property, geometry::Paint& paint) {
     }
 }
 
-/// Adds `faces` under a coat of `paint`, whose colour goes where an item's colour would.
+/// Adds the faces of `mesh` with `paint` applied. Its colour goes only to the faces that an item's
+/// colour would tint.
 void add_painted(geometry::MeshParts& parts, const geometry::Mesh& mesh,
                  const geometry::Paint& paint) {
     for (geometry::Face face : mesh.faces()) {
@@ -113,8 +114,10 @@ void place_and_box(const vm::Asset& asset, geometry::MeshParts& parts) {
     glm::vec3 size(1);
     glm::vec3 offset(0);
     for (const vm::Property& property : asset.properties) {
-        if (property.name == "size" || property.name == "at")
-            (property.name == "size" ? size : offset) = points_in(property, 1)[0];
+        if (property.name == "size")
+            size = points_in(property, 1)[0];
+        if (property.name == "at")
+            offset = points_in(property, 1)[0];
         if (property.name == "box" || property.name == "fixed_box") {
             const std::vector<glm::vec3> corners = points_in(property, 2);
             parts.boxes.push_back(
@@ -196,7 +199,8 @@ private:
         return std::make_shared<geometry::Mesh>(std::move(parts));
     }
 
-    /// Null if the file has had an error already. Even finding it unchanged means reading it.
+    /// Null if the file has had an error already. `parsed_` is asked only once for each file, since
+    /// it reads a file to learn whether it has changed.
     SharedMesh read_file(const vm::Asset& asset) {
         const std::string name = name_beside("", asset.file);
         const auto [entry, is_new] = read_.try_emplace(name);

@@ -1,14 +1,13 @@
 #include "afterglow/app/cartridge/cartridge.hpp"
 
-#include "afterglow/core/whole_file.hpp"
-#include "afterglow/player/bindings/host.hpp"
-#include "afterglow/vm/compiler.hpp"
+#include "afterglow/core/diagnostics.hpp"
+#include "afterglow/core/game_files.hpp"
 #include "cartridge/compression.hpp"
 
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include <algorithm>
+#include <span>
 
 namespace afterglow::app {
 namespace {
@@ -108,7 +107,7 @@ std::string take_name(std::string_view& names) {
     return name;
 }
 
-/// Nothing is ever written under these names, but one that leads outside shows ill will.
+/// Nothing is ever written under these names, but `pack` makes none that leads outside.
 std::string take_file_name(std::string_view& names) {
     std::string name = take_name(names);
     const std::filesystem::path path = name;
@@ -174,24 +173,6 @@ Cartridge read_cartridge(std::string_view bytes) {
     if (!names.empty() || (needs_shader && !cartridge.files.contains(cartridge.shader)))
         throw damaged();
     return cartridge;
-}
-
-GameSource source_of(Cartridge cartridge) {
-    return {.files = std::make_shared<GameFiles>(std::move(cartridge.files)),
-            .shader = std::move(cartridge.shader),
-            .program = cartridge.program.empty()
-                           ? nullptr
-                           : vm::decode(cartridge.program, player::engine_host()),
-            .name = std::move(cartridge.name)};
-}
-
-GameSource open_cartridge(const std::filesystem::path& path) {
-    constexpr std::size_t room_for_sizes = 1 << 20;
-    try {
-        return source_of(read_cartridge(read_file(path, max_cartridge_bytes + room_for_sizes)));
-    } catch (const Error& error) {
-        throw Error(error.at({.file = path.string()}));
-    }
 }
 
 } // namespace afterglow::app

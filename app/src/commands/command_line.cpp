@@ -3,6 +3,8 @@
 
 #include "afterglow/desktop/command_line.hpp"
 
+#include <iostream>
+
 namespace afterglow::app {
 namespace {
 
@@ -86,10 +88,12 @@ int run_command_line(int argument_count, const char* const* arguments) {
     program.footer(
         "`afterglow COMMAND --help` says more. Exit status: 0, 1 for a failure, 2 for bad usage.");
     add_commands(program, given);
-    if (argument_count > 1)
-        return desktop::parse_and_run(program, given.status, argument_count, arguments);
-    std::cerr << program.help();
-    return 2;
+    if (argument_count <= 1) {
+        std::cerr << program.help();
+        return 2;
+    }
+    const int failure = desktop::parse_and_run(program, argument_count, arguments);
+    return failure != 0 ? failure : given.status;
 }
 
 } // namespace afterglow::app

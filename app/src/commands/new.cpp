@@ -1,5 +1,6 @@
 #include "afterglow/app/commands/commands.hpp"
 
+#include "afterglow/core/letter_case.hpp"
 #include "afterglow/core/terminal.hpp"
 #include "afterglow/platform/files.hpp"
 
@@ -28,12 +29,9 @@ std::string as_title(std::string name) {
 std::string random_id(std::string_view title) {
     constexpr std::size_t most_letters = 20;
     std::string letters;
-    for (const char letter : title) {
-        const auto lower =
-            static_cast<char>(letter >= 'A' && letter <= 'Z' ? letter | ' ' : letter);
-        if ((lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9'))
-            letters += lower;
-    }
+    for (const char letter : lower_case(std::string(title)))
+        if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9'))
+            letters += letter;
     return fmt::format("{}-{:08x}", letters.empty() ? "game" : letters.substr(0, most_letters),
                        std::random_device()());
 }

@@ -22,8 +22,7 @@ std::shared_ptr<const player::Game> load_whole(const GameSource& source, Diagnos
 
 /// Loads the assets once more with no script to compile, and sees which files that asks for.
 std::map<std::string, std::string> asset_files(GameSource source, const player::Game& game) {
-    if (!source.files->folder().empty())
-        source.files = std::make_shared<GameFiles>(source.files->folder());
+    source = reopened(std::move(source));
     source.program = game.program;
     Diagnostics reported_before;
     bake_game(source, reported_before);
@@ -47,7 +46,9 @@ std::set<std::string> names_to_keep(const player::Game& game,
         return std::isalnum(letter) != 0 || letter == '_';
     };
     for (const auto& [file, text] : shader_files) {
-        for (auto next = text.begin(); lower_extension(file) != ".png" && next != text.end();) {
+        if (lower_extension(file) == ".png")
+            continue;
+        for (auto next = text.begin(); next != text.end();) {
             const auto word = std::find_if(next, text.end(), is_in_word);
             next = std::find_if_not(word, text.end(), is_in_word);
             names.emplace(word, next);

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cstdint>
 
 namespace afterglow::app {
 namespace {

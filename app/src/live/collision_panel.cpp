@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <cmath>
+
 namespace afterglow::app {
 namespace {
 
@@ -55,7 +57,8 @@ void CollisionPanel::draw_shapes(player::Simulation& simulation, const player::C
     const bool narrowed = !log.filter[0].empty() && !log.filter[1].empty();
     float hue = 0.15F;
     for (const Pool& pool : state.layout().pools) {
-        hue += hue < 0.62F ? 0.38F : -0.62F;
+        // Steps of the golden angle keep any number of hues apart.
+        hue = std::fmod(hue + 0.38F, 1.0F);
         if (narrowed && pool.name != log.filter[0] && pool.name != log.filter[1])
             continue;
         segments_.clear();

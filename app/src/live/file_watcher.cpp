@@ -39,7 +39,7 @@ std::optional<FileChange> FileWatcher::poll() {
             file.seen_since = Clock::now();
             settled = false;
         }
-        if (stamp != file.told) {
+        if (stamp != file.reported) {
             changed = true;
             settled = settled &&
                       (stamp.size > 0 || Clock::now() > file.seen_since + std::chrono::seconds(1));
@@ -51,7 +51,7 @@ std::optional<FileChange> FileWatcher::poll() {
     constexpr std::size_t longest_kept = 4 << 20;
     FileChange change{Clock::time_point::min(), true};
     for (auto& [name, file] : watched_) {
-        if (std::exchange(file.told, file.seen) == file.seen)
+        if (std::exchange(file.reported, file.seen) == file.seen)
             continue;
         const std::string before = std::exchange(file.text, {});
         try {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "afterglow/core/stopwatch.hpp"
-#include "afterglow/desktop/window.hpp"
+#include "afterglow/player/events.hpp"
 #include "afterglow/player/painter.hpp"
 
 struct ImGuiContext;

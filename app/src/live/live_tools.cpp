@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace afterglow::app {
 
@@ -35,7 +36,8 @@ float LiveTools::speed() const {
 
 bool LiveTools::handle(const player::Event& event) {
     const auto* key = std::get_if<player::ButtonEvent>(&event);
-    if (key == nullptr || key->button < key_f1 || key->button > key_f1 + 7)
+    constexpr Button key_f8 = key_f1 + 7;
+    if (key == nullptr || key->button < key_f1 || key->button > key_f8)
         return inspecting_ && inspector_->handle(event);
     if (key->button == key_f1) {
         if (key->held && !key->repeat)
@@ -47,11 +49,11 @@ bool LiveTools::handle(const player::Event& event) {
     const auto command = static_cast<Command>(key->button - key_f1 - 1);
     const bool repeats = command == Command::step_back || command == Command::step_forward;
     if (key->held && (repeats || !key->repeat))
-        obey(command, key->shift);
+        run_command(command, key->shift);
     return true;
 }
 
-void LiveTools::obey(Command command, bool large) {
+void LiveTools::run_command(Command command, bool large) {
     if (!stage_.has_game())
         return;
     const bool is_step = command == Command::step_back || command == Command::step_forward;
@@ -79,7 +81,7 @@ void LiveTools::obey(Command command, bool large) {
     case Command::restart:
         stage_.restart();
         time_machine_.emplace(stage_.simulation());
-        loss_.reset();
+        dropped_.reset();
         transport_.paused = false;
         break;
     case Command::slow:
@@ -125,11 +127,12 @@ void LiveTools::pause_at(std::optional<Diagnostic> fault) {
 
 void LiveTools::go_to(std::uint64_t tick, bool whole_trails) {
     // Trails are rebuilt by drawing the ticks that lead here. A slow device first draws as few as
-    // keep scrubbing brisk, and the rest once the user has let go.
+    // keep scrubbing responsive, and the rest once the user has let go.
     const Stopwatch stopwatch;
     const std::uint64_t whole = ticks_in(2);
-    const auto brisk = static_cast<std::uint64_t>(0.05 / std::max(stage_.draw_seconds(), 1e-4)) + 1;
-    const std::uint64_t lead = whole_trails ? whole : std::min(whole, brisk);
+    const auto affordable =
+        static_cast<std::uint64_t>(0.05 / std::max(stage_.draw_seconds(), 1e-4)) + 1;
+    const std::uint64_t lead = whole_trails ? whole : std::min(whole, affordable);
     player::Simulation& simulation = stage_.simulation();
     bool interrupted = false;
     stage_.painter().forget_trails();
@@ -184,17 +187,17 @@ void LiveTools::carry_over(const Build& build) {
     // The first half of a file that is written in two steps may compile, and lack some names. What
     // that reload dropped is kept for a moment, in case the rest of the file follows.
     const std::uint64_t now = simulation.now();
-    const bool continues = loss_ && build.change && build.change->only_appended &&
-                           loss_->before.tick() <= now &&
-                           loss_->before.tick() >= time_machine_->history().first_tick();
+    const bool continues = dropped_ && build.change && build.change->only_appended &&
+                           dropped_->before.tick() <= now &&
+                           dropped_->before.tick() >= time_machine_->history().first_tick();
     if (!continues) {
-        loss_.reset();
+        dropped_.reset();
         if (drops_names(simulation.state().layout(), *build.game->program->layout))
-            loss_ = {Snapshot(simulation.state(), nullptr)};
+            dropped_ = {Snapshot(simulation.state(), nullptr)};
     }
     stage_.install(build.game, build.shader);
     if (continues)
-        loss_->before.restore(simulation.state());
+        dropped_->before.restore(simulation.state());
     time_machine_->amend();
     if (continues) {
         pause_at(time_machine_->seek(now));
@@ -202,7 +205,7 @@ void LiveTools::carry_over(const Build& build) {
     }
 }
 
-void LiveTools::take_up(const Build& build) {
+void LiveTools::apply(const Build& build) {
     report(build.diagnostics);
     build_errors_ = build.diagnostics.has_errors() ? describe(build.diagnostics) : "";
     const bool new_game = build.game && build.game != stage_.simulation().game();
@@ -231,13 +234,14 @@ void LiveTools::take_up(const Build& build) {
 }
 
 void LiveTools::update() {
-    // The first picture does not wait for this.
+    // Watching needs a second OpenGL context, which is slow to make, so the first picture goes
+    // first.
     if (!watching_.joinable() && (stage_.simulation().now() > 0 || speed() == 0))
         begin_watching();
     if (const std::optional<Build> build = reloader_.take())
-        take_up(*build);
-    if (loss_ && loss_->age.seconds() > 3)
-        loss_.reset();
+        apply(*build);
+    if (dropped_ && dropped_->age.seconds() > 3)
+        dropped_.reset();
     if (wanted_tick_)
         go_to(*wanted_tick_, false);
     else if (transport_.paused && since_short_trails_ && since_short_trails_->seconds() > 0.4)
@@ -263,7 +267,7 @@ void LiveTools::run_inspector() {
         transport_.paused = true;
     }
     if (requests.command)
-        obey(*requests.command);
+        run_command(*requests.command);
 }
 
 std::string LiveTools::status() const {

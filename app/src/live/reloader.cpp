@@ -5,18 +5,9 @@
 #include <utility>
 
 namespace afterglow::app {
-namespace {
-
-GameSource with_own_files(GameSource source) {
-    if (!source.files->folder().empty())
-        source.files = std::make_shared<GameFiles>(source.files->folder());
-    return source;
-}
-
-} // namespace
 
 Reloader::Reloader(const GameSource& source)
-    : script_source_(with_own_files(source)), shader_source_(with_own_files(source)),
+    : script_source_(reopened(source)), shader_source_(reopened(source)),
       script_watcher_(script_source_.files), shader_watcher_(shader_source_.files) {
     load_script();
 }
@@ -29,6 +20,7 @@ void Reloader::load_script() {
     script_watcher_.watch_new_files(began);
     if (!game)
         return;
+    // Editing a constant in the script cancels its slider. The others need a second bake.
     for (const vm::NamedConstant& constant : game->program->constants)
         if (std::exchange(written_constants_[constant.name], constant.value) != constant.value)
             overrides_.erase(constant.name);
@@ -70,23 +62,24 @@ void Reloader::watch(const std::stop_token& stop, render::Renderer& renderer,
                      const std::function<void()>& wake) {
     while (!stop.stop_requested()) {
         std::unique_lock lock(mutex_);
-        const bool tuned = requested_.wait_for(lock, stop, std::chrono::milliseconds(4),
-                                               [&] { return !requests_.empty(); });
+        const bool constant_set = requested_.wait_for(lock, stop, std::chrono::milliseconds(4),
+                                                      [&] { return !requests_.empty(); });
         for (const auto& [name, value] : std::exchange(requests_, {}))
             overrides_[name] = value;
         lock.unlock();
 
         const std::optional<FileChange> script_change = script_watcher_.poll();
         const std::optional<FileChange> shader_change = shader_watcher_.poll();
-        if (!tuned && !script_change && !shader_change)
+        if (!constant_set && !script_change && !shader_change)
             continue;
-        if (tuned || script_change)
+        if (constant_set || script_change)
             load_script();
         shader_is_stale_ = shader_is_stale_ || shader_change;
         Build result = build(renderer);
         result.change = script_change ? script_change : shader_change;
 
         lock.lock();
+        // A good build that has not been taken yet must not be lost to a faulty one.
         if (finished_ && !result.game) {
             result.game = finished_->game;
             result.shader = finished_->shader;

@@ -44,7 +44,7 @@ private:
     int number_;
 };
 
-/// By the XDG Base Directory Specification, which has a relative path in a variable ignored.
+/// Follows the XDG Base Directory Specification, which says to ignore a relative path.
 std::filesystem::path user_folder(const char* variable, const char* under_home) {
     if (const char* named = std::getenv(variable); named != nullptr && named[0] == '/')
         return std::filesystem::path(named) / "afterglow";

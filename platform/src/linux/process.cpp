@@ -7,8 +7,10 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <ctime>
+#include <system_error>
 #include <utility>
 
 namespace afterglow::platform {
@@ -41,7 +43,7 @@ void catch_signals() {
         if (inherited.sa_handler != SIG_IGN)
             sigaction(signal, &action, nullptr);
     }
-    // While this one is ignored, no child's exit status can be had.
+    // The parent may have had SIGCHLD ignored, and then no child's exit status can be had.
     std::signal(SIGCHLD, SIG_DFL);
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

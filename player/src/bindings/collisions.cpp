@@ -82,6 +82,7 @@ private:
     std::size_t next_ = 0;
 };
 
+/// The point in the arguments after the first. In 2D the third coordinate is dropped.
 template <int Axes>
 geometry::Point<Axes> point_after_pool(const vm::Call& call) {
     return geometry::Point<Axes>(glm::vec3(call[1], call[2], call[Axes]));
@@ -89,14 +90,12 @@ geometry::Point<Axes> point_after_pool(const vm::Call& call) {
 
 template <int Axes>
 float find_nearest(const vm::Call& call) {
-
     return static_cast<float>(
         shapes_of(call).nearest<Axes>(call.state, call.pool(0), point_after_pool<Axes>(call),
                                       call[Axes + 1], budget_of(call), no_item, seed_of(call)));
 }
 
 float find_nearest_to_item(const vm::Call& call) {
-
     const auto [own_pool, slot] = call.item(0);
     const Pool& pool = call.pool(1);
     geometry::World& world = shapes_of(call);

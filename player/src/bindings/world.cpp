@@ -215,7 +215,7 @@ void add_items(vm::Host& host) {
 } // namespace
 
 void add_world_bindings(vm::Host& host) {
-    add_world_assets(host);
+    add_world_declarations(host);
     add_settings(host);
     add_ground(host);
     add_projections(host);

@@ -7,7 +7,7 @@
 namespace afterglow::player {
 namespace {
 
-Beginning settle(Beginning beginning, const SessionOptions& options) {
+Beginning apply_options(Beginning beginning, const SessionOptions& options) {
     const Recording& replay = options.replay;
     if (options.replays())
         beginning = {replay.seed.value_or(0), replay.date.value_or(beginning.date), replay.saved};
@@ -20,7 +20,7 @@ Beginning settle(Beginning beginning, const SessionOptions& options) {
 Session::Session(SessionOptions options, Statistics& statistics, std::shared_ptr<const Game> game,
                  Beginning beginning)
     : options_(std::move(options)), statistics_(statistics),
-      beginning_(settle(std::move(beginning), options_)),
+      beginning_(apply_options(std::move(beginning), options_)),
       simulation_(std::move(game),
                   {options_.backend, options_.wide, print_line,
                    [](const Diagnostic& warning) { report(warning); }},
@@ -60,7 +60,7 @@ const SavedValues* Session::replayed_saves() const {
     return found == options_.replay.later_saved.end() ? nullptr : &found->second;
 }
 
-void Session::take_up_saves(const SavedValues& saved) {
+void Session::load_saves(const SavedValues& saved) {
     apply_saved(saved, simulation_.state());
     if (recording_)
         recording_->later_saved[simulation_.now()] = saved;

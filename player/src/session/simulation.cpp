@@ -25,7 +25,7 @@ Simulation::Simulation(std::shared_ptr<const Game> game, SimulationOptions optio
     : game_(std::move(game)), options_(std::move(options)), state_(program().layout, seed) {
     apply_saved(saved, state_);
     make_machine();
-    reset_services();
+    services_.world.use(program(), game_->world);
 }
 
 void Simulation::make_machine() {
@@ -43,23 +43,19 @@ void Simulation::make_machine() {
     machine_ = std::make_unique<vm::Machine>(game_->program, engine_host(), std::move(options));
 }
 
-void Simulation::reset_services() {
-    services_.world.use(program(), game_->world);
-}
-
 vm::TickResult Simulation::tick(const Input& input) {
     services_.input = input;
     services_.picture.text.clear();
     vm::TickResult result = machine_->tick(state_);
     if (result.fault)
-        date_fault(*result.fault);
+        add_context(*result.fault);
     watch_for_goto_loop();
     if (!game_->sounds.empty())
         services_.sound.listener = listener_of(*services_.world.shapes, state_);
     return result;
 }
 
-void Simulation::date_fault(Diagnostic& fault) const {
+void Simulation::add_context(Diagnostic& fault) const {
     if (fault.location.file.empty())
         fault.location.file = game_->cartridge;
     fault.notes.push_back(fmt::format("in tick {}", now()));
@@ -91,14 +87,14 @@ void Simulation::replace_game(std::shared_ptr<const Game> game, const SavedValue
     apply_saved(saved, state_, program().layout.get());
     game_ = std::move(game);
     make_machine();
-    reset_services();
+    services_.world.use(program(), game_->world);
 }
 
 void Simulation::restart(std::uint64_t seed, const SavedValues& saved) {
     state_ = State(program().layout, seed);
     apply_saved(saved, state_);
     services_.input = {};
-    reset_services();
+    services_.world.use(program(), game_->world);
 }
 
 } // namespace afterglow::player

@@ -32,7 +32,7 @@ Button read_button(WordReader& reader, std::string_view name) {
 
 } // namespace
 
-Bindings read_bindings(std::string bytes, std::string_view file, Bindings bindings) {
+KeyBindings read_key_bindings(std::string bytes, std::string_view file, KeyBindings bindings) {
     const std::string text = clean_text(std::move(bytes), file);
     WordReader reader(file, text, "=,");
     while (reader.next_line()) {
@@ -58,8 +58,8 @@ Bindings read_bindings(std::string bytes, std::string_view file, Bindings bindin
     return bindings;
 }
 
-Bindings default_bindings() {
-    return read_bindings(std::string(default_text), {}, {});
+KeyBindings default_key_bindings() {
+    return read_key_bindings(std::string(default_text), {}, {});
 }
 
 void Controls::set(Button button, bool held) {

@@ -1,17 +1,20 @@
 #include "afterglow/player/player.hpp"
 
+#include <algorithm>
+
 namespace afterglow::player {
 
 double Player::frame(double now) {
     constexpr double longest_wait = 1.0 / 60; // Gamepads send no events.
-    constexpr double longest_ticking = 0.1;
+    constexpr double longest_ticking = 0.1;   // In seconds, before a picture is drawn anyway.
     stage_.poll();
     bool changed = handle_events();
     update();
 
     const double passed = now - last_frame_.value_or(now);
     const double rate = stage_.simulation().state().layout().rate * speed();
-    last_frame_ = now;
+    // No ticks are owed for a paused frame, however long its work takes.
+    last_frame_ = rate > 0 ? std::optional(now) : std::nullopt;
     stage_.set_speed(speed());
     const Stopwatch ticking;
     for (int due = rate > 0 ? pacer_.advance(passed, rate) : 0; due > 0 && !is_over(); --due) {

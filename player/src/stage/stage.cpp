@@ -1,5 +1,7 @@
 #include "afterglow/player/stage.hpp"
 
+#include "afterglow/core/terminal.hpp"
+
 #include <algorithm>
 #include <cstdio>
 #include <utility>
@@ -24,15 +26,15 @@ Stage::Stage(Shell& shell, render::Renderer& renderer, Statistics& statistics, S
       saves_(open_saves(shell, options_.session, *game)),
       session_(std::move(options_.session), statistics, std::move(game),
                {options_.seed, options_.date, saved_values()}),
-      painter_(renderer, session_.date()), controls_(shell.bindings(simulation().game()->id())),
+      painter_(renderer, session_.date()), controls_(shell.key_bindings(simulation().game()->id())),
       auto_scale_(renderer.device().software) {
     painter_.use(std::move(shader), *simulation().game());
-    take_up_game();
-    restart_counting_saves();
+    show_game_to_shell();
+    reset_save_baseline();
     poll();
 }
 
-void Stage::restart_counting_saves() {
+void Stage::reset_save_baseline() {
     if (saves_)
         saves_->start_from(simulation().state());
 }
@@ -42,7 +44,7 @@ const SavedValues& Stage::saved_values() const {
     return saves_ ? saves_->values() : none;
 }
 
-void Stage::take_up_game() {
+void Stage::show_game_to_shell() {
     const Game& game = *simulation().game();
     shell_.set_title(game.title());
     if (std::ranges::any_of(game.sounds, [](const auto& sound) { return sound != nullptr; }))
@@ -78,9 +80,17 @@ void Stage::handle(const Event& event) {
     if (pressed && (key->button == fullscreen_key || (key->button == key_enter && key->alt)))
         shell_.set_fullscreen(!shell_.is_fullscreen());
     else if (pressed && key->button == screenshot_key)
-        shell_.keep_screenshot(painter_.read(simulation(), framing_));
+        take_screenshot();
     else
         controls_.handle(event, framing_.viewport);
+}
+
+void Stage::take_screenshot() {
+    try {
+        shell_.save_screenshot(painter_.read(simulation(), framing_));
+    } catch (const Error& error) {
+        report_as_warning(error);
+    }
 }
 
 bool Stage::catch_up_with_saves() {
@@ -88,8 +98,8 @@ bool Stage::catch_up_with_saves() {
     const SavedValues* saved = resumes ? &saves_->values() : session_.replayed_saves();
     if (saved == nullptr)
         return false;
-    session_.take_up_saves(*saved);
-    restart_counting_saves();
+    session_.load_saves(*saved);
+    reset_save_baseline();
     return true;
 }
 
@@ -97,10 +107,10 @@ std::optional<Diagnostic> Stage::tick(const std::optional<Input>& scripted) {
     Services& services = simulation().services();
     const Input previous = services.input;
     const bool by_player = !scripted && !session_.is_replaying();
-    const Input played = controls_.next_input(previous);
-    const Input input = by_player  ? played
-                        : scripted ? *scripted
-                                   : session_.replayed_input(previous);
+    // The controls are read in any case, so that taps do not pile up during a replay.
+    Input input = controls_.next_input(previous);
+    if (!by_player)
+        input = scripted ? *scripted : session_.replayed_input(previous);
     vm::TickResult result = session_.tick(previous, input);
     std::fflush(stdout);
     if (result.fault)
@@ -115,9 +125,10 @@ std::optional<Diagnostic> Stage::tick(const std::optional<Input>& scripted) {
         sound_->play(services.sound);
     if (saves_ && by_player)
         saves_->update(simulation().state());
-    if (services.picture.fullscreen.value_or(fullscreen_wish_) != fullscreen_wish_) {
-        fullscreen_wish_ = !fullscreen_wish_;
-        shell_.set_fullscreen(fullscreen_wish_);
+    const std::optional<bool> asked = services.picture.fullscreen;
+    if (asked && *asked != wants_fullscreen_) {
+        wants_fullscreen_ = *asked;
+        shell_.set_fullscreen(wants_fullscreen_);
     }
     return std::nullopt;
 }
@@ -163,18 +174,18 @@ void Stage::install(std::shared_ptr<const Game> game, ReadyShader shader) {
         simulation().replace_game(game, saved_values());
         if (old->is_placeholder || old->id() != game->id())
             switch_saves();
-        restart_counting_saves();
-        take_up_game();
+        reset_save_baseline();
+        show_game_to_shell();
     }
     painter_.use(std::move(shader), *game);
     if (old->is_placeholder) {
-        controls_ = Controls(shell_.bindings(game->id()));
+        controls_ = Controls(shell_.key_bindings(game->id()));
         restart();
     }
 }
 
 void Stage::switch_saves() {
-    // A save that is there already holds good. What it lacks, the run brings along.
+    // The new id's save wins for the values that it has. The others keep those of this run.
     if (saves_ && is_rewound_)
         apply_saved(saved_values(), simulation().state());
     saves_ = open_saves(shell_, session_.options(), *simulation().game());
@@ -184,7 +195,7 @@ void Stage::switch_saves() {
 void Stage::restart() {
     session_.restart(saved_values());
     is_rewound_ = false;
-    restart_counting_saves();
+    reset_save_baseline();
     painter_.forget_trails();
 }
 

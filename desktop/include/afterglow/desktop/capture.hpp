@@ -31,8 +31,8 @@ private:
     player::Session& session_;
     player::Framing video_framing_;
     std::optional<VideoWriter> video_;
-    std::optional<audio::Player> player_;
-    std::shared_ptr<const player::Game> heard_game_;
+    std::optional<audio::Player> mixer_;
+    std::shared_ptr<const player::Game> mixed_game_;
     std::optional<audio::WavWriter> wav_;
     std::uint64_t pictures_ = 0;
     std::uint64_t shown_percent_ = 0;

@@ -16,9 +16,8 @@ void add_value(CLI::App& command, const std::string& name, const std::string& ki
 
 void add_run_flags(CLI::App& run, RunOptions& options);
 
-/// Parses the arguments, which runs the callback that sets `status`, and reports what that throws.
-/// Returns the exit status.
-int parse_and_run(CLI::App& program, const int& status, int argument_count,
-                  const char* const* arguments);
+/// Parses the arguments, which runs the command's callback, and reports what either throws. Returns
+/// 2 for bad usage, 1 if the callback threw, and otherwise 0.
+int parse_and_run(CLI::App& program, int argument_count, const char* const* arguments);
 
 } // namespace afterglow::desktop

@@ -1,4 +1,4 @@
-// The flags of `afterglow run`. An empty path is a flag that was not given.
+// The flags of `afterglow run` and of a shipped game. An empty path is a flag that was not given.
 #pragma once
 
 #include "afterglow/player/session.hpp"
@@ -27,8 +27,8 @@ struct RunOptions {
     std::optional<std::vector<std::string>> logged_pools;
 };
 
-/// Throws an Error if the options cannot work, so that it is not found after an hour of play that a
-/// file has nowhere to go.
+/// Throws an Error if the options cannot work. Most files are written when the run ends, and a
+/// missing folder should not come to light only then.
 void check_options(const RunOptions& options);
 
 /// Reads the replay. Throws an Error if it cannot.

@@ -32,15 +32,16 @@ private:
     std::optional<SavedValues> read_copy(const std::filesystem::path& file);
     /// Merges the changes from `before` to `after` into the save on disk. Throws an Error.
     void write_changes(const SavedValues& before, const SavedValues& after);
-    void keep_as_previous(const SavedValues& found) const;
-    void keep_writing(const std::stop_token& stop);
+    /// Makes `found` the newest of the previous saves, and drops the oldest.
+    void rotate_previous(const SavedValues& found) const;
+    void run_writer(const std::stop_token& stop);
 
     std::filesystem::path folder_;
     std::function<void(const Error&)> warn_;
 
     // Only the writer uses these, once it has begun.
-    bool writable_ = true;       ///< Not if there is a save that this run cannot read or set aside.
-    bool needs_mending_ = false; ///< The first copy was missing or damaged.
+    bool writable_ = true;      ///< Not if there is a save that this run cannot read or set aside.
+    bool needs_repair_ = false; ///< The first copy was missing or damaged.
     bool has_kept_previous_ = false;
 
     std::mutex mutex_; ///< For all below.

@@ -57,8 +57,8 @@ private:
     bool started_ = false;
     bool allows_worker_ = false;
     GLFWwindow* window_ = nullptr;
-    GLFWwindow* worker_ = nullptr; ///< Hidden: it holds the context that compiles shaders.
-    std::array<int, 4> windowed_place_{};
+    GLFWwindow* worker_ = nullptr;        ///< Hidden: it holds the context that compiles shaders.
+    std::array<int, 4> windowed_place_{}; ///< x, y, width and height, to return to from fullscreen.
     std::vector<player::Event> events_;
 };
 

@@ -36,11 +36,12 @@ private:
     void set_title(const std::string& title) override { window_.set_title(title); }
     audio::Player& sound() override;
     std::unique_ptr<player::SaveStorage> open_saves(const std::string& id) override;
-    player::Bindings bindings(const std::string& id) override;
-    void keep_screenshot(const render::Picture& picture) override;
+    player::KeyBindings key_bindings(const std::string& id) override;
+    void save_screenshot(const render::Picture& picture) override;
     void after_tick() override { capture_->add_sound(); }
     void after_picture(int ticks) override { capture_->add_picture(stage_->painter(), ticks); }
 
+    // Each of these uses some of those above it, and so must be destroyed before them.
     const RunOptions& options_;
     Window window_;
     render::Renderer renderer_;

@@ -13,7 +13,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// Writes by temporary file, fsync and rename. Throws an Error, leaving the old file as it was.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// While one lives, any other for the same file waits, in this process or another.
+/// An exclusive lock. The constructor waits while this or another process has the file locked.
 class FileLock {
 public:
     /// Makes the file if need be. Throws an Error if it cannot.

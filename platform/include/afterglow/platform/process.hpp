@@ -20,8 +20,8 @@ bool stop_requested();
 
 bool error_stream_is_terminal();
 
-/// Another program, found on PATH and started with no shell between. What it prints goes to
-/// standard error, or else to the file `output`.
+/// Another program, found on PATH and started with no shell between. All that it prints goes to
+/// the file `output`, or to our standard error if none is given.
 class ChildProgram {
 public:
     /// Throws std::system_error if it cannot start.

@@ -1,4 +1,10 @@
 // `--scale auto`: the scene's share of the window's resolution that the machine can keep up with.
+//
+// It goes through a ladder of scales, and decides once in each period of about half a second. The
+// time to draw is taken to be proportional to the area. If pictures came late, it drops at once to
+// the first scale that should fit. If the next scale up should fit with room to spare, it climbs
+// one step. A climb that proves too slow makes it wait four times as long before the next, so that
+// the scale does not flicker between two steps.
 #pragma once
 
 namespace afterglow::player {

@@ -1,4 +1,4 @@
-// From keys, the mouse and gamepads to the input of a tick, by the player's bindings.
+// From keys, the mouse and gamepads to the input of a tick, by the user's key bindings.
 #pragma once
 
 #include "afterglow/player/events.hpp"
@@ -8,20 +8,20 @@
 
 namespace afterglow::player {
 
-struct Bindings {
+struct KeyBindings {
     /// The buttons of each action, from action_left on.
     std::array<std::bitset<button_count>, action_back - action_left + 1> actions;
     float dead_zone = 0.2F;
 };
 
-Bindings default_bindings();
+KeyBindings default_key_bindings();
 /// Lines such as `FIRE = KEY_J PAD_A` replace what `bindings` had for that action. Throws an Error
 /// with the place of a mistake.
-Bindings read_bindings(std::string bytes, std::string_view file, Bindings bindings);
+KeyBindings read_key_bindings(std::string bytes, std::string_view file, KeyBindings bindings);
 
 class Controls {
 public:
-    explicit Controls(const Bindings& bindings) : bindings_(bindings) {}
+    explicit Controls(const KeyBindings& bindings) : bindings_(bindings) {}
 
     void handle(const Event& event, const render::Rectangle& viewport);
     /// Several pads act as one. With none, all that a pad held is let go.
@@ -36,7 +36,7 @@ private:
     void set(Button button, bool held);
     std::array<float, 2> outside_dead_zone(std::array<float, 2> stick) const;
 
-    Bindings bindings_;
+    KeyBindings bindings_;
     std::bitset<button_count> held_;
     InputQueue queue_;
 };

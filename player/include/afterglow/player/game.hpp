@@ -15,7 +15,7 @@ struct Game {
     WorldAssets world;
 
     std::string name;      ///< Stands for the title if the script gives none.
-    std::string cartridge; ///< If it is from one, the place of a fault, whose code has no lines.
+    std::string cartridge; ///< Its file, if it is from one. Faults name it in place of a line.
     bool is_lone_shader = false;
     /// An empty game that holds the window while the author's has never compiled.
     bool is_placeholder = false;

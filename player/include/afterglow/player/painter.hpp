@@ -44,7 +44,7 @@ public:
 
     const render::Renderer& renderer() const { return renderer_; }
 
-    /// Call when either changes.
+    /// Call when the shader or the game changes.
     void use(ReadyShader shader, const Game& game);
     const ReadyShader& shader() const { return shader_; }
     /// The next picture has no previous one, and no key has been toggled.
@@ -73,6 +73,8 @@ private:
     render::Mouse mouse_;
     render::Keyboard keyboard_;
     std::optional<std::uint64_t> drawn_tick_;
+    /// Shadertoy's iFrame for the next picture. After the trails are forgotten it goes on from the
+    /// tick's number.
     std::uint32_t pictures_ = 0;
     std::vector<render::TextLine> text_;
     render::Picture picture_;

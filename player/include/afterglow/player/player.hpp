@@ -1,5 +1,6 @@
 // The game loop, turned inside out: whoever hosts the player calls `frame` from a loop of its own.
-// The player needs no thread and no file system, and never waits.
+// The player needs no thread and no file system. It waits only if statistics are wanted, for the
+// renderer to finish the picture that is being timed.
 #pragma once
 
 #include "afterglow/core/pacer.hpp"
@@ -41,7 +42,7 @@ private:
     bool handle_events();
 
     Pacer pacer_;
-    std::optional<double> last_frame_;
+    std::optional<double> last_frame_; ///< Unset before the first frame, and while paused.
     std::vector<Event> events_;
     bool has_faulted_ = false;
 };

@@ -1,6 +1,7 @@
 // A game's `save` values during a run. Only the cells that its ticks changed count as changes, so
 // storing them keeps what another run of the game stored meanwhile, and what this version of the
-// game has no place for.
+// game has no place for. For example, if one run raises `best` while another changes `volume`, the
+// save ends up with both, whichever of them writes last.
 #pragma once
 
 #include "afterglow/core/saved_values.hpp"
@@ -34,15 +35,15 @@ public:
     void update(const State& state);
 
 private:
-    /// Returns whether the state's saved cells are other than at the last call.
-    bool note_cells(const State& state);
+    /// Returns whether the state's saved cells differed from `cached_cells_`.
+    bool refresh_cached_cells(const State& state);
 
     std::unique_ptr<SaveStorage> storage_;
     SavedValues values_;
-    SavedValues handed_over_; ///< `values_` without the changes that the storage has yet to get.
-    SavedValues seen_;        ///< The state's, at the last call.
-    std::vector<float> seen_cells_; ///< The same, as it is quickest to compare.
-    bool has_news_ = false;         ///< `start_from` added to the values.
+    SavedValues stored_;   ///< `values_` without the changes that the storage has yet to get.
+    SavedValues baseline_; ///< The state's values when changes were last counted.
+    std::vector<float> cached_cells_; ///< The same as bare floats, quick to compare each tick.
+    bool has_additions_ = false;      ///< `start_from` changed `values_`.
 };
 
 } // namespace afterglow::player

@@ -31,7 +31,7 @@ struct SessionOptions {
 
 class Session {
 public:
-    /// A replay and the options outrank `beginning`. Throws an Error if the game has no pool by a
+    /// A replay and the options override `beginning`. Throws an Error if the game has no pool by a
     /// name that is to be logged.
     Session(SessionOptions options, Statistics& statistics, std::shared_ptr<const Game> game,
             Beginning beginning);
@@ -49,10 +49,10 @@ public:
     /// Whether the run has had its ticks.
     bool is_over() const { return options_.ticks && simulation_.now() >= *options_.ticks; }
 
-    /// The saved values that the replay's run took up before the next tick, if it did.
+    /// What the recorded run passed to `load_saves` before the next tick, or null.
     const SavedValues* replayed_saves() const;
     /// Gives the state these saved values, in such a way that a recording still replays.
-    void take_up_saves(const SavedValues& saved);
+    void load_saves(const SavedValues& saved);
 
     /// Runs the next tick, and reports a fault or a departure from the replay.
     vm::TickResult tick(const Input& previous, const Input& input);

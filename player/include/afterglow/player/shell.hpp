@@ -18,21 +18,22 @@ public:
     /// Every gamepad that is plugged in now.
     virtual void read_gamepads(std::vector<GamepadReading>& readings) = 0;
 
-    /// Of the picture's place, in pixels. Empty while it is out of sight.
+    /// Of the window or canvas, in pixels. Empty while it is out of sight.
     virtual render::Size size() = 0;
     virtual bool is_fullscreen() = 0;
     virtual void set_fullscreen(bool fullscreen) = 0;
     virtual void set_title(const std::string& title) = 0;
 
-    /// What the shell takes its samples from. Only a game that has sounds asks for it.
+    /// The mixer, whose samples the shell sends to its sound device. It is asked for only if the
+    /// game has sounds.
     virtual audio::Player& sound() = 0;
 
-    // These two are those of the game with this Game::id.
+    // In both, `id` is a Game::id.
     virtual std::unique_ptr<SaveStorage> open_saves(const std::string& id) = 0;
-    virtual Bindings bindings(const std::string& id) = 0;
+    virtual KeyBindings key_bindings(const std::string& id) = 0;
 
-    /// Keeps a picture that the player asked for with F12.
-    virtual void keep_screenshot(const render::Picture& picture) = 0;
+    /// For F12. If it throws an Error, that is reported as a warning and the game goes on.
+    virtual void save_screenshot(const render::Picture& picture) = 0;
 
     // For a shell that captures the run. `ticks` ran since the picture before.
     virtual void after_tick() {}

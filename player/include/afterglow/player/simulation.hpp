@@ -44,9 +44,8 @@ public:
 
 private:
     void make_machine();
-    void reset_services();
     /// Adds the tick, and the cartridge for code that has no lines.
-    void date_fault(Diagnostic& fault) const;
+    void add_context(Diagnostic& fault) const;
     void watch_for_goto_loop();
 
     std::shared_ptr<const Game> game_;

@@ -44,9 +44,10 @@ public:
 
     /// Says that the state has gone back in time, and its saved values with it.
     void note_rewind() { is_rewound_ = true; }
-    /// Call before a tick that is not scripted. A run that was rewound goes on with the saved
-    /// values that it had reached, or else it would write older ones over them. Returns whether it
-    /// set any.
+    /// Call before a tick that is not scripted. Rewinding also rewinds the saved values, such as a
+    /// best score, and playing on from there would write the older score over the newer. So this
+    /// puts the newest saved values back into the state, or in a replay, those that the recorded
+    /// run put back at this tick. Returns whether it set any.
     bool catch_up_with_saves();
 
     /// Runs a tick with that input, or else the replay's or the player's. Returns its fault.
@@ -62,16 +63,18 @@ public:
     void restart();
 
 private:
-    void take_up_game();
+    /// Gives the shell the game's title and sounds.
+    void show_game_to_shell();
+    void take_screenshot();
     /// For the first game, and for one whose id has been edited.
     void switch_saves();
     const SavedValues& saved_values() const;
     /// Call whenever something other than play has set the saved cells.
-    void restart_counting_saves();
+    void reset_save_baseline();
 
     Shell& shell_;
     render::Renderer& renderer_;
-    StageOptions options_;       ///< The session has taken its own out of these.
+    StageOptions options_;       ///< Without `session`, which is moved to session_.
     std::optional<Saves> saves_; ///< None in a replay, which must not touch the player's.
     Session session_;
     Painter painter_;
@@ -81,10 +84,10 @@ private:
 
     AutoScale auto_scale_;
     Framing framing_;
-    FrameCost undrawn_{0};
+    FrameCost undrawn_{0}; ///< Of the ticks since the last picture.
     double draw_seconds_ = 0;
     float speed_ = 1;
-    bool fullscreen_wish_ = false;
+    bool wants_fullscreen_ = false; ///< What the script last asked for. F11 may have overruled it.
     bool ended_ = false;
     bool is_rewound_ = false;
 };

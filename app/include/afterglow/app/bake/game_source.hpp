@@ -1,6 +1,7 @@
 // From what the user names on the command line to where that game's parts are.
 #pragma once
 
+#include "afterglow/app/cartridge/cartridge.hpp"
 #include "afterglow/core/game_files.hpp"
 #include "afterglow/vm/program.hpp"
 
@@ -20,5 +21,12 @@ struct GameSource {
 
 /// `path` is a folder, a script, a shader or a cartridge. Throws an Error if it is none of these.
 GameSource find_game(const std::filesystem::path& path);
+
+/// Verifies the cartridge's program. Throws an Error.
+GameSource source_of(Cartridge cartridge);
+
+/// The same game, with its folder opened anew, so that GameFiles::requested starts empty. The files
+/// of a cartridge stay shared.
+GameSource reopened(GameSource source, GameFiles::Names names = GameFiles::Names::with_folder);
 
 } // namespace afterglow::app

@@ -9,10 +9,9 @@
 // the stored bytes. A number is seven bits to a byte, low bits first, and the top bit says more.
 #pragma once
 
-#include "afterglow/app/bake/game_source.hpp"
-
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace afterglow::app {
@@ -49,11 +48,5 @@ void seal_cartridge(std::string& bytes);
 
 /// Throws an Error that says what is wrong with the bytes. The program is not yet verified.
 Cartridge read_cartridge(std::string_view bytes);
-
-/// Verifies the program. Throws an Error.
-GameSource source_of(Cartridge cartridge);
-
-/// The game in a cartridge file. Throws an Error that names the file.
-GameSource open_cartridge(const std::filesystem::path& path);
 
 } // namespace afterglow::app

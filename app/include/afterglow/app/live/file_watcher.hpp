@@ -22,7 +22,7 @@ public:
 
     /// Call after reading files, with a time from before that began.
     void watch_new_files(Clock::time_point reading_began);
-    /// A change is told once it has stood still from one call to the next. A file that is missing
+    /// A change is reported once the file is the same in two calls in a row. A file that is missing
     /// or empty is given a second, since that is how most saves begin.
     std::optional<FileChange> poll();
 
@@ -34,10 +34,10 @@ private:
     };
     struct Watched {
         std::filesystem::path path;
-        Stamp told;
+        Stamp reported;
         Stamp seen;
         Clock::time_point seen_since;
-        std::string text; ///< Of a small file, as last told.
+        std::string text; ///< Of a small file, as last reported.
     };
     static Stamp stamp_of(const std::filesystem::path& path);
 

@@ -17,7 +17,7 @@ public:
 
 private:
     bool handle(const player::Event& event) override;
-    /// Takes up a finished build, and carries out a seek that was asked for.
+    /// Applies a finished build, and carries out a seek that was asked for.
     void update() override;
     float speed() const override;
     /// A fault only pauses.
@@ -26,15 +26,16 @@ private:
     void present(bool changed) override;
 
     /// Where the game stood before a reload that dropped some of its state.
-    struct Loss {
+    struct DroppedState {
         Snapshot before;
         Stopwatch age;
     };
 
     void begin_watching();
-    void take_up(const Build& build);
+    void apply(const Build& build);
     void carry_over(const Build& build);
-    void obey(Command command, bool large = false);
+    /// `large` makes a step a second long.
+    void run_command(Command command, bool large = false);
     void seek_by(std::int64_t ticks);
     void go_to(std::uint64_t tick, bool whole_trails);
     void pause_at(std::optional<Diagnostic> fault);
@@ -51,14 +52,14 @@ private:
     std::optional<std::uint64_t> wanted_tick_;
     std::optional<Stopwatch> since_short_trails_; ///< Set while a seek's trails are cut short.
     bool picture_is_stale_ = false;
-    std::optional<Loss> loss_;
-    std::optional<FileChange> unshown_change_;
+    std::optional<DroppedState> dropped_;
+    std::optional<FileChange> unshown_change_; ///< Timed for --stats until its first picture.
     float unshown_driver_ms_ = 0;
 
     std::string build_errors_;
     std::string fault_;
     Messages messages_;
-    std::jthread watching_;
+    std::jthread watching_; ///< Last, so that it is stopped before anything else is destroyed.
 };
 
 } // namespace afterglow::app

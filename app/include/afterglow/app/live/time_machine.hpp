@@ -1,4 +1,4 @@
-// Moves a simulation through its recent past, and round a marked stretch of it.
+// Moves a simulation through its recent past, and loops a marked part of it.
 #pragma once
 
 #include "afterglow/core/history.hpp"
@@ -25,17 +25,19 @@ public:
     /// In the past: runs the next tick as it ran before.
     std::optional<Diagnostic> step();
 
-    /// Makes now the start of a stretch.
+    /// Makes now the start of a loop.
     void mark();
     /// Marks the last keyframe that is at least `ticks` before now, or else the first.
     void mark_back(std::uint64_t ticks);
-    /// Ends the stretch now and goes back to its start, unless it would be empty.
+    /// Ends the marked part now and goes back to its start, unless it would be empty.
     void begin_loop();
+    /// Leaves the loop, and forgets the mark.
     void end_loop();
     std::optional<std::uint64_t> mark_tick() const { return mark_; }
     std::uint64_t loop_ticks() const { return loop_.size(); }
     /// The next tick's input, if it lies within the loop.
     std::optional<Input> loop_input() const;
+    /// Goes back to the mark.
     void begin_lap();
 
 private:

@@ -23,7 +23,7 @@ private:
 
 struct PictureOutput {
     TextList text;
-    std::optional<bool> fullscreen; ///< The script's latest wish.
+    std::optional<bool> fullscreen; ///< What the script last asked for.
 };
 
 render::View view_of(const State& state);

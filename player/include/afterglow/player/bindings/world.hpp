@@ -34,6 +34,6 @@ struct WorldServices {
 
 // For the bindings.
 geometry::World& shapes_of(const vm::Call& call);
-void add_world_assets(vm::Host& host);
+void add_world_declarations(vm::Host& host);
 
 } // namespace afterglow::player

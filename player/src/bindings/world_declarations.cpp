@@ -69,7 +69,7 @@ vm::AssetKind terrain_kind() {
 
 } // namespace
 
-void add_world_assets(vm::Host& host) {
+void add_world_declarations(vm::Host& host) {
     host.asset_kinds.push_back(mesh_kind());
     host.asset_kinds.push_back(terrain_kind());
 }
