@@ -57,8 +57,7 @@ function(afterglow_library_with_tools name)
     set_target_properties(afterglow_${name} PROPERTIES AFTERGLOW_TOOLS ON)
 endfunction()
 
-# Fails if `target` links a compiler or an importer, ours or another's, however indirectly. Call it
-# once the libraries that it links are all declared.
+# Fails if `target` links a compiler or an importer, ours or another's, however indirectly.
 function(afterglow_forbid_tools target)
     set(outside_tools "shaderc|glslang|spirv|SPIRV|draco|imgui|brotli")
     set(pending ${target})
@@ -92,8 +91,12 @@ function(afterglow_embed target name file)
 endfunction()
 
 # Links a file that `afterglow ship` copies, without the code and libraries that it does not use.
+# It may link no tool, which is checked once every link line of the project has been read.
 function(afterglow_shipped target)
     target_link_options(${target} PRIVATE $<$<CONFIG:Release>:-s> LINKER:--gc-sections,--as-needed)
+    # A deferred call reads its variables only when it runs, so EVAL puts the name in now.
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]]
+        CALL afterglow_forbid_tools ${target})")
 endfunction()
 
 # The renderer plugin afterglow-render-NAME.so, from src/ of the current folder.

@@ -16,4 +16,3 @@ set_target_properties(afterglow-player PROPERTIES
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/afterglow-files/lib)
 target_link_options(afterglow-player PRIVATE LINKER:--disable-new-dtags)
 afterglow_shipped(afterglow-player)
-afterglow_forbid_tools(afterglow-player)
