@@ -67,7 +67,8 @@ private:
 
 } // namespace
 
-GameFiles::GameFiles(fs::path folder, Names names) : folder_(folder.empty() ? "." : std::move(folder)), names_(names) {}
+GameFiles::GameFiles(fs::path folder, Names names)
+    : folder_(folder.empty() ? "." : std::move(folder)), names_(names) {}
 
 GameFiles::GameFiles(std::map<std::string, std::string> files) {
     for (auto file = files.begin(); file != files.end(); file = files.erase(file))

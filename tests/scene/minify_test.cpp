@@ -50,7 +50,7 @@ TEST_CASE("a minified game draws exactly the same picture") {
         }
         void finish(inout vec4 shown, vec2 at) { shown.g += calls * .1; })"}};
     Studio studio("gl:plain", {.arrays = {{.name = "radius", .initial = {2}}},
-                         .pools = {pool_of("dots", 4, {"x", "y", "radius"})}});
+                               .pools = {pool_of("dots", 4, {"x", "y", "radius"})}});
     studio.script.images = {{"c", render::load_image(GameFiles(files), "art/dot.png")}};
     studio.spawn("dots", {0.5F, 0.2F, 0.4F});
     studio.load(files, "scene.glsl");

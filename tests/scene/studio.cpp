@@ -32,7 +32,8 @@ void Studio::load(const Files& files, std::string_view file) {
     Diagnostics diagnostics;
     shader = compile_shader(GameFiles(files), file, script, renderer.device(), diagnostics);
     if (shader && bakes)
-        shader = unpack_shader(bake_shader(GameFiles(files), file, script, diagnostics), renderer.device());
+        shader = unpack_shader(bake_shader(GameFiles(files), file, script, diagnostics),
+                               renderer.device());
     INFO(describe(diagnostics));
     REQUIRE(shader != nullptr);
     program_ = renderer.prepare(passes_of(shader));

@@ -37,7 +37,7 @@ public:
     std::span<float> values(std::string_view array);
 
     render::Renderer& renderer;
-    bool bakes = false;    ///< Whether `load` goes by way of a bundle's bytes.
+    bool bakes = false; ///< Whether `load` goes by way of a bundle's bytes.
     render::ScriptNames script;
     std::unique_ptr<State> state;
     render::FrameInput input;

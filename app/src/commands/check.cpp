@@ -27,12 +27,12 @@ std::shared_ptr<const player::Game> check_game(const GameSource& source) {
     Diagnostics diagnostics;
     std::shared_ptr<const player::Game> game = bake_parts(source, diagnostics);
     // One renderer runs the shader as a fragment shader, and the other as a compute shader.
-    if (game &&
-        bake_shader(source, *game, render::Device{}, diagnostics)) {
+    if (game && bake_shader(source, *game, render::Device{}, diagnostics)) {
         Diagnostics as_compute;
-        if (!bake_shader(source, *game,
-                         render::Device{.language = render::Language::spirv, .quad_operations = true},
-                         as_compute))
+        if (!bake_shader(
+                source, *game,
+                render::Device{.language = render::Language::spirv, .quad_operations = true},
+                as_compute))
             for (const Diagnostic& diagnostic : as_compute.all())
                 diagnostics.add(diagnostic);
     }

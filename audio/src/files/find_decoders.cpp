@@ -21,7 +21,8 @@ const DecoderTable& load_decoder_module() {
             void* entry = platform::load_symbol(folder / name, decoder_entry_name);
             return *reinterpret_cast<decltype(&afterglow_decoders)>(entry)();
         } catch (const Error& error) {
-            throw Error(fmt::format("cannot use `{}`, which decodes sound files: {}", name, error.what()));
+            throw Error(
+                fmt::format("cannot use `{}`, which decodes sound files: {}", name, error.what()));
         }
     }
     throw Error(fmt::format("cannot find `{}`, which decodes sound files", name),
