@@ -7,7 +7,3 @@ target_include_directories(afterglow_render_gl SYSTEM PRIVATE
 target_compile_definitions(afterglow_render_gl PRIVATE EGL_NO_X11)
 target_link_libraries(afterglow_render_gl PRIVATE afterglow::platform)
 target_link_options(afterglow_render_gl PRIVATE LINKER:--exclude-libs,ALL)
-foreach(linked afterglow_platform afterglow_core)
-    set_target_properties(${linked} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(${linked} PRIVATE -fno-semantic-interposition)
-endforeach()
