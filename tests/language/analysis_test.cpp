@@ -97,6 +97,15 @@ TEST_CASE("each kind of symbol says what it holds or how it is called") {
     CHECK(editor.symbol().type == type);
 }
 
+TEST_CASE("a file with more syntax errors than are shown still answers") {
+    std::string text;
+    for (int line = 0; line < 80; ++line)
+        text += "x = @;\n";
+    const Editor editor = with_pools(text + "for (r in rocks) r.^");
+    CHECK_THAT(editor.errors(), ContainsSubstring("stopped after 50 errors"));
+    CHECK(editor.completions() == Names{"x", "size"});
+}
+
 TEST_CASE("references cross imports and broken statements, and pass over what hides the name") {
     const Editor editor("import \"hud.glow\";\nvar sc^ore;\nscore += ;\n{ let score; score++; }",
                         {{"hud.glow", "print(\"{score}\", nothing);"}});

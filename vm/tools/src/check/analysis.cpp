@@ -142,7 +142,7 @@ std::vector<Location> Analysis::references(const Location& place) const {
 std::vector<SymbolInfo> Analysis::outline(std::string_view file) const {
     std::vector<SymbolInfo> symbols;
     for (const Symbol& symbol : checked_->resolved.symbols)
-        if (symbol.name.place != 0 && !symbol.is_local() &&
+        if (symbol.name.place != 0 && !symbol.is_local() && symbol.original == 0 &&
             checked_->sources.locate(symbol.name.place).file == file)
             symbols.push_back(info_of(*checked_, symbol));
     std::ranges::sort(symbols, {}, [](const SymbolInfo& symbol) {

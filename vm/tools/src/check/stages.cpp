@@ -68,7 +68,6 @@ Checked::Checked(const GameFiles& files, std::string_view script, const Host& ho
     syntax::Reporter reporter(sources);
     try {
         tree = syntax::parse(files, script, host, sources, reporter);
-        reporter.keep_going();
         run_stages(*this, options, reporter);
     } catch (const syntax::Abandoned&) {
         program = nullptr;

@@ -15,8 +15,6 @@ void Reporter::error(Span span, std::string message, std::string hint, std::stri
         errors_.rbegin()->second.notes.push_back(
             fmt::format("stopped after {} errors", max_errors));
         has_stopped_ = true;
-        if (!keeps_going_)
-            throw Abandoned{};
     }
 }
 

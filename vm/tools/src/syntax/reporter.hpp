@@ -21,15 +21,13 @@ class Reporter {
 public:
     explicit Reporter(const SourceMap& sources) : sources_(&sources) {}
 
-    /// At `max_errors` it throws Abandoned, or after `keep_going` drops the rest.
+    /// Drops those after `max_errors`.
     void error(Span span, std::string message, std::string hint = {}, std::string note = {});
     /// Is shown only if there is no error.
     void warn(Span span, std::string message, std::string hint);
     /// Drops all later errors, which would only follow from this one.
     void last_error(Span span, std::string message, std::string hint = {});
     [[noreturn]] void abandon(Span span, std::string message, std::string hint = {});
-
-    void keep_going() { keeps_going_ = true; }
 
     bool has_errors() const { return !errors_.empty(); }
     /// Whether an error at `place` would be dropped, so that its hint need not be worked out.
@@ -43,7 +41,6 @@ private:
     std::map<Place, Diagnostic> errors_;
     std::map<Place, Diagnostic> warnings_;
     bool has_stopped_ = false;
-    bool keeps_going_ = false;
 };
 
 } // namespace afterglow::vm::syntax

@@ -47,8 +47,9 @@ Value check_argument(Context& context, const syntax::Storage& parameter, const S
 
 /// Whether it may yet turn out to be of another kind, for all that is known of it.
 bool is_undecided(const Value& value) {
+    const Holds unclear = value.is(Sort::number) ? holds::zero | holds::string : holds::zero;
     return value.kind == pending_kind ||
-           (value.kind.is_plain() && !value.constant && (value.holds & ~holds::zero) == 0);
+           (value.kind.is_plain() && !value.constant && (value.holds & ~unclear) == 0);
 }
 
 Value check_function_call(Context& context, const Source& call, const syntax::Function& function,
@@ -63,9 +64,17 @@ Value check_function_call(Context& context, const Source& call, const syntax::Fu
     context.has_effects = true;
     if (context.is_probe)
         return {};
-    if (!context.must_decide && std::ranges::any_of(arguments, is_undecided)) {
-        context.is_postponed = true;
-        return {pending_kind};
+    if (call.depth > context.forcing.depth && std::ranges::any_of(arguments, is_undecided)) {
+        context.postponed_depth =
+            std::min(call.depth, context.postponed_depth.value_or(call.depth));
+        if (!context.forcing.passes_unknown)
+            return {pending_kind};
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            if (is_undecided(arguments[index])) {
+                arguments[index] = {pending_kind};
+                kinds[index] = pending_kind;
+            }
+        }
     }
     callee = body_of(context, function, std::move(kinds), call.name.place);
     context.calls.push_back({callee, call.name.place});
@@ -104,7 +113,7 @@ void check_intent(Context& context, const Source& call, const std::vector<Parame
     }
 }
 
-Value check_size(Context& context, const Source& given, Rule rule) {
+Value check_measure(Context& context, const Source& given, Rule rule) {
     const Value value = check_expression(context, given);
     if (rule == Rule::length && value.may_be_string()) {
         context.has_effects |= !value.constant;
@@ -167,7 +176,7 @@ Value check_built_in(Context& context, const Source& call, const Builtin& builti
     case Rule::length:
     case Rule::width:
     case Rule::height:
-        return check_size(context, given[0], builtin.rule);
+        return check_measure(context, given[0], builtin.rule);
     case Rule::capacity:
     case Rule::of_pool:
     case Rule::clear: {

@@ -36,6 +36,11 @@ Value constant_value(Inference& inference, const Source& source, std::string_vie
 }
 
 void probe_inline(Context& context, const Symbol& symbol) {
+    if (symbol.original != 0) {
+        const auto first = inline_value(context.inference, context.script.symbols[symbol.original]);
+        if (first && first->constant)
+            return context.holders.define(symbol.name.symbol, *first);
+    }
     Value value = probe(context, *symbol.definition);
     const std::map<std::string, float>& overrides = context.inference.options.overrides;
     if (value.constant && value.is(Sort::number) && !overrides.empty()) {

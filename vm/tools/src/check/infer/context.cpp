@@ -26,15 +26,6 @@ void add_constraints(Inference& inference, Body& body, const syntax::Block& bloc
 
 } // namespace
 
-void Inference::count_nodes(Place place, std::size_t count) {
-    if ((nodes += count) > bytecode::max_nodes) {
-        reporter.abandon(
-            {place}, fmt::format("the script grows past {} operations here", bytecode::max_nodes),
-            "an `inline` counts at each use, and a function for each array or pool that it is "
-            "given");
-    }
-}
-
 std::uint32_t Inference::body_for(std::uint32_t routine, std::vector<Kind> arguments,
                                   std::optional<Kind> result, Place call) {
     const auto [entry, added] =

@@ -12,14 +12,26 @@ struct CallSite {
     Place place = 0;
 };
 
+/// A call is put off while it cannot be told whether an argument is a number, a string or an item.
+/// A wrong guess would share a body with callers that pass numbers, and mix what they hold for
+/// good. Once nothing else is left to do, such calls are forced, in two steps.
+struct Forcing {
+    /// First they run a body in which those arguments are unknown. That is enough to show that
+    /// `label(x)` gives a string, if it does so whatever `x` is.
+    bool passes_unknown = false;
+    /// Then those whose Expression::depth is at most this go by what is known. So in `f(g(x))`, `g`
+    /// is decided first, and may then tell what `f` is given.
+    std::uint16_t depth = 0;
+};
+
 struct Constraint {
     Body* body = nullptr;
     /// A statement without the blocks that it holds, one test of an `if`, or a top-level `inline`.
     std::variant<const syntax::Statement*, const Source*, const Symbol*> subject;
     bool was_evaluated = false;
-    bool is_forced = false; ///< See Context::must_decide.
+    Forcing forcing;
     // As of its latest evaluation:
-    bool is_postponed = false;
+    std::optional<std::uint16_t> postponed_depth;
     bool fails = false;
     std::vector<CallSite> calls;
 };
@@ -46,7 +58,9 @@ struct Inference {
     std::uint32_t depth = 0; ///< Of the expression at hand, with each `inline` written out.
 
     /// Counts against the limit of a program's size.
-    void count_nodes(Place place, std::size_t count);
+    void count_nodes(Place place, std::size_t count) {
+        check_size(reporter, place, nodes += count);
+    }
     /// Finds or makes a body. The constraints of a new one are due.
     std::uint32_t body_for(std::uint32_t routine, std::vector<Kind> arguments,
                            std::optional<Kind> result, Place call);
@@ -61,15 +75,13 @@ struct Context {
     bool reports = false; ///< Otherwise an error only sets `fails`.
     /// The expression is not being run, but tried for whether it is a constant. Calls are unknown.
     bool is_probe = false;
-    /// A call is put off while it cannot be told whether an argument is a number, a string or an
-    /// item. Once nothing else is left to do, this is set, and it goes by what is known.
-    bool must_decide = false;
+    Forcing forcing;
     bool counts_nodes = false; ///< This is the first evaluation.
     bool in_inline = false;
 
     // What the evaluation has come across.
     bool fails = false;
-    bool is_postponed = false;
+    std::optional<std::uint16_t> postponed_depth; ///< The least among the calls put off.
     bool has_effects = false;
     bool uses_dt = false; ///< In the expression at hand.
     bool uses_inline = false;

@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 8> callbacks_elsewhere = {
 void evaluate(Inference& inference, Constraint& constraint, bool reports) {
     Context context{inference, constraint.body};
     context.reports = reports;
-    context.must_decide = constraint.is_forced;
+    context.forcing = constraint.forcing;
     context.counts_nodes = !std::exchange(constraint.was_evaluated, true);
     if (const auto* statement = std::get_if<const syntax::Statement*>(&constraint.subject))
         check_statement(context, **statement);
@@ -28,7 +28,7 @@ void evaluate(Inference& inference, Constraint& constraint, bool reports) {
     else
         probe_inline(context, *std::get<const Symbol*>(constraint.subject));
     constraint.fails = context.fails;
-    constraint.is_postponed = context.is_postponed;
+    constraint.postponed_depth = context.postponed_depth;
     constraint.calls = std::move(context.calls);
 }
 
@@ -37,21 +37,23 @@ void evaluate(Inference& inference, Constraint& constraint, bool reports) {
 void solve(Inference& inference) {
     Holders& holders = inference.types.holders;
     Worklist postponed;
-    while (true) {
+    std::uint32_t forced = 0;
+    do {
+        if (Constraint& constraint = inference.constraints[forced]; constraint.postponed_depth) {
+            if (std::exchange(constraint.forcing.passes_unknown, true))
+                constraint.forcing.depth = *constraint.postponed_depth;
+            holders.worklist.push(forced);
+        }
         while ((holders.reader = holders.worklist.pop()) != 0) {
             Constraint& constraint = inference.constraints[holders.reader];
             evaluate(inference, constraint, false);
-            if (constraint.is_postponed)
+            if (constraint.postponed_depth && holders.reader != forced)
                 postponed.push(holders.reader);
         }
-        const std::uint32_t next = postponed.pop();
-        if (next == 0)
-            return;
-        if (inference.constraints[next].is_postponed) {
-            inference.constraints[next].is_forced = true;
-            holders.worklist.push(next);
-        }
-    }
+        // Its further calls come after those in the bodies that it has just made.
+        if (inference.constraints[forced].postponed_depth)
+            postponed.push(forced);
+    } while ((forced = postponed.pop()) != 0);
 }
 
 /// Marks the bodies that `roots` lead to, and reports the constraints in them that still fail.

@@ -47,9 +47,10 @@ private:
         };
         for (syntax::Definition& setting : tree_.settings)
             declared_value(setting.value);
-        if (!tree_.classic)
-            for (syntax::Definition& definition : tree_.inlines)
-                define_inline(definition);
+        for (syntax::Definition& definition : tree_.inlines) {
+            declared_value(definition.value);
+            resolved_.symbols[definition.name.symbol].definition = &definition.value;
+        }
         std::ranges::for_each(tree_.storage, storage);
         for (syntax::Pool& pool : tree_.pools) {
             declared_value(pool.capacity);
@@ -69,11 +70,6 @@ private:
         scopes_.begin_routine();
         expression(value);
         routine_ = outer;
-    }
-
-    void define_inline(syntax::Definition& definition) {
-        declared_value(definition.value);
-        resolved_.symbols[definition.name.symbol].definition = &definition.value;
     }
 
     void begin_routine(const Routine& routine) {
@@ -181,9 +177,28 @@ private:
             return;
         }
         // A classic `inline` is global, and takes over its name from here on.
-        syntax::Definition& definition = tree_.inlines[classic_inlines_++];
-        define_inline(definition);
-        resolved_.globals[definition.name.text] = definition.name.symbol;
+        const syntax::Name& name = tree_.inlines[classic_inlines_++].name;
+        if (resolved_[name].is_repeat) {
+            resolved_.globals[name.text] = name.symbol;
+            copies_.emplace();
+        }
+    }
+
+    /// Makes `name`, which is a classic `inline`, mean a copy that goes by the present definitions.
+    void bind_to_copy(syntax::Name& name) {
+        const auto [entry, added] = copies_->try_emplace(name.symbol, resolved_.symbols.size());
+        if (added) {
+            Symbol copy = resolved_[name];
+            copy.original = std::exchange(copy.name.symbol, entry->second);
+            copy.definition = &resolved_.inline_copies.emplace_back(*copy.definition);
+            resolved_.symbols.push_back(copy);
+        }
+        name.symbol = entry->second;
+        // The outermost use binds all the copies, since recursion could go too deep.
+        while (routine_ != 0 && bound_copies_ < resolved_.inline_copies.size()) {
+            declared_value(resolved_.inline_copies[bound_copies_++]);
+            check_size(reporter_, name.place, resolved_.routines[0].expressions);
+        }
     }
 
     void each_head(syntax::Statement& loop) {
@@ -258,6 +273,8 @@ private:
         std::span<Source> operands = source.operands;
         if (is_name(source)) {
             scopes_.bind_value(source.name);
+            if (copies_ && resolved_[source.name].is(SymbolKind::global_inline))
+                bind_to_copy(source.name);
         } else if (source.kind == ExpressionKind::call) {
             scopes_.bind_call(source, position);
             operands = operands.subspan(bind_sequence(source) ? 1 : 0);
@@ -321,9 +338,21 @@ private:
     std::vector<const syntax::Statement*> enclosing_;
     bool in_step_ = false;            ///< In the last part of a `for`, which no jump may leave.
     std::size_t classic_inlines_ = 0; ///< How many have been passed.
+    /// Of each classic `inline`, since one was last defined anew. Nothing until one is.
+    std::optional<std::unordered_map<SymbolId, SymbolId>> copies_;
+    std::size_t bound_copies_ = 0;
 };
 
 } // namespace
+
+void check_size(syntax::Reporter& reporter, Place place, std::size_t nodes) {
+    if (nodes > bytecode::max_nodes) {
+        reporter.abandon(
+            {place}, fmt::format("the script grows past {} operations here", bytecode::max_nodes),
+            "an `inline` counts at each use, and a function for each array or pool that it is "
+            "given");
+    }
+}
 
 void resolve(syntax::Tree& tree, Resolved& resolved, syntax::Reporter& reporter) {
     Resolver(tree, resolved, reporter).run();

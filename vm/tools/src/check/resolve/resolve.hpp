@@ -11,6 +11,7 @@
 #include "afterglow/vm/analysis.hpp"
 #include "syntax/tree.hpp"
 
+#include <deque>
 #include <unordered_map>
 
 namespace afterglow::vm::check {
@@ -26,6 +27,7 @@ struct Symbol {
     std::uint32_t index = 0;
     std::uint32_t routine = 0;          ///< That declares a local, or that is a function's body.
     const Source* definition = nullptr; ///< Of an `inline`.
+    SymbolId original = 0;              ///< For one of Resolved::inline_copies.
     bool is_repeat = false;             ///< An earlier declaration has the same name.
     bool outlasts_wait = false;         ///< A `let` that a `wait` follows, and so is kept in state.
 
@@ -59,6 +61,10 @@ struct Resolved {
     std::vector<Routine> routines = {{}};
     std::unordered_map<std::string_view, SymbolId> globals;
     std::vector<Mention> mentions;
+    /// A classic `inline` may be defined anew, and the others that use it then follow the new
+    /// definition. So after each such point, they are copied and bound again, each as a symbol of
+    /// its own. One that is a constant by the first definitions keeps that value.
+    std::deque<Source> inline_copies;
 
     const Symbol& operator[](const syntax::Name& name) const { return symbols[name.symbol]; }
     SymbolId find_global(std::string_view name) const;
@@ -68,6 +74,9 @@ struct Resolved {
     /// Array or pool, for a parameter written `a[]`, `a: array` or `p: pool`.
     std::optional<SymbolKind> demanded_by(const syntax::Storage& parameter) const;
 };
+
+/// Gives up on a script that has grown to more `nodes` than a program may have.
+void check_size(syntax::Reporter& reporter, Place place, std::size_t nodes);
 
 /// `resolved` begins empty and refers to `tree`.
 void resolve(syntax::Tree& tree, Resolved& resolved, syntax::Reporter& reporter);
