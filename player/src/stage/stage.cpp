@@ -165,7 +165,7 @@ bool Stage::present(const Decoration& decoration, bool fresh) {
     return true;
 }
 
-void Stage::install(std::shared_ptr<const Game> game, ReadyShader shader) {
+void Stage::install(const std::shared_ptr<const Game>& game, ReadyShader shader) {
     const std::shared_ptr<const Game> old = simulation().game();
     if (game != old) {
         // The inspector may have changed a saved value since the last tick.

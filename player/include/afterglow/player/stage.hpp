@@ -59,7 +59,7 @@ public:
     bool present(const Decoration& decoration, bool fresh = false);
 
     /// Goes on with a rebuilt game and shader.
-    void install(std::shared_ptr<const Game> game, ReadyShader shader);
+    void install(const std::shared_ptr<const Game>& game, ReadyShader shader);
     void restart();
 
 private:
