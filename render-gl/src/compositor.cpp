@@ -58,11 +58,6 @@ void draw_indices(std::uint32_t first, std::uint32_t count) {
 
 } // namespace
 
-Object<Kind::program> Compositor::link(const char* vertex, const char* fragment) const {
-    const std::string head = driver_.glsl_head();
-    return link_program(head + vertex, head + fragment);
-}
-
 void Compositor::compose(GLuint framebuffer, const RenderTarget& shown, const Frame& frame,
                          Textures& textures, FrameSlot& slot) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -79,7 +74,7 @@ void Compositor::draw_shown(const RenderTarget& shown, const Frame& frame,
     const GLint left = frame.viewport.x;
     const GLint bottom = bottom_of(frame.viewport, frame.output);
     if (!shown_shader_)
-        shown_shader_ = link(shown_vertex_shader, plain_fragment_shader);
+        shown_shader_ = link_program(driver_, shown_vertex_shader, plain_fragment_shader);
     glUseProgram(*shown_shader_);
     glViewport(left, bottom, size.width, size.height);
     glBindVertexArray(no_attributes_);
@@ -95,8 +90,8 @@ void Compositor::use_texture(const Frame& frame, std::uint32_t index, std::uint3
     const bool stamps = ink != 0;
     std::optional<Object<Kind::program>>& shader = stamps ? stamping_shader_ : tinting_shader_;
     if (!shader)
-        shader =
-            link(overlay_vertex_shader, stamps ? plain_fragment_shader : tinted_fragment_shader);
+        shader = link_program(driver_, overlay_vertex_shader,
+                              stamps ? plain_fragment_shader : tinted_fragment_shader);
     glUseProgram(*shader);
     glUniform2f(glGetUniformLocation(*shader, "output_size"), frame.output.width,
                 frame.output.height);

@@ -22,7 +22,6 @@ private:
     /// With an `ink`, the texture's stamp is drawn in that colour. See llvmpipe.hpp.
     void use_texture(const Frame& frame, std::uint32_t index, std::uint32_t ink,
                      Textures& textures);
-    Object<Kind::program> link(const char* vertex, const char* fragment) const;
 
     const Driver& driver_;
     Object<Kind::vertex_array> no_attributes_;

@@ -55,23 +55,26 @@ void Driver::resume() const {
 
 void Driver::describe(bool offers_llvmpipe) {
     desktop = !text_of(glGetString(GL_VERSION)).starts_with("OpenGL ES");
-    const std::uint32_t version = integer(GL_MAJOR_VERSION) * 10 + integer(GL_MINOR_VERSION);
+    version = integer(GL_MAJOR_VERSION) * 10 + integer(GL_MINOR_VERSION);
     if (version < (desktop ? 33U : 30U))
         throw std::runtime_error("the driver has no OpenGL 3.3");
     if (!desktop && !has_extension("GL_EXT_color_buffer_float"))
         throw std::runtime_error("the driver cannot draw to images of floats");
     clip_control = desktop && (version >= 45 || has_extension("GL_ARB_clip_control"));
     filters_full_floats = desktop || has_extension("GL_OES_texture_float_linear");
-    texture_units = integer(GL_MAX_TEXTURE_IMAGE_UNITS);
 
     const std::string name(text_of(glGetString(GL_RENDERER)));
     const auto is_named = [&](const char* part) { return name.find(part) != std::string::npos; };
     set_text(device.name, desktop ? name : name + ", OpenGL ES");
     device.software = std::ranges::any_of(
-        std::array{"llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer", "Basic Render"}, is_named);
+        std::array{"llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer", "Basic Render"},
+        is_named);
     device.language = desktop ? Language::glsl : Language::glsl_es;
     device.llvmpipe = offers_llvmpipe && desktop && version >= 45 && is_named("llvmpipe");
     device.max_image_side = integer(GL_MAX_TEXTURE_SIZE);
+    if (device.max_image_side < buffer_row_texels)
+        throw std::runtime_error("the driver has no images of 4096 pixels a side");
+    device.max_pass_inputs = integer(GL_MAX_TEXTURE_IMAGE_UNITS);
     device.max_buffer_texels = device.llvmpipe ? integer(GL_MAX_TEXTURE_BUFFER_SIZE)
                                                : device.max_image_side * buffer_row_texels;
 }

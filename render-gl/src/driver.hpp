@@ -1,5 +1,5 @@
 // The driver's contexts, and what it can do. The renderer keeps to OpenGL ES 3.0, which is also
-// WebGL 2, but where one of these flags allows more.
+// WebGL 2, except where one of the flags below allows more.
 #pragma once
 
 #include "headless.hpp"
@@ -23,16 +23,11 @@ public:
     void resume() const;
     bool on_drawing_thread() const { return std::this_thread::get_id() == drawing_thread_; }
 
-    /// The lines that a shader of our own begins with.
-    const char* glsl_head() const {
-        return desktop ? "#version 330\n" : "#version 300 es\nprecision highp float;\n";
-    }
-
     Device device;
-    bool desktop = false; ///< It has timers, and fences that may be waited for.
+    std::uint32_t version = 0; ///< 33 is 3.3.
+    bool desktop = false;      ///< It has timers, and fences that may be waited for.
     bool clip_control = false;
     bool filters_full_floats = false;
-    std::uint32_t texture_units = 0;
 
 private:
     void describe(bool offers_llvmpipe);

@@ -22,7 +22,7 @@
     X(glGenQueries) X(glGenSamplers) X(glGenTextures) X(glGenVertexArrays) X(glGenerateMipmap) \
     X(glGetError) X(glGetIntegerv) X(glGetProgramInfoLog) X(glGetProgramiv) \
     X(glGetShaderInfoLog) X(glGetShaderiv) X(glGetString) X(glGetStringi) \
-    X(glGetUniformLocation) X(glLinkProgram) X(glPixelStorei) X(glReadPixels) \
+    X(glGetUniformLocation) X(glLinkProgram) X(glPixelStorei) X(glReadBuffer) X(glReadPixels) \
     X(glSamplerParameteri) X(glScissor) X(glShaderSource) X(glTexImage2D) X(glTexParameteri) \
     X(glTexStorage2D) X(glTexSubImage2D) X(glUniform1i) X(glUniform2f) X(glUseProgram) \
     X(glVertexAttribPointer) X(glViewport)
@@ -43,7 +43,8 @@ DESKTOP_FUNCTIONS(DECLARE)
 
 /// For the context that is current on this thread.
 inline void load_functions(const WindowCallbacks& window) {
-#define LOAD(name) name = reinterpret_cast<decltype(name)>(window.get_proc_address(window.user, #name));
+#define LOAD(name)                                                                                 \
+    name = reinterpret_cast<decltype(name)>(window.get_proc_address(window.user, #name));
     COMMON_FUNCTIONS(LOAD)
     DESKTOP_FUNCTIONS(LOAD)
 #undef LOAD

@@ -19,7 +19,7 @@ constexpr const char* no_driver = "EGL has no driver for OpenGL 3.3";
 void* egl_function(const char* name) {
     static const auto find = [] {
         try {
-            return platform::load_symbol("libEGL.so.1", "eglGetProcAddress");
+            return platform::load_symbol(platform::egl_library(), "eglGetProcAddress");
         } catch (const std::exception&) {
             throw std::runtime_error(no_driver);
         }
@@ -27,7 +27,8 @@ void* egl_function(const char* name) {
     return reinterpret_cast<void*>(reinterpret_cast<decltype(&eglGetProcAddress)>(find)(name));
 }
 
-#define EGL_FUNCTION(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(egl_function(#name))
+#define EGL_FUNCTION(name)                                                                         \
+    decltype(&::name) name = reinterpret_cast<decltype(&::name)>(egl_function(#name))
 
 struct Egl {
     EGL_FUNCTION(eglBindAPI);
@@ -49,7 +50,8 @@ const Egl& egl() {
 }
 
 bool lists(const char* extensions, const std::string& name) {
-    return extensions != nullptr && (" " + std::string(extensions) + " ").find(" " + name + " ") != std::string::npos;
+    return extensions != nullptr &&
+           (" " + std::string(extensions) + " ").find(" " + name + " ") != std::string::npos;
 }
 
 /// Graphics cards first, then whatever Mesa has with no window system.
@@ -61,11 +63,14 @@ std::vector<EGLDisplay> headless_displays() {
         EGLint count = 0;
         egl().eglQueryDevicesEXT(std::size(devices), devices, &count);
         for (EGLDeviceEXT device : List<EGLDeviceEXT>(devices, count))
-            if (!lists(egl().eglQueryDeviceStringEXT(device, EGL_EXTENSIONS), "EGL_MESA_device_software"))
-                displays.push_back(egl().eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+            if (!lists(egl().eglQueryDeviceStringEXT(device, EGL_EXTENSIONS),
+                       "EGL_MESA_device_software"))
+                displays.push_back(
+                    egl().eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
     }
     if (lists(extensions, "EGL_MESA_platform_surfaceless"))
-        displays.push_back(egl().eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
+        displays.push_back(
+            egl().eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     return displays;
 }
 
@@ -95,11 +100,15 @@ HeadlessContexts::OwnedContext HeadlessContexts::create(void* shared_with) const
     egl().eglBindAPI(api_);
     // Not every driver can tell of a reset.
     for (const EGLint on_reset : {EGL_LOSE_CONTEXT_ON_RESET, EGL_NO_RESET_NOTIFICATION}) {
-        const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3,
-                                     EGL_CONTEXT_MINOR_VERSION, api_ == EGL_OPENGL_API ? 3 : 0,
-                                     EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, on_reset,
+        const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                     3,
+                                     EGL_CONTEXT_MINOR_VERSION,
+                                     api_ == EGL_OPENGL_API ? 3 : 0,
+                                     EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                     on_reset,
                                      EGL_NONE};
-        if (EGLContext context = egl().eglCreateContext(display_, EGL_NO_CONFIG_KHR, shared_with, attributes))
+        if (EGLContext context =
+                egl().eglCreateContext(display_, EGL_NO_CONFIG_KHR, shared_with, attributes))
             return {context, Destroy{display_}};
     }
     return nullptr;
@@ -119,9 +128,10 @@ bool HeadlessContexts::make_current(Context context) {
 
 WindowCallbacks HeadlessContexts::callbacks() {
     return {.user = this,
-            .make_current = [](void* self, Context context) {
-                return static_cast<HeadlessContexts*>(self)->make_current(context);
-            },
+            .make_current =
+                [](void* self, Context context) {
+                    return static_cast<HeadlessContexts*>(self)->make_current(context);
+                },
             .get_proc_address = [](void*, const char* name) { return egl_function(name); }};
 }
 

@@ -5,69 +5,59 @@
 namespace afterglow::render::gl {
 namespace {
 
-void attach_shader(GLuint program, GLenum stage, const std::string& source) {
+/// The functions that make and delete a kind of object other than a program.
+auto functions_for(Kind kind) {
+    const std::pair<PFNGLGENBUFFERSPROC, PFNGLDELETEBUFFERSPROC> by_kind[] = {
+        {glGenBuffers, glDeleteBuffers},           {glGenTextures, glDeleteTextures},
+        {glGenSamplers, glDeleteSamplers},         {glGenFramebuffers, glDeleteFramebuffers},
+        {glGenVertexArrays, glDeleteVertexArrays}, {glGenQueries, glDeleteQueries}};
+    return by_kind[static_cast<std::size_t>(kind)];
+}
+
+/// Throws the driver's log of a shader or a program, unless its `status` is true.
+void check_status(GLuint name, GLenum status, PFNGLGETSHADERIVPROC get,
+                  PFNGLGETSHADERINFOLOGPROC get_log, const std::string& failure) {
+    GLint succeeded = GL_FALSE;
+    get(name, status, &succeeded);
+    if (succeeded == GL_FALSE) {
+        check_errors();
+        Message log;
+        get_log(name, sizeof log.text, nullptr, log.text);
+        throw std::runtime_error("the OpenGL driver " + failure + " the shader: " + log.text);
+    }
+}
+
+void attach_shader(const Driver& driver, GLuint program, GLenum stage, std::string source) {
+    if (!source.starts_with("#version"))
+        source.insert(0, driver.desktop ? "#version 330\n"
+                                        : "#version 300 es\nprecision highp float;\n");
+    // ARB_derivative_control asks for GLSL 4.00, and a strict compiler holds to that.
+    if (constexpr std::string_view oldest = "#version 330";
+        driver.version >= 40 && source.starts_with(oldest))
+        source.replace(0, oldest.size(), "#version 400");
     const GLuint shader = glCreateShader(stage);
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader); // It now lives as long as the program.
-    GLint compiled = GL_FALSE;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_FALSE) {
-        check_errors();
-        Message log;
-        glGetShaderInfoLog(shader, sizeof log.text, nullptr, log.text);
-        throw std::runtime_error(std::string("the OpenGL driver refuses the shader: ") + log.text);
-    }
+    check_status(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog, "refuses");
 }
 
 } // namespace
 
 GLuint create_object(Kind kind) {
-    GLuint name = 0;
-    switch (kind) {
-    case Kind::buffer:
-        glGenBuffers(1, &name);
-        break;
-    case Kind::texture:
-        glGenTextures(1, &name);
-        break;
-    case Kind::sampler:
-        glGenSamplers(1, &name);
-        break;
-    case Kind::framebuffer:
-        glGenFramebuffers(1, &name);
-        break;
-    case Kind::vertex_array:
-        glGenVertexArrays(1, &name);
-        break;
-    case Kind::query:
-        glGenQueries(1, &name);
-        break;
-    case Kind::program:
+    if (kind == Kind::program)
         return glCreateProgram();
-    }
+    GLuint name = 0;
+    functions_for(kind).first(1, &name);
     return name;
 }
 
 void delete_object(Kind kind, GLuint name) {
-    switch (kind) {
-    case Kind::buffer:
-        return glDeleteBuffers(1, &name);
-    case Kind::texture:
-        return glDeleteTextures(1, &name);
-    case Kind::sampler:
-        return glDeleteSamplers(1, &name);
-    case Kind::framebuffer:
-        return glDeleteFramebuffers(1, &name);
-    case Kind::vertex_array:
-        return glDeleteVertexArrays(1, &name);
-    case Kind::query:
-        return glDeleteQueries(1, &name);
-    case Kind::program:
+    if (kind == Kind::program)
         return glDeleteProgram(name);
-    }
+    functions_for(kind).second(1, &name);
 }
 
 void check_errors() {
@@ -83,20 +73,13 @@ void check_errors() {
     }
 }
 
-Object<Kind::program> link_program(const std::string& vertex, const std::string& fragment) {
+Object<Kind::program> link_program(const Driver& driver, const std::string& vertex,
+                                   const std::string& fragment) {
     Object<Kind::program> program;
-    attach_shader(program, GL_VERTEX_SHADER, vertex);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment);
+    attach_shader(driver, program, GL_VERTEX_SHADER, vertex);
+    attach_shader(driver, program, GL_FRAGMENT_SHADER, fragment);
     glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked == GL_FALSE) {
-        check_errors();
-        Message log;
-        glGetProgramInfoLog(program, sizeof log.text, nullptr, log.text);
-        throw std::runtime_error(std::string("the OpenGL driver cannot link the shader: ") +
-                                 log.text);
-    }
+    check_status(program, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, "cannot link");
     return program;
 }
 

@@ -37,8 +37,10 @@ private:
 /// Throws if the context was lost or a call has failed since the last check.
 void check_errors();
 
-/// Throws the driver's log if it refuses.
-Object<Kind::program> link_program(const std::string& vertex, const std::string& fragment);
+/// A source with no `#version` gets the one that suits the driver. Throws the driver's log if it
+/// refuses.
+Object<Kind::program> link_program(const Driver& driver, const std::string& vertex,
+                                   const std::string& fragment);
 
 /// Says where an attribute lies in the bound array buffer.
 void set_attribute(GLuint location, GLint count, GLenum type, std::size_t stride,

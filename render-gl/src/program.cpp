@@ -1,7 +1,5 @@
 #include "program.hpp"
 
-#include <stdexcept>
-
 namespace afterglow::render::gl {
 namespace {
 
@@ -25,15 +23,11 @@ void main() {
 } // namespace
 
 CompiledProgram::CompiledProgram(List<Pass> source, const Driver& driver) : plan(source) {
-    const std::string vertex = driver.device.llvmpipe
-                                   ? llvmpipe_vertex_shader
-                                   : driver.glsl_head() + std::string(scene_vertex_shader);
-    for (const Pass& pass : source) {
-        if (pass.inputs.size > driver.texture_units)
-            throw std::runtime_error("the shader reads more images than this device allows");
-        const GLuint shader = shaders.emplace_back(link_program(vertex, {pass.glsl.begin(), pass.glsl.end()}));
+    const char* vertex = driver.device.llvmpipe ? llvmpipe_vertex_shader : scene_vertex_shader;
+    for (const PassPlan& pass : plan.passes) {
+        const GLuint shader = shaders.emplace_back(link_program(driver, vertex, pass.glsl));
         glUseProgram(shader);
-        for (GLint unit = 0; unit < static_cast<GLint>(pass.inputs.size); ++unit) {
+        for (GLint unit = 0; unit < static_cast<GLint>(pass.inputs.size()); ++unit) {
             const std::string name = input_name_prefix + std::to_string(unit);
             glUniform1i(glGetUniformLocation(shader, name.c_str()), unit);
         }

@@ -8,6 +8,10 @@ Scene::Scene(const Driver& driver) : driver_(driver) {
     constexpr GLfloat opaque_black[] = {0, 0, 0, 1};
     glBindFramebuffer(GL_FRAMEBUFFER, black_.framebuffer);
     glClearBufferfv(GL_COLOR, 0, opaque_black);
+    // Before OpenGL 4.1, a framebuffer is incomplete if it would read from an attachment that it
+    // lacks, as this one does for a pass with no target.
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    glReadBuffer(GL_NONE);
 }
 
 void Scene::clear_targets() {

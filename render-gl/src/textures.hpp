@@ -17,7 +17,9 @@ public:
     /// The stamp of the frame's texture at `index`, which it uploads if that has changed. See
     /// llvmpipe.hpp.
     GLuint stamp(std::size_t index, const Texture& texture);
-    GLuint sampler(Filter filter, Wrap wrap) const { return samplers_[place(filter, wrap)]; }
+    GLuint sampler(Filter filter, Wrap wrap) const {
+        return samplers_[sampler_index(filter, wrap)];
+    }
 
 private:
     struct Uploaded {
@@ -26,9 +28,6 @@ private:
         std::optional<Image> stamp;
         std::uint64_t stamp_revision = 0;
     };
-    static std::size_t place(Filter filter, Wrap wrap) {
-        return static_cast<std::size_t>(filter) * 2 + static_cast<std::size_t>(wrap);
-    }
 
     std::vector<Uploaded> uploaded_;
     std::array<Object<Kind::sampler>, 6> samplers_;

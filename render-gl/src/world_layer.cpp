@@ -23,10 +23,9 @@ Object<Kind::program> link_world_shader(const Driver& driver) {
     // Mapping depth to -1..1 and back costs far triangles most of their precision.
     if (driver.clip_control)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    const std::string head = driver.glsl_head();
-    const char* depth =
+    const std::string depth =
         driver.clip_control ? "#define DEPTH(z) z" : "#define DEPTH(z) (z * 2. - 1.)";
-    return link_program(head + depth + world_vertex_shader, head + world_fragment_shader);
+    return link_program(driver, depth + world_vertex_shader, world_fragment_shader);
 }
 
 } // namespace

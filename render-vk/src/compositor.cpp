@@ -33,7 +33,7 @@ void Compositor::describe_images(const Image* shown, const Frame& frame, const T
                                  FrameSlot& slot) const {
     const std::size_t count = place_of(frame.textures.size, false);
     if (slot.output_images.sets.size() < count)
-        slot.output_images = DescriptorSets(gpu_, layout_, one_image, count);
+        slot.output_images = DescriptorSets(gpu_, layout_, count);
     const auto describe = [&](std::size_t place, const Image& image, Filter filter) {
         const VkDescriptorImageInfo sampled = textures.sampled(image, filter, Wrap::clamp);
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -81,13 +81,14 @@ private:
     }
 
     void present(Swapchain& swapchain, const Frame& frame, FrameSlot& slot) {
-        const Swapchain::Page* page = swapchain.acquire(frame.output, slot.acquired);
-        if (page == nullptr) {
+        const Swapchain::BackBuffer* back_buffer = swapchain.acquire(frame.output, slot.acquired);
+        if (back_buffer == nullptr) {
             slot.submit(VK_NULL_HANDLE);
             return;
         }
-        swapchain.compositor().compose(page->framebuffer, scene_.shown(), frame, textures_, slot);
-        slot.submit(page->drawn);
+        swapchain.compositor().compose(back_buffer->framebuffer, scene_.shown(), frame, textures_,
+                                       slot);
+        slot.submit(back_buffer->drawn);
         swapchain.present();
     }
 

@@ -4,17 +4,10 @@
 
 #include "afterglow/render/llvmpipe.hpp"
 
-#include <stdexcept>
-
 namespace afterglow::render::vk {
 namespace {
 
 std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Gpu& gpu, const Pass& pass) {
-    const VkPhysicalDeviceLimits& limits = gpu.adapter.properties.limits;
-    const auto buffers = std::ranges::count(pass.inputs, InputKind::buffer, &Input::kind);
-    if (pass.inputs.size - buffers > limits.maxPerStageDescriptorSamplers ||
-        pass.inputs.size > limits.maxPerStageDescriptorSampledImages)
-        throw std::runtime_error("the shader reads more images than this device allows");
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     const auto add = [&](std::uint32_t binding, VkDescriptorType type) {
         bindings.push_back({binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
@@ -37,9 +30,9 @@ std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Gpu& gpu, const Pass
 } // namespace
 
 CompiledPass::CompiledPass(const Gpu& gpu, const Pass& pass)
-    : bindings(bindings_of(gpu, pass)), layout(gpu, bindings),
+    : layout(gpu, bindings_of(gpu, pass)),
       pipeline(make_compute_pipeline(gpu, layout.handle, pass.spirv)),
-      descriptors(gpu, layout, bindings, frames_in_flight) {}
+      descriptors(gpu, layout, frames_in_flight) {}
 
 CompiledProgram::CompiledProgram(const Gpu& gpu, List<Pass> source) : plan(source) {
     for (const Pass& pass : source)

@@ -10,7 +10,6 @@ namespace afterglow::render::vk {
 struct CompiledPass {
     CompiledPass(const Gpu& gpu, const Pass& pass);
 
-    std::vector<VkDescriptorSetLayoutBinding> bindings;
     PipelineLayout layout;
     Owned<VkPipeline> pipeline;
     DescriptorSets descriptors; ///< A set for each slot.

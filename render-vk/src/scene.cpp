@@ -43,17 +43,6 @@ void Scene::fit(Commands& commands, Target& target, const PassPlan* writer, Size
         commands.retire(target.spare);
 }
 
-Scene::Resources Scene::upload_data(const Frame& frame, FrameSlot& slot) {
-    const Gpu& gpu = slot.scene.gpu;
-    const Buffer& uniforms =
-        slot.uniforms.fill(gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, frame.uniforms.data,
-                           frame.uniforms.size, max_uniform_bytes);
-    Resources resources{.uniforms = {uniforms.handle, 0, max_uniform_bytes}};
-    for (std::size_t index = 0; index < frame.buffers.size; ++index)
-        resources.frame_buffers[index] = slot.buffers[index].fill(gpu, frame.buffers[index]);
-    return resources;
-}
-
 const Image& Scene::image_for(const Input& input, const Textures& textures) const {
     switch (input.kind) {
     case InputKind::target:
@@ -69,48 +58,49 @@ const Image& Scene::image_for(const Input& input, const Textures& textures) cons
     }
 }
 
-void Scene::choose_images(const PassPlan& pass, const Textures& textures, Resources& resources) {
+void Scene::bind(const PassPlan& pass, const CompiledPass& compiled, const Textures& textures,
+                 const FrameSlot& slot) {
+    // What each binding refers to. Vulkan looks only at the one of these that suits its type.
+    constexpr std::size_t most_bindings = first_input_binding + max_inputs;
+    const VkDescriptorBufferInfo uniforms{slot.uniforms.handle(), 0, max_uniform_bytes};
+    std::array<VkBufferView, most_bindings> buffers{};
+    std::array<VkDescriptorImageInfo, most_bindings> images{};
     for (std::size_t index = 0; index < pass.inputs.size(); ++index) {
         const Input& input = pass.inputs[index];
         if (input.kind == InputKind::buffer)
-            resources.buffers[first_input_binding + index] = resources.frame_buffers[input.index];
+            buffers[first_input_binding + index] = slot.buffers[input.index].view();
         else
-            resources.images[first_input_binding + index] =
+            images[first_input_binding + index] =
                 textures.sampled(image_for(input, textures), input.filter, input.wrap);
     }
     const auto written = [](const Image& image) {
         return VkDescriptorImageInfo{VK_NULL_HANDLE, image.written_view(), VK_IMAGE_LAYOUT_GENERAL};
     };
-    resources.images[shown_binding] = written(*shown_);
+    images[shown_binding] = written(*shown_);
     if (pass.target != no_target) {
         Target& target = targets_[pass.target];
-        resources.images[llvmpipe::previous_binding] = written(*target.latest);
+        images[llvmpipe::previous_binding] = written(*target.latest);
         if (pass.reads_itself)
             std::swap(target.latest, target.spare);
-        resources.images[target_binding] = written(*target.latest);
+        images[target_binding] = written(*target.latest);
     }
-}
 
-void Scene::bind(const CompiledPass& pass, const Resources& resources, const FrameSlot& slot) {
     const Gpu& gpu = slot.scene.gpu;
-    VkDescriptorSet set = pass.descriptors.sets[slot.index];
-    std::array<VkWriteDescriptorSet, first_input_binding + max_inputs> writes;
-    std::uint32_t count = 0;
-    for (const VkDescriptorSetLayoutBinding& binding : pass.bindings) {
-        // Vulkan looks only at the pointer that suits the type.
-        writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                           .dstSet = set,
-                           .dstBinding = binding.binding,
-                           .descriptorCount = 1,
-                           .descriptorType = binding.descriptorType,
-                           .pImageInfo = &resources.images[binding.binding],
-                           .pBufferInfo = &resources.uniforms,
-                           .pTexelBufferView = &resources.buffers[binding.binding]};
+    VkDescriptorSet set = compiled.descriptors.sets[slot.index];
+    for (const VkDescriptorSetLayoutBinding& binding : compiled.layout.bindings) {
+        const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                         .dstSet = set,
+                                         .dstBinding = binding.binding,
+                                         .descriptorCount = 1,
+                                         .descriptorType = binding.descriptorType,
+                                         .pImageInfo = &images[binding.binding],
+                                         .pBufferInfo = &uniforms,
+                                         .pTexelBufferView = &buffers[binding.binding]};
+        gpu.vkUpdateDescriptorSets(gpu.device, 1, &write, 0, nullptr);
     }
-    gpu.vkUpdateDescriptorSets(gpu.device, count, writes.data(), 0, nullptr);
-    gpu.vkCmdBindPipeline(slot.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.pipeline);
-    gpu.vkCmdBindDescriptorSets(slot.scene, VK_PIPELINE_BIND_POINT_COMPUTE, pass.layout.handle, 0,
-                                1, &set, 0, nullptr);
+    gpu.vkCmdBindPipeline(slot.scene, VK_PIPELINE_BIND_POINT_COMPUTE, compiled.pipeline);
+    gpu.vkCmdBindDescriptorSets(slot.scene, VK_PIPELINE_BIND_POINT_COMPUTE, compiled.layout.handle,
+                                0, 1, &set, 0, nullptr);
 }
 
 void Scene::run(const CompiledProgram& program, const Frame& frame, const Textures& textures,
@@ -124,11 +114,13 @@ void Scene::run(const CompiledProgram& program, const Frame& frame, const Textur
         fit(commands, targets_[index], program.plan.writer(index), frame.scene);
     if (program.plan.reads_world)
         world_.draw(frame.triangles, frame.scene, slot);
-    Resources resources = upload_data(frame, slot);
+    slot.uniforms.fill(commands.gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, frame.uniforms.data,
+                       frame.uniforms.size, max_uniform_bytes);
+    for (std::size_t index = 0; index < frame.buffers.size; ++index)
+        slot.buffers[index].fill(commands.gpu, frame.buffers[index]);
     for (std::size_t index = 0; index < program.passes.size(); ++index) {
         const PassPlan& pass = program.plan.passes[index];
-        choose_images(pass, textures, resources);
-        bind(program.passes[index], resources, slot);
+        bind(pass, program.passes[index], textures, slot);
         commands.gpu.vkCmdDispatch(commands, (frame.scene.width - 1) / pass.group.width + 1,
                                    (frame.scene.height - 1) / pass.group.height + 1, 1);
         commands.barrier();

@@ -22,19 +22,12 @@ private:
         std::unique_ptr<Image> latest;
         std::unique_ptr<Image> spare; ///< Written while `latest` is sampled.
     };
-    /// What each binding refers to.
-    struct Resources {
-        VkDescriptorBufferInfo uniforms;
-        std::array<VkBufferView, max_buffers> frame_buffers; ///< By their place in the Frame.
-        std::array<VkBufferView, first_input_binding + max_inputs> buffers;
-        std::array<VkDescriptorImageInfo, first_input_binding + max_inputs> images;
-    };
 
     static void fit(Commands& commands, Target& target, const PassPlan* writer, Size size);
-    static Resources upload_data(const Frame& frame, FrameSlot& slot);
-    static void bind(const CompiledPass& pass, const Resources& resources, const FrameSlot& slot);
     const Image& image_for(const Input& input, const Textures& textures) const;
-    void choose_images(const PassPlan& pass, const Textures& textures, Resources& resources);
+    /// Also swaps the images of a target that the pass both reads and writes.
+    void bind(const PassPlan& pass, const CompiledPass& compiled, const Textures& textures,
+              const FrameSlot& slot);
 
     std::array<Target, max_targets> targets_;
     std::unique_ptr<Image> shown_;

@@ -13,9 +13,7 @@ Swapchain::Swapchain(const Gpu& gpu)
 
 VkSurfaceFormatKHR Swapchain::choose_format() const {
     const auto offered = enumerate<VkSurfaceFormatKHR>(
-        gpu_.instance.surface_function<PFN_vkGetPhysicalDeviceSurfaceFormatsKHR>(
-            "vkGetPhysicalDeviceSurfaceFormatsKHR"),
-        gpu_.adapter.handle, gpu_.instance.surface());
+        vkGetPhysicalDeviceSurfaceFormatsKHR, gpu_.adapter.handle, gpu_.instance.surface());
     // An sRGB format would apply gamma, which the screen must not.
     for (const VkFormat wanted :
          {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32,
@@ -28,10 +26,8 @@ VkSurfaceFormatKHR Swapchain::choose_format() const {
 }
 
 VkPresentModeKHR Swapchain::choose_mode() const {
-    const auto offered = enumerate<VkPresentModeKHR>(
-        gpu_.instance.surface_function<PFN_vkGetPhysicalDeviceSurfacePresentModesKHR>(
-            "vkGetPhysicalDeviceSurfacePresentModesKHR"),
-        gpu_.adapter.handle, gpu_.instance.surface());
+    const auto offered = enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR,
+                                                     gpu_.adapter.handle, gpu_.instance.surface());
     return std::ranges::count(offered, VK_PRESENT_MODE_MAILBOX_KHR) > 0
                ? VK_PRESENT_MODE_MAILBOX_KHR
                : VK_PRESENT_MODE_FIFO_KHR;
@@ -39,9 +35,8 @@ VkPresentModeKHR Swapchain::choose_mode() const {
 
 void Swapchain::rebuild(Size size) {
     VkSurfaceCapabilitiesKHR surface;
-    check(gpu_.instance.surface_function<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>(
-              "vkGetPhysicalDeviceSurfaceCapabilitiesKHR")(gpu_.adapter.handle,
-                                                           gpu_.instance.surface(), &surface),
+    check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu_.adapter.handle, gpu_.instance.surface(),
+                                                    &surface),
           "ask about the window");
     const VkExtent2D least = surface.minImageExtent;
     const VkExtent2D most = surface.maxImageExtent;
@@ -50,7 +45,7 @@ void Swapchain::rebuild(Size size) {
     if (extent.empty())
         return; // The window is minimized.
     check(gpu_.vkQueueWaitIdle(gpu_.queue), "finish a frame");
-    pages_.clear();
+    back_buffers_.clear();
     const std::uint32_t most_images =
         surface.maxImageCount == 0 ? UINT32_MAX : surface.maxImageCount;
     const bool upright = (surface.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR) != 0;
@@ -77,19 +72,19 @@ void Swapchain::rebuild(Size size) {
     for (VkImage image : enumerate<VkImage>(gpu_.vkGetSwapchainImagesKHR, gpu_.device, created)) {
         Owned<VkImageView> view = make_view(gpu_, image, format_.format);
         Framebuffer framebuffer(gpu_, compositor_.render_pass(), {view.address(), 1}, extent);
-        pages_.push_back({std::move(view), std::move(framebuffer), gpu_.make_semaphore()});
+        back_buffers_.push_back({std::move(view), std::move(framebuffer), gpu_.make_semaphore()});
     }
     built_for_ = size;
 }
 
-void Swapchain::note(VkResult result, const char* action) {
+void Swapchain::check_or_mark_stale(VkResult result, const char* action) {
     if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR)
         built_for_ = {};
     else
         check(result, action);
 }
 
-const Swapchain::Page* Swapchain::acquire(Size size, VkSemaphore acquired) {
+const Swapchain::BackBuffer* Swapchain::acquire(Size size, VkSemaphore acquired) {
     if (built_for_ != size)
         rebuild(size);
     if (built_for_ != size)
@@ -98,18 +93,18 @@ const Swapchain::Page* Swapchain::acquire(Size size, VkSemaphore acquired) {
     constexpr std::uint64_t two_milliseconds = 2'000'000;
     const VkResult result = gpu_.vkAcquireNextImageKHR(gpu_.device, handle_, two_milliseconds,
                                                        acquired, VK_NULL_HANDLE, &current_);
-    note(result, "get the window's next image");
-    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR ? &pages_[current_] : nullptr;
+    check_or_mark_stale(result, "get the window's next image");
+    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR ? &back_buffers_[current_] : nullptr;
 }
 
 void Swapchain::present() {
     const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
                                 .waitSemaphoreCount = 1,
-                                .pWaitSemaphores = pages_[current_].drawn.address(),
+                                .pWaitSemaphores = back_buffers_[current_].drawn.address(),
                                 .swapchainCount = 1,
                                 .pSwapchains = handle_.address(),
                                 .pImageIndices = &current_};
-    note(gpu_.vkQueuePresentKHR(gpu_.queue, &info), "show a picture");
+    check_or_mark_stale(gpu_.vkQueuePresentKHR(gpu_.queue, &info), "show a picture");
 }
 
 } // namespace afterglow::render::vk

@@ -7,7 +7,7 @@ namespace afterglow::render::vk {
 
 class Swapchain {
 public:
-    struct Page {
+    struct BackBuffer {
         Owned<VkImageView> view;
         Framebuffer framebuffer;
         /// One for each image, since nothing tells when presenting is done with a semaphore.
@@ -18,21 +18,21 @@ public:
 
     Compositor& compositor() { return compositor_; }
     /// The image to draw into after `acquired`, or null if the window can take none just now.
-    const Page* acquire(Size size, VkSemaphore acquired);
-    /// Shows the page last acquired.
+    const BackBuffer* acquire(Size size, VkSemaphore acquired);
+    /// Shows the image last acquired.
     void present();
 
 private:
     VkSurfaceFormatKHR choose_format() const;
     VkPresentModeKHR choose_mode() const;
     void rebuild(Size size);
-    void note(VkResult result, const char* action);
+    void check_or_mark_stale(VkResult result, const char* action);
 
     const Gpu& gpu_;
     VkSurfaceFormatKHR format_;
     Compositor compositor_;
     Owned<VkSwapchainKHR> handle_;
-    std::vector<Page> pages_;
+    std::vector<BackBuffer> back_buffers_;
     Size built_for_; ///< Empty when the swapchain is stale.
     std::uint32_t current_ = 0;
 };

@@ -7,13 +7,6 @@
 #include <span>
 
 namespace afterglow::render::vk {
-namespace {
-
-std::size_t sampler_place(Filter filter, Wrap wrap) {
-    return static_cast<std::size_t>(filter) * 2 + static_cast<std::size_t>(wrap);
-}
-
-} // namespace
 
 Textures::Textures(const Gpu& gpu) {
     for (const Filter filter : {Filter::nearest, Filter::linear, Filter::mipmap}) {
@@ -22,7 +15,7 @@ Textures::Textures(const Gpu& gpu) {
             const auto edge = wrap == Wrap::clamp ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE
                                                   : VK_SAMPLER_ADDRESS_MODE_REPEAT;
             const bool mipmaps = filter == Filter::mipmap;
-            samplers_[sampler_place(filter, wrap)] =
+            samplers_[sampler_index(filter, wrap)] =
                 gpu.make(gpu.vkCreateSampler, gpu.vkDestroySampler,
                          {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                           .magFilter = blend,
@@ -85,7 +78,7 @@ void Textures::update(FrameSlot& slot, const Frame& frame) {
 }
 
 VkDescriptorImageInfo Textures::sampled(const Image& image, Filter filter, Wrap wrap) const {
-    return {samplers_[sampler_place(image.filterable ? filter : Filter::nearest, wrap)],
+    return {samplers_[sampler_index(image.filterable ? filter : Filter::nearest, wrap)],
             image.sampled_view(), VK_IMAGE_LAYOUT_GENERAL};
 }
 

@@ -6,7 +6,7 @@ void mainImage(out vec4 color, in vec2 p) {
     float results[] = float[](
         a.x * b.x + c.x, a.x / 3. * 2.1 * 3.3, dot(a, b), length(a), distance(a.xyzx, b.xyzz),
         normalize(a).y, reflect(a, b).x, mix(a, b, c).x, mod(a.x * 9., 1.3), (m * a).y, (a * m).y,
-        refract(a, b, .3).x,
+        refract(a, b, .3).x, (m * mat3(c, a, b))[1].y, (mat3x2(m) * mat2x3(b, c))[1].x,
         (m * m)[1].y, inverse(m)[0].x, asin(c.x), atan(c.x, c.y), tanh(a.x), pow(a.x, 3.),
         max(nan, a.x) + clamp(nan, 0., b.x) + step(nan, 0.), float((int(p.x) - 30) % 7) + a.x);
     color += float(floatBitsToUint(results[int(p.y) % results.length()]) & 255u) / 255.;

@@ -50,7 +50,7 @@ TEST_CASE("both renderers agree to the last bit") {
     const std::string path_taken = GENERATE(":plain", "");
     const auto draw = [&](const char* renderer) {
         Studio studio(renderer + path_taken);
-        studio.input.scene = {16, 20};
+        studio.input.scene = {16, 22};
         const auto path = source_folder() / "tests/scene" / file;
         studio.load({{"toy.glsl", read_file(path, 1 << 20)}}, "toy.glsl");
         return studio.draw();

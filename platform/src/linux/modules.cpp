@@ -16,6 +16,10 @@ std::string_view module_extension() {
     return ".so";
 }
 
+std::string_view egl_library() {
+    return "libEGL.so.1";
+}
+
 std::filesystem::path program_folder() {
     std::error_code unknown;
     return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();

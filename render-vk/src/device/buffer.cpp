@@ -34,12 +34,11 @@ const Buffer& Stream::fill(const Gpu& gpu, VkBufferUsageFlags usage, const void*
     return *buffer_;
 }
 
-VkBufferView Stream::fill(const Gpu& gpu, const TexelBuffer& texels) {
+void Stream::fill(const Gpu& gpu, const TexelBuffer& texels) {
     const Buffer& buffer =
         fill(gpu, VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, texels.bytes.data, texels.bytes.size);
     if (view_ == VK_NULL_HANDLE || view_format_ != texels.format) {
         constexpr VkFormat formats[] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT,
-                                        
                                         VK_FORMAT_R32G32_UINT};
         const std::size_t most =
             std::size_t{gpu.adapter.description.max_buffer_texels} * texel_bytes(texels.format);
@@ -50,7 +49,6 @@ VkBufferView Stream::fill(const Gpu& gpu, const TexelBuffer& texels) {
                           .range = std::min(buffer.capacity, most)});
         view_format_ = texels.format;
     }
-    return view_;
 }
 
 } // namespace afterglow::render::vk

@@ -22,7 +22,9 @@ public:
     const Buffer& fill(const Gpu& gpu, VkBufferUsageFlags usage, const void* data,
                        std::size_t bytes, std::size_t least_capacity = 0);
     /// The same, for a samplerBuffer.
-    VkBufferView fill(const Gpu& gpu, const TexelBuffer& texels);
+    void fill(const Gpu& gpu, const TexelBuffer& texels);
+    VkBuffer handle() const { return buffer_ ? VkBuffer{buffer_->handle} : VK_NULL_HANDLE; }
+    VkBufferView view() const { return view_; }
 
 private:
     std::optional<Buffer> buffer_;

@@ -3,7 +3,8 @@
 namespace afterglow::render::vk {
 
 Gpu::Gpu(const Host& host)
-    : VolkDeviceTable{}, instance(host.window), adapter(instance.choose_adapter(host.offers_llvmpipe)) {
+    : VolkDeviceTable{}, instance(host.window),
+      adapter(instance.choose_adapter(host.offers_llvmpipe)) {
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                              .queueFamilyIndex = adapter.family,

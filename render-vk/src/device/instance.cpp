@@ -55,10 +55,13 @@ Device describe(const Adapter& adapter, bool offers_llvmpipe) {
                            (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0,
         .max_image_side = std::min(
             {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight}),
-        .max_buffer_texels = limits.maxTexelBufferElements};
+        .max_buffer_texels = limits.maxTexelBufferElements,
+        .max_pass_inputs = std::min(limits.maxPerStageDescriptorSamplers,
+                                    limits.maxPerStageDescriptorSampledImages)};
     VkPhysicalDeviceFeatures features;
     vkGetPhysicalDeviceFeatures(adapter.handle, &features);
-    device.llvmpipe = offers_llvmpipe && device.software && device.quad_operations && features.shaderStorageImageExtendedFormats == VK_TRUE;
+    device.llvmpipe = offers_llvmpipe && device.software && device.quad_operations &&
+                      features.shaderStorageImageExtendedFormats == VK_TRUE;
     set_text(device.name, adapter.properties.deviceName);
     return device;
 }
@@ -78,7 +81,7 @@ void check(VkResult result, const char* action) {
 Instance::Instance(const WindowCallbacks* window) : Instance() {
     static const VkResult loaded = volkInitialize();
     if (loaded != VK_SUCCESS)
-        throw std::runtime_error("the Vulkan library, libvulkan.so.1, is not installed");
+        throw std::runtime_error("the Vulkan library is not installed");
     if (volkGetInstanceVersion() < VK_API_VERSION_1_1)
         throw std::runtime_error("the Vulkan library is older than version 1.1");
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -92,12 +95,15 @@ Instance::Instance(const WindowCallbacks* window) : Instance() {
                                     .ppEnabledExtensionNames = extensions.data};
     if (window != nullptr && extensions.empty())
         throw std::runtime_error("no Vulkan driver can draw in a window here");
+    static std::mutex loading;
+    const std::scoped_lock lock(loading);
     VkInstance created = VK_NULL_HANDLE;
     check(vkCreateInstance(&info, nullptr, &created), "start");
     handle_ = created;
-    // The loader's core functions dispatch on their first argument, so they serve every instance.
-    static std::once_flag once;
-    std::call_once(once, volkLoadInstanceOnly, handle_);
+    // The loader's functions dispatch on their first argument, so they serve every instance. Only
+    // an instance with a window has those for surfaces.
+    if (vkDestroyInstance == nullptr || (window != nullptr && vkDestroySurfaceKHR == nullptr))
+        volkLoadInstanceOnly(handle_);
     if (window != nullptr) {
         VkSurfaceKHR surface = VK_NULL_HANDLE;
         check(static_cast<VkResult>(window->create_surface(window->user, handle_, &surface)),
@@ -107,18 +113,15 @@ Instance::Instance(const WindowCallbacks* window) : Instance() {
 }
 
 Instance::~Instance() {
-    if (surface_ != VK_NULL_HANDLE) {
-        surface_function<PFN_vkDestroySurfaceKHR>("vkDestroySurfaceKHR")(handle_, surface_,
-                                                                         nullptr);
-    }
+    if (surface_ != VK_NULL_HANDLE)
+        vkDestroySurfaceKHR(handle_, surface_, nullptr);
     if (handle_ != VK_NULL_HANDLE)
         vkDestroyInstance(handle_, nullptr);
 }
 
 bool Instance::can_present(VkPhysicalDevice device, std::uint32_t family) const {
     VkBool32 supported = VK_FALSE;
-    surface_function<PFN_vkGetPhysicalDeviceSurfaceSupportKHR>(
-        "vkGetPhysicalDeviceSurfaceSupportKHR")(device, family, surface_, &supported);
+    vkGetPhysicalDeviceSurfaceSupportKHR(device, family, surface_, &supported);
     return supported == VK_TRUE;
 }
 

@@ -44,12 +44,6 @@ public:
     /// Null when headless.
     VkSurfaceKHR surface() const { return surface_; }
 
-    /// A function of VK_KHR_surface. volk's pointers are shared with instances that lack it.
-    template <typename Function>
-    Function surface_function(const char* name) const {
-        return reinterpret_cast<Function>(vkGetInstanceProcAddr(handle_, name));
-    }
-
 private:
     Instance() = default;
     bool can_present(VkPhysicalDevice device, std::uint32_t family) const;

@@ -25,12 +25,13 @@ std::uint32_t count_of(List<Item> list) {
 
 } // namespace
 
-PipelineLayout::PipelineLayout(const Gpu& gpu, List<VkDescriptorSetLayoutBinding> bindings,
+PipelineLayout::PipelineLayout(const Gpu& gpu, List<VkDescriptorSetLayoutBinding> of_set,
                                std::uint32_t push_bytes)
-    : set(gpu.make(gpu.vkCreateDescriptorSetLayout, gpu.vkDestroyDescriptorSetLayout,
+    : bindings(of_set.begin(), of_set.end()),
+      set(gpu.make(gpu.vkCreateDescriptorSetLayout, gpu.vkDestroyDescriptorSetLayout,
                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                    .bindingCount = count_of(bindings),
-                    .pBindings = bindings.data})) {
+                    .bindingCount = count_of(of_set),
+                    .pBindings = of_set.data})) {
     const VkPushConstantRange pushed{VK_SHADER_STAGE_VERTEX_BIT, 0, push_bytes};
     handle = gpu.make(gpu.vkCreatePipelineLayout, gpu.vkDestroyPipelineLayout,
                       {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -40,16 +41,15 @@ PipelineLayout::PipelineLayout(const Gpu& gpu, List<VkDescriptorSetLayoutBinding
                        .pPushConstantRanges = &pushed});
 }
 
-DescriptorSets::DescriptorSets(const Gpu& gpu, const PipelineLayout& layout,
-                               List<VkDescriptorSetLayoutBinding> bindings, std::uint32_t count)
+DescriptorSets::DescriptorSets(const Gpu& gpu, const PipelineLayout& layout, std::uint32_t count)
     : sets(count) {
     std::vector<VkDescriptorPoolSize> sizes;
-    for (const VkDescriptorSetLayoutBinding& binding : bindings)
+    for (const VkDescriptorSetLayoutBinding& binding : layout.bindings)
         sizes.push_back({binding.descriptorType, count});
     pool = gpu.make(gpu.vkCreateDescriptorPool, gpu.vkDestroyDescriptorPool,
                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                      .maxSets = count,
-                     .poolSizeCount = count_of(bindings),
+                     .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
                      .pPoolSizes = sizes.data()});
     const std::vector<VkDescriptorSetLayout> layouts(count, layout.set);
     const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,

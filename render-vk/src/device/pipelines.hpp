@@ -9,10 +9,11 @@
 namespace afterglow::render::vk {
 
 struct PipelineLayout {
-    /// `bindings` make the one descriptor set. Push constants are for the vertex stage.
-    PipelineLayout(const Gpu& gpu, List<VkDescriptorSetLayoutBinding> bindings,
+    /// `of_set` make the one descriptor set. Push constants are for the vertex stage.
+    PipelineLayout(const Gpu& gpu, List<VkDescriptorSetLayoutBinding> of_set,
                    std::uint32_t push_bytes = 0);
 
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
     Owned<VkDescriptorSetLayout> set;
     Owned<VkPipelineLayout> handle;
 };
@@ -20,8 +21,7 @@ struct PipelineLayout {
 /// Descriptor sets of one layout, in a pool of their own.
 struct DescriptorSets {
     DescriptorSets() = default;
-    DescriptorSets(const Gpu& gpu, const PipelineLayout& layout,
-                   List<VkDescriptorSetLayoutBinding> bindings, std::uint32_t count);
+    DescriptorSets(const Gpu& gpu, const PipelineLayout& layout, std::uint32_t count);
 
     Owned<VkDescriptorPool> pool;
     std::vector<VkDescriptorSet> sets;

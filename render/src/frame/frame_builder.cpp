@@ -14,7 +14,7 @@ struct FrameBuilder::Parts {
     Wiring wiring;
     ShaderTextures shader_textures;
 
-    TextLayout text;
+    GlyphAtlas glyphs;
     OverlayLists lists;
     std::vector<Texture> textures;
 
@@ -61,9 +61,9 @@ Frame FrameBuilder::build(const FrameInput& input) {
     }
 
     static_assert(glyph_texture == OverlayBatch().texture);
-    parts.text.lay_out(input.text, input.viewport, parts.lists);
+    lay_out_text(input.text, input.viewport, parts.glyphs, parts.lists);
     parts.shader_textures.list(input, parts.textures);
-    parts.textures[glyph_texture] = parts.text.texture();
+    parts.textures[glyph_texture] = parts.glyphs.texture();
     parts.add_overlay(input.overlay, input.overlay_textures);
     frame.textures = parts.textures;
     frame.overlay = {parts.lists.vertices, parts.lists.indices, parts.lists.batches};

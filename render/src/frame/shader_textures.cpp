@@ -1,11 +1,13 @@
 #include "frame/shader_textures.hpp"
 
+#include "image/premultiplied.hpp"
+
 #include <utility>
 
 namespace afterglow::render {
 
 void ShaderTextures::use(const Shader& shader, const Wiring& wiring) {
-    std::map<std::uint64_t, PremultipliedImage> earlier = std::exchange(copies_, {});
+    std::map<std::uint64_t, Image> earlier = std::exchange(copies_, {});
     reads_keyboard_ = reads_keyboard(shader);
     images_.clear();
     for (std::size_t index = 0; index < wiring.images.size(); ++index) {
@@ -15,7 +17,11 @@ void ShaderTextures::use(const Shader& shader, const Wiring& wiring) {
             continue;
         }
         copies_.insert(earlier.extract(image.revision));
-        images_.push_back(copies_.try_emplace(image.revision, image).first->second.texture());
+        Image& copy = copies_[image.revision];
+        if (copy.pixels.empty())
+            copy = premultiplied(image);
+        images_.push_back(
+            {copy.revision, copy.size, TextureFormat::rgba_levels, copy.pixels.data()});
     }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "afterglow/render/frame_builder.hpp"
-#include "image/premultiplied.hpp"
 #include "wiring/wiring.hpp"
 
 #include <map>
@@ -24,7 +23,7 @@ private:
     Keyboard shown_keyboard_;
     Image keys_;
     std::vector<Texture> images_;
-    std::map<std::uint64_t, PremultipliedImage> copies_; ///< By the revision of their image.
+    std::map<std::uint64_t, Image> copies_; ///< Premultiplied, by the revision of their image.
 };
 
 } // namespace afterglow::render

@@ -184,12 +184,4 @@ std::span<const TileBins::Circle> TileBins::find_visible(const State& state, con
     return {circles, count};
 }
 
-TexelBuffer TileBins::tiles() const {
-    return {TexelFormat::rg32ui, tiles_.bytes()};
-}
-
-TexelBuffer TileBins::items() const {
-    return {TexelFormat::rgba32f, items_.bytes()};
-}
-
 } // namespace afterglow::render

@@ -35,8 +35,8 @@ public:
     void end();
 
     /// For each tile, the texels at which its list begins and ends.
-    TexelBuffer tiles() const;
-    TexelBuffer items() const;
+    TexelBuffer tiles() const { return {TexelFormat::rg32ui, tiles_.bytes()}; }
+    TexelBuffer items() const { return {TexelFormat::rgba32f, items_.bytes()}; }
 
 private:
     struct alignas(16) Texel {

@@ -56,17 +56,18 @@ private:
 
 } // namespace
 
-PremultipliedImage::PremultipliedImage(const Image& image) : size_(image.size) {
-    levels_.resize(byte_count(texture()));
+Image premultiplied(const Image& image) {
+    const Size size = image.size;
+    std::vector<std::uint8_t> levels(level_offset(size, level_count(size)));
     std::vector<LevelWriter> writers;
-    for (std::uint32_t level = 1; level < level_count(size_); ++level)
-        writers.emplace_back(size_, level, levels_.data() + level_offset(size_, level));
+    for (std::uint32_t level = 1; level < level_count(size); ++level)
+        writers.emplace_back(size, level, levels.data() + level_offset(size, level));
 
-    std::vector<Sum> totals(size_.width + 1);
+    std::vector<Sum> totals(size.width + 1);
     const std::uint8_t* pixel = image.pixels.data();
-    std::uint8_t* copy = levels_.data();
-    for (std::size_t y = 0; y < size_.height; ++y) {
-        for (std::size_t x = 0; x < size_.width; ++x, pixel += pixel_bytes, copy += pixel_bytes) {
+    std::uint8_t* copy = levels.data();
+    for (std::size_t y = 0; y < size.height; ++y) {
+        for (std::size_t x = 0; x < size.width; ++x, pixel += pixel_bytes, copy += pixel_bytes) {
             const unsigned alpha = pixel[3];
             const auto weigh = [&](unsigned color) { return (color * alpha + 127) / 255; };
             const Sum weighed = {weigh(pixel[0]), weigh(pixel[1]), weigh(pixel[2]), alpha};
@@ -78,6 +79,7 @@ PremultipliedImage::PremultipliedImage(const Image& image) : size_(image.size) {
         for (LevelWriter& writer : writers)
             writer.add_row(y, totals);
     }
+    return {size, std::move(levels), new_texture_revision()};
 }
 
 } // namespace afterglow::render

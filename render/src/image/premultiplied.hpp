@@ -8,18 +8,7 @@
 
 namespace afterglow::render {
 
-class PremultipliedImage {
-public:
-    explicit PremultipliedImage(const Image& image);
-
-    Texture texture() const {
-        return {revision_, size_, TextureFormat::rgba_levels, levels_.data()};
-    }
-
-private:
-    Size size_;
-    std::uint64_t revision_ = new_texture_revision();
-    std::vector<std::uint8_t> levels_;
-};
+/// Its pixels are followed by their mipmaps, as TextureFormat::rgba_levels has them.
+Image premultiplied(const Image& image);
 
 } // namespace afterglow::render

@@ -1,7 +1,5 @@
 #include "loader/open_plugin.hpp"
 
-#include "loader/prepared_passes.hpp"
-
 namespace afterglow::render {
 namespace {
 
@@ -18,9 +16,13 @@ void call_plugin(Function function, Arguments... arguments) {
 
 } // namespace
 
-OpenPlugin::OpenPlugin(const Plugin& table, Host host, std::optional<WindowCallbacks> window)
-    : table_(table), window_(window), host_(host) {
-    host_.window = window_ ? &*window_ : nullptr;
+OpenPlugin::OpenPlugin(PluginCatalog& catalog, std::string name, const RendererOptions& options)
+    : name_(std::move(name)), table_(catalog.load(name_)), host_(catalog.host()) {
+    if (options.make_window) {
+        window_ = options.make_window(table_.window);
+        host_.window = table_.window != WindowKind::own ? &window_ : nullptr;
+    }
+    host_.offers_llvmpipe = !options.name.ends_with(plain_suffix);
     call_plugin(table_.open, &host_, &renderer_, &device_);
 }
 

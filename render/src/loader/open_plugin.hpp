@@ -8,6 +8,9 @@
 
 namespace afterglow::render {
 
+/// See RendererOptions::name.
+inline constexpr std::string_view plain_suffix = ":plain";
+
 /// Status::lost.
 class LostError : public Error {
 public:
@@ -16,13 +19,13 @@ public:
 
 class OpenPlugin {
 public:
-    /// `host` is lent with `window` in it, if there is one.
-    OpenPlugin(const Plugin& table, Host host, std::optional<WindowCallbacks> window);
+    /// Opens the plugin so named, in a new window of the kind that it needs unless headless.
+    OpenPlugin(PluginCatalog& catalog, std::string name, const RendererOptions& options);
     ~OpenPlugin();
     OpenPlugin(const OpenPlugin&) = delete;
     OpenPlugin& operator=(const OpenPlugin&) = delete;
 
-    const Plugin& table() const { return table_; }
+    const std::string& name() const { return name_; }
     const Device& device() const { return device_; }
 
     /// Compiles `program` unless that has been done. It is released once no one else holds it.
@@ -41,8 +44,9 @@ private:
     void* find(const Program& program);
     void release_unused();
 
+    std::string name_;
     const Plugin& table_;
-    std::optional<WindowCallbacks> window_;
+    WindowCallbacks window_;
     Host host_;
     Device device_;
     void* renderer_ = nullptr;

@@ -1,103 +1,56 @@
 #include "afterglow/render/renderer.hpp"
 
 #include "loader/choice.hpp"
-#include "loader/prepared_passes.hpp"
 #include "loader/validation.hpp"
 
 #include <fmt/core.h>
 
-#include <shared_mutex>
-
 namespace afterglow::render {
 
-class Renderer::Session {
-public:
-    explicit Session(RendererOptions given)
-        : options(std::move(given)), catalog(options.plugins),
-          chosen(choose_plugin(catalog, options)), table(chosen.plugin->table()),
-          device(chosen.plugin->device()) {}
-
-    OpenPlugin& plugin() const {
-        if (!chosen.plugin)
-            throw Error("the graphics device is gone");
-        return *chosen.plugin;
-    }
-
-    /// Runs `action` on the plugin, and again on a fresh opening whenever the device is lost.
-    template <typename Action>
-    void surviving_loss(const Action& action) {
-        for (;;) {
-            try {
-                action(plugin());
-                return;
-            } catch (const LostError& loss) {
-                reopen(loss.diagnostic().message);
-            }
-        }
-    }
-
-    void draw(const Program& program, Frame frame, std::uint8_t* picture) {
-        frame.run_passes = frame.run_passes && program && !frame.scene.empty();
-        frame.present = frame.present && !frame.output.empty();
-        validate_frame(frame, frame.run_passes ? &program->plan : nullptr, device);
-        surviving_loss([&](OpenPlugin& open) {
-            open.draw(frame.run_passes ? program : nullptr, frame, picture);
-        });
-        if (++frames_since_loss > frames_until_stable)
-            recent_losses = 0;
-    }
-
-    RendererOptions options;
-    PluginCatalog catalog;
-    ChosenPlugin chosen;
-    const Plugin& table;
-    const Device device;
-    std::shared_mutex reopening;
-
-private:
-    static constexpr int max_recent_losses = 3;
-    static constexpr std::uint64_t frames_until_stable = 600;
-
-    void reopen(const std::string& reason) {
-        const std::scoped_lock lock(reopening);
-        chosen.plugin.reset();
-        frames_since_loss = 0;
-        if (++recent_losses > max_recent_losses) {
-            throw Error(fmt::format("the graphics device keeps being lost: {}", reason),
-                        "a shader that runs too long can cause this; try a lower --scale");
-        }
-        if (options.notify)
-            options.notify(fmt::format("the graphics device was lost ({}); restarting", reason));
-        chosen.plugin = open_named(catalog, chosen.name, options);
-    }
-
-    int recent_losses = 0;
-    std::uint64_t frames_since_loss = 0;
-};
-
 Renderer::Renderer(RendererOptions options)
-    : session_(std::make_unique<Session>(std::move(options))) {}
+    : options_(std::move(options)), catalog_(options_.plugins),
+      plugin_(choose_plugin(catalog_, options_)), name_(plugin_->name()),
+      device_(plugin_->device()), window_kind_(catalog_.load(name_).window) {}
 
 Renderer::~Renderer() = default;
 
-const std::string& Renderer::name() const {
-    return session_->chosen.name;
+OpenPlugin& Renderer::plugin() const {
+    if (!plugin_)
+        throw Error("the graphics device is gone");
+    return *plugin_;
 }
 
-const Device& Renderer::device() const {
-    return session_->device;
+template <typename Action>
+void Renderer::surviving_loss(const Action& action) {
+    for (;;) {
+        try {
+            return action();
+        } catch (const LostError& loss) {
+            reopen(loss.diagnostic().message);
+        }
+    }
 }
 
-WindowKind Renderer::window_kind() const {
-    return session_->table.window;
+void Renderer::reopen(const std::string& reason) {
+    constexpr int max_recent_losses = 3;
+    const std::scoped_lock lock(reopening_);
+    plugin_.reset();
+    frames_since_loss_ = 0;
+    if (++recent_losses_ > max_recent_losses) {
+        throw Error(fmt::format("the graphics device keeps being lost: {}", reason),
+                    "a shader that runs too long can cause this; try a lower --scale");
+    }
+    if (options_.notify)
+        options_.notify(fmt::format("the graphics device was lost ({}); restarting", reason));
+    plugin_ = std::make_unique<OpenPlugin>(catalog_, name_, options_);
 }
 
 Program Renderer::prepare(List<Pass> passes) {
-    validate_passes(passes, session_->device);
-    Program program = std::make_shared<PreparedPasses>(passes);
+    validate_passes(passes, device_);
+    Program program = std::make_shared<const ProgramPlan>(passes);
     try {
-        const std::shared_lock lock(session_->reopening);
-        session_->plugin().prepare(program);
+        const std::shared_lock lock(reopening_);
+        plugin().prepare(program);
     } catch (const LostError&) {
         // The next frame meets the same loss, and compiles the program on the new device.
         return program;
@@ -105,32 +58,42 @@ Program Renderer::prepare(List<Pass> passes) {
     return program;
 }
 
+void Renderer::submit(const Program& program, Frame frame, std::uint8_t* picture) {
+    constexpr std::uint64_t frames_until_stable = 600;
+    frame.run_passes = frame.run_passes && program && !frame.scene.empty();
+    frame.present = frame.present && !frame.output.empty();
+    validate_frame(frame, frame.run_passes ? program.get() : nullptr, device_);
+    surviving_loss([&] { plugin().draw(frame.run_passes ? program : nullptr, frame, picture); });
+    if (++frames_since_loss_ > frames_until_stable)
+        recent_losses_ = 0;
+}
+
 void Renderer::draw(const Program& program, const Frame& frame) {
-    session_->draw(program, frame, nullptr);
+    submit(program, frame, nullptr);
 }
 
 void Renderer::read(const Frame& frame, Picture& picture) {
     Frame still = frame;
     still.clear_targets = false;
     still.present = true;
-    validate_frame(still, nullptr, session_->device);
+    validate_frame(still, nullptr, device_); // Before any memory is set aside for its size.
     picture.size = frame.output;
     picture.pixels.resize(frame.output.area() * 4);
-    session_->draw(nullptr, still, picture.pixels.empty() ? nullptr : picture.pixels.data());
+    submit(nullptr, still, picture.pixels.empty() ? nullptr : picture.pixels.data());
     for (std::size_t alpha = 3; alpha < picture.pixels.size(); alpha += 4)
         picture.pixels[alpha] = 255;
 }
 
 void Renderer::wait() {
-    session_->surviving_loss([](OpenPlugin& open) { open.wait(); });
+    surviving_loss([&] { plugin().wait(); });
 }
 
 float Renderer::device_milliseconds() {
-    return session_->plugin().device_milliseconds();
+    return plugin().device_milliseconds();
 }
 
 Display Renderer::poll() {
-    return session_->plugin().poll();
+    return plugin().poll();
 }
 
 } // namespace afterglow::render

@@ -72,6 +72,12 @@ void validate_passes(List<Pass> passes, const Device& device) {
                          "a pass that is not SPIR-V");
         require_drawable(!spirv || !pass.group.empty(), "a pass with an empty workgroup");
         require_drawable(pass.inputs.size <= max_inputs, "a pass with too many inputs");
+        if (pass.inputs.size > device.max_pass_inputs) {
+            throw Error(
+                fmt::format("a pass of the shader reads {} images and buffers, but {} allows {}",
+                            pass.inputs.size, device.name, device.max_pass_inputs),
+                "put sprites on one sheet; `previous`, the 3D layer, pools and arrays count too");
+        }
         for (const Input& input : pass.inputs) {
             require_drawable(input.kind != InputKind::target || input.index < max_targets,
                              "an input that is not a target");

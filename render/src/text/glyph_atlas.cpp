@@ -22,7 +22,7 @@ GlyphAtlas::GlyphAtlas() {
     for (std::size_t index = 0; index < fonts_.size(); ++index)
         stbtt_InitFont(&fonts_[index], reinterpret_cast<const unsigned char*>(files[index].data()),
                        0);
-    start_over(false);
+    clear();
 }
 
 const Glyph* GlyphAtlas::find(char32_t character, int em) {
@@ -71,10 +71,14 @@ bool GlyphAtlas::place(Glyph& glyph) {
     return true;
 }
 
-bool GlyphAtlas::start_over(bool grow) {
-    if (grow && side_ == largest_atlas_side)
-        return false;
-    side_ *= grow ? 2 : 1;
+bool GlyphAtlas::grow_and_clear() {
+    const bool grows = side_ < largest_atlas_side;
+    side_ *= grows ? 2 : 1;
+    clear();
+    return grows;
+}
+
+void GlyphAtlas::clear() {
     pixels_.assign(static_cast<std::size_t>(side_) * side_, 0);
     for (int row = 0; row < solid_side; ++row)
         std::fill_n(&pixels_[static_cast<std::size_t>(row) * side_], solid_side, 255);
@@ -83,7 +87,6 @@ bool GlyphAtlas::start_over(bool grow) {
     row_y_ = 1;
     row_height_ = solid_side;
     revision_ = new_texture_revision();
-    return true;
 }
 
 Texture GlyphAtlas::texture() const {

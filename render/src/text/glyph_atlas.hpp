@@ -28,12 +28,13 @@ public:
 
     /// `em` is in pixels. Null if the atlas is full.
     const Glyph* find(char32_t character, int em);
-    /// Forgets every glyph. With `grow`, it returns false and does nothing if it is at its largest.
-    bool start_over(bool grow);
+    /// Forgets every glyph. Returns false if it was already at its largest.
+    bool grow_and_clear();
 
     Texture texture() const;
 
 private:
+    void clear();
     bool place(Glyph& glyph);
 
     std::array<stbtt_fontinfo, 2> fonts_{};

@@ -129,11 +129,14 @@ private:
 
 } // namespace
 
-void TextLayout::lay_out(std::span<const TextLine> lines, Rectangle viewport,
-                         OverlayLists& overlay) {
+void lay_out_text(std::span<const TextLine> lines, Rectangle viewport, GlyphAtlas& atlas,
+                  OverlayLists& overlay) {
     // A full atlas grows. At its largest, it is emptied once of the glyphs of earlier frames.
-    for (bool emptied = false; !TextPainter(atlas_, viewport, overlay).paint(lines) && !emptied;)
-        emptied = !atlas_.start_over(true) && atlas_.start_over(false);
+    bool complete = TextPainter(atlas, viewport, overlay).paint(lines);
+    for (bool grew = true; !complete && grew;) {
+        grew = atlas.grow_and_clear();
+        complete = TextPainter(atlas, viewport, overlay).paint(lines);
+    }
     overlay.indices.clear();
     for (std::uint32_t first = 0; first < overlay.vertices.size(); first += 4)
         for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3})

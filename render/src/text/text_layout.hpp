@@ -18,16 +18,8 @@ struct OverlayLists {
     std::vector<OverlayBatch> batches;
 };
 
-class TextLayout {
-public:
-    /// Replaces the triangles. Their texture, the frame's first, is `texture()` as it is
-    /// afterwards.
-    void lay_out(std::span<const TextLine> lines, Rectangle viewport, OverlayLists& overlay);
-
-    Texture texture() const { return atlas_.texture(); }
-
-private:
-    GlyphAtlas atlas_;
-};
+/// Replaces the triangles. Their texture, the frame's first, is the atlas as it is afterwards.
+void lay_out_text(std::span<const TextLine> lines, Rectangle viewport, GlyphAtlas& atlas,
+                  OverlayLists& overlay);
 
 } // namespace afterglow::render

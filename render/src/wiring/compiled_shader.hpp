@@ -2,8 +2,8 @@
 // can be wired to the same passes.
 #pragma once
 
+#include "afterglow/render/frame_plan.hpp"
 #include "afterglow/render/shader.hpp"
-#include "wiring/owned_pass.hpp"
 
 #include <optional>
 
@@ -42,6 +42,8 @@ struct ImageNeed {
     /// With no name, an image that the shader loaded itself. Otherwise it has no pixels here.
     NamedImage source;
     bool premultiplied = false; ///< What is needed is the copy that `sprite` reads.
+
+    bool operator==(const ImageNeed&) const = default;
 };
 
 /// x and y, then whichever of radius and reach the pool has.

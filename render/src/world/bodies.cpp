@@ -29,8 +29,8 @@ void draw_faces(const geometry::Body& body, const glm::mat3& rotation, const glm
         const glm::vec3 third = centre + body.offset(to_view, face.corners[2]);
         unsigned sides = 0;
         if (!well_inside) {
-            const glm::uvec3 each(projector.beyond(first), projector.beyond(second),
-                                  projector.beyond(third));
+            const glm::uvec3 each(projector.outcode(first), projector.outcode(second),
+                                  projector.outcode(third));
             if ((each.x & each.y & each.z & Projector::outside) != 0)
                 continue;
             sides = each.x | each.y | each.z;

@@ -127,7 +127,7 @@ Landscape::Corner Landscape::corner(const Ring& ring, int column, int row) const
         }
     }
     const glm::vec3 view = sight_.view(point);
-    return {point, view, projector_.beyond(view)};
+    return {point, view, projector_.outcode(view)};
 }
 
 void Landscape::draw_row(const Ring& ring, int row, int first, int end) {
@@ -140,8 +140,8 @@ void Landscape::draw_row(const Ring& ring, int row, int first, int end) {
     for (int column = first; column < end; ++column) {
         const Corner beside = corner(ring, column + 1, row);
         const Corner opposite = corner(ring, column + 1, row + 1);
-        if ((start.beyond & below.beyond & beside.beyond & opposite.beyond & Projector::outside) ==
-            0) {
+        if ((start.outcode & below.outcode & beside.outcode & opposite.outcode &
+             Projector::outside) == 0) {
             const glm::ivec2 cell(terrain_.column(column * ring.size), cell_row);
             const bool at_edge = start.point.x < patch.low.x || start.point.z < patch.low.y ||
                                  opposite.point.x > patch.high.x || opposite.point.z > patch.high.y;
@@ -169,7 +169,7 @@ void Landscape::draw_half(const Corner& start, const Corner& middle, const Corne
     const std::uint32_t color = shade(up, flooded, cell, (start.view.z + end.view.z) / 2, 1);
     if (!at_edge) {
         return projector_.add(start.view, middle.view, end.view,
-                              start.beyond | middle.beyond | end.beyond, color);
+                              start.outcode | middle.outcode | end.outcode, color);
     }
     Polygon piece(start.point, middle.point, end.point);
     piece.cut(sight_.patch());

@@ -23,7 +23,7 @@ private:
     struct Corner {
         glm::vec3 point;
         glm::vec3 view;
-        unsigned beyond;
+        unsigned outcode;
     };
     /// The square that tiles of one size cover, counted in those tiles.
     struct Ring {

@@ -14,8 +14,8 @@ void Projector::add(Polygon polygon, std::uint32_t color, float lift) {
     unsigned any = 0;
     unsigned all = outside;
     for (const glm::vec3& corner : polygon.corners()) {
-        any |= beyond(corner);
-        all &= beyond(corner);
+        any |= outcode(corner);
+        all &= outcode(corner);
     }
     if (all != 0)
         return;

@@ -9,29 +9,29 @@ namespace afterglow::render {
 
 class Projector {
 public:
-    /// Bits for the sides of the view that a point lies beyond.
-    enum Beyond : unsigned { outside = 0x3f, needs_clipping = 0x70 };
+    /// An outcode has a bit for each plane that a point lies past: the view's four sides, its near
+    /// and far planes, and the guard band. These are masks for the first six and the last three.
+    enum Outcodes : unsigned { outside = 0x3f, needs_clipping = 0x70 };
 
     Projector(const Sight& sight, std::vector<WorldVertex>& vertices)
         : range_(sight.camera().range), vertices_(vertices) {}
 
     List<WorldVertex> triangles() const { return {vertices_.data(), used_}; }
 
-    /// A frame may look at only so many faces. Counts these, and returns whether they are within
-    /// it.
+    /// Counts faces against those that a frame may look at. Returns false once there are too many.
     bool spend(std::size_t faces) {
         faces_spent_ += faces;
         return faces_spent_ <= max_world_triangles * 4;
     }
 
-    unsigned beyond(const glm::vec3& point) const {
+    unsigned outcode(const glm::vec3& point) const {
         const float aside = std::max(std::abs(point.x), std::abs(point.y));
         return bit(point.x < -point.z, 0) | bit(point.x > point.z, 1) | bit(point.y < -point.z, 2) |
                bit(point.y > point.z, 3) | bit(point.z < geometry::near_depth, 4) |
                bit(point.z > range_, 5) | bit(aside > point.z * guard_band, 6);
     }
 
-    /// `sides` is the union of the corners' `beyond`, or 0 if the triangle is known to be in view.
+    /// `sides` is the union of the corners' `outcode`, or 0 if the triangle is known to be in view.
     void add(const glm::vec3& first, const glm::vec3& second, const glm::vec3& third,
              unsigned sides, std::uint32_t color) {
         if ((sides & needs_clipping) != 0)

@@ -22,7 +22,9 @@ const std::map<std::string, std::string> no_opengl = {
 Launch oldest_opengl() {
     return {{{"MESA_GL_VERSION_OVERRIDE", "3.3"},
              {"MESA_GLSL_VERSION_OVERRIDE", "330"},
-             {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_gpu_shader5 -GL_ARB_clip_control"}}};
+             {"MESA_EXTENSION_OVERRIDE",
+              "-GL_ARB_gpu_shader5 -GL_ARB_clip_control -GL_ARB_ES2_compatibility "
+              "-GL_ARB_derivative_control -GL_ARB_texture_query_levels"}}};
 }
 
 /// And then only what WebGL 2 is made of.
@@ -54,6 +56,20 @@ TEST_CASE("OpenGL passes the conformance suite") {
     CHECK_THAT(outcome.output, ContainsSubstring("14 of 14 checks passed"));
     CHECK(outcome.errors.empty());
     CHECK(outcome.status == 0);
+}
+
+TEST_CASE("texelFetch needs nothing newer than OpenGL 3.3") {
+    const ScratchFolder folder;
+    folder.write("a.glsl", R"(void mainImage(out vec4 c, in vec2 p) {
+        c = texelFetch(iChannel0, ivec2(p), 0) + vec4(0, .2, 0, 0);
+    })");
+    const Outcome outcome =
+        run_afterglow({"run", folder / "a.glsl", "--headless", "--ticks", "1", "--size", "32x18",
+                       "--renderer", "gl", "--screenshot", folder / "a.png"},
+                      oldest_opengl());
+    INFO(outcome.errors);
+    REQUIRE(outcome.status == 0);
+    CHECK(render::load_image(GameFiles(folder.path()), "a.png")->pixels[1] == 51);
 }
 
 TEST_CASE("every game looks the same on OpenGL ES 3.0 and on each path of both renderers") {

@@ -48,6 +48,21 @@ TEST_CASE("passes that would lead a plugin out of bounds are refused") {
     CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("not SPIR-V"));
 }
 
+TEST_CASE("a pass with more inputs than its device allows is refused, with both numbers") {
+    static const Plugin& gl = PluginCatalog().load("gl");
+    Plugin modest = gl;
+    modest.open = [](const Host* host, void** self, Device* device, Message* message) {
+        const Status status = gl.open(host, self, device, message);
+        device->max_pass_inputs = 16;
+        return status;
+    };
+    Renderer renderer({.plugins = {{"modest", [&] { return &modest; }}}});
+    const render::Input inputs[17] = {};
+    const Pass passes[] = {{.glsl = "void main() {}", .inputs = inputs, .shows = true}};
+    CHECK_THROWS_WITH(renderer.prepare(passes), ContainsSubstring("reads 17 images and buffers") &&
+                                                    ContainsSubstring("allows 16"));
+}
+
 TEST_CASE("a renderer can be given its table, with no search for modules") {
     const Plugin* table = &PluginCatalog().load("gl");
     Renderer renderer({.plugins = {{"linked", [table] { return table; }}}});

@@ -10,6 +10,9 @@ namespace afterglow::platform {
 /// What the file name of a shared module ends in, with its dot.
 std::string_view module_extension();
 
+/// The name by which the system finds its EGL library.
+std::string_view egl_library();
+
 /// Where the running program is.
 std::filesystem::path program_folder();
 

@@ -75,9 +75,8 @@ constexpr std::uint32_t first_input_binding = 4;
 
 constexpr std::uint32_t max_uniform_bytes = 16384;
 constexpr std::uint32_t max_buffers = 3;
-/// A pass has only the inputs that it reads. WebGL 2 promises 16, and a renderer fails to prepare
-/// a pass that has more than its device allows.
-constexpr std::uint32_t max_inputs = 27;
+/// A pass has only the inputs that it reads. Its device may allow fewer: WebGL 2 promises 16.
+constexpr std::uint32_t max_inputs = 28;
 constexpr std::uint32_t max_targets = 8;
 constexpr std::uint32_t no_target = ~0U;
 /// GLSL reads a buffer from a texture that has this many of its texels in each row.

@@ -5,33 +5,43 @@
 
 #include <algorithm>
 #include <bit>
+#include <string>
 #include <vector>
 
 namespace afterglow::render {
 
-/// What a renderer needs to keep of a Pass after compiling it.
-struct PassPlan {
+/// A pass together with the lists that Pass only points to.
+struct OwnedPass {
+    std::string glsl;
+    std::vector<std::uint32_t> spirv;
     std::vector<Input> inputs;
     std::uint32_t target = no_target;
     Precision precision = Precision::half;
     bool shows = false;
     Size group;
+
+    operator Pass() const { return {glsl, spirv, inputs, target, precision, shows, group}; }
+};
+
+struct PassPlan : OwnedPass {
     bool reads_itself = false; ///< Its target needs a second image to write to.
     bool mipmapped = false;    ///< Some pass samples its target with Filter::mipmap.
 };
 
+/// A copy of a program's passes, with what they need of one another.
 struct ProgramPlan {
     std::vector<PassPlan> passes;
     bool reads_world = false;
 
     explicit ProgramPlan(List<Pass> source) {
-        for (const Pass& pass : source) {
-            passes.push_back({{pass.inputs.begin(), pass.inputs.end()},
-                              pass.target,
-                              pass.precision,
-                              pass.shows,
-                              pass.group});
-        }
+        for (const auto& [glsl, spirv, inputs, target, precision, shows, group] : source)
+            passes.push_back({{{glsl.begin(), glsl.end()},
+                               {spirv.begin(), spirv.end()},
+                               {inputs.begin(), inputs.end()},
+                               target,
+                               precision,
+                               shows,
+                               group}});
         for (const PassPlan& reader : passes)
             for (const Input& input : reader.inputs)
                 note(reader, input);
@@ -54,6 +64,11 @@ private:
         }
     }
 };
+
+/// A number below 6 for each way to sample.
+constexpr std::size_t sampler_index(Filter filter, Wrap wrap) {
+    return static_cast<std::size_t>(filter) * 2 + static_cast<std::size_t>(wrap);
+}
 
 constexpr std::uint32_t texel_bytes(TexelFormat format) {
     constexpr std::uint32_t sizes[] = {4, 16, 8};

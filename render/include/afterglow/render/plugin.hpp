@@ -65,6 +65,7 @@ struct Device {
     bool llvmpipe = false;        ///< Asks for that extension. Leave it off to ignore it wholly.
     std::uint32_t max_image_side = 0;
     std::uint32_t max_buffer_texels = 0;
+    std::uint32_t max_pass_inputs = max_inputs;
 };
 
 /// What a plugin with a display of its own knows of it.
@@ -86,8 +87,7 @@ struct Plugin {
     /// Every program has been released by then.
     void (*close)(void* renderer) = nullptr;
 
-    /// Compiles passes, and does what it can to make their first frame quick. May be called on
-    /// another thread, one call at a time, while frames are being drawn.
+    /// May be called on another thread, one call at a time, while frames are being drawn.
     Status (*prepare)(void* renderer, List<Pass> passes, void** program,
                       Message* message) = nullptr;
     /// The device may still be drawing with the program.

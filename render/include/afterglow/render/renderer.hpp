@@ -2,10 +2,12 @@
 // what goes into a plugin, turns its failures into Errors and brings back a lost device.
 #pragma once
 
+#include "afterglow/render/frame_plan.hpp"
 #include "afterglow/render/plugin_catalog.hpp"
 
 #include <functional>
 #include <memory>
+#include <shared_mutex>
 #include <string>
 #include <vector>
 
@@ -30,9 +32,11 @@ struct RendererOptions {
     std::vector<PluginSource> plugins = find_plugins();
 };
 
-/// Passes that are ready to run. It may be dropped on any thread, and may outlive its Renderer.
-struct PreparedPasses;
-using Program = std::shared_ptr<PreparedPasses>;
+/// Passes that are ready to run, and from which they are compiled again after a lost device. It may
+/// be dropped on any thread, and may outlive its Renderer.
+using Program = std::shared_ptr<const ProgramPlan>;
+
+class OpenPlugin;
 
 /// Every function may throw an Error. Only `prepare` and `device` may be called on other threads.
 class Renderer {
@@ -42,9 +46,9 @@ public:
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    const std::string& name() const;
-    const Device& device() const;
-    WindowKind window_kind() const;
+    const std::string& name() const { return name_; }
+    const Device& device() const { return device_; }
+    WindowKind window_kind() const { return window_kind_; }
 
     /// Copies the passes and returns when the driver has compiled them. On another thread it
     /// does not hold up `draw`. Targets keep their contents when another program is drawn.
@@ -63,8 +67,22 @@ public:
     Display poll();
 
 private:
-    class Session;
-    std::unique_ptr<Session> session_;
+    OpenPlugin& plugin() const;
+    void submit(const Program& program, Frame frame, std::uint8_t* picture);
+    /// Runs `action`, and again on a fresh opening of the plugin whenever the device is lost.
+    template <typename Action>
+    void surviving_loss(const Action& action);
+    void reopen(const std::string& reason);
+
+    RendererOptions options_;
+    PluginCatalog catalog_;
+    std::unique_ptr<OpenPlugin> plugin_; ///< Null if it could not be opened again.
+    std::shared_mutex reopening_;
+    const std::string name_;
+    const Device device_;
+    const WindowKind window_kind_;
+    int recent_losses_ = 0;
+    std::uint64_t frames_since_loss_ = 0;
 };
 
 } // namespace afterglow::render

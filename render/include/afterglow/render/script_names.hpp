@@ -20,6 +20,8 @@ struct NamedImage {
     std::shared_ptr<const Image> image;
     bool smooth = true;   ///< If not, it is sampled as sharp squares.
     bool repeats = false; ///< If not, its edge goes on outside it.
+
+    bool operator==(const NamedImage&) const = default;
 };
 
 struct ScriptNames {

@@ -22,20 +22,6 @@ namespace {
 
 using namespace glsl;
 
-bool mentions(TokenSpan tokens, std::string_view name) {
-    return std::ranges::any_of(
-        tokens, [&](const Token& token) { return token == name; });
-}
-
-bool reads_itself(const PassSource& pass) {
-    return mentions(pass.unit.tokens, "ag_discarded") ||
-           (pass.unit.includes_library && mentions(pass.unit.tokens, "previous"));
-}
-
-bool uses_mipmaps(const PassSource& pass) {
-    return std::ranges::count(pass.channels, Filter::mipmap, &Input::filter) > 0;
-}
-
 std::string macro(std::string_view name, std::size_t value) {
     return fmt::format("#define AG_{} {}\n", name, value);
 }
@@ -111,8 +97,8 @@ private:
     std::string settings() const {
         const bool finishes = pass_.target == picture_target && pass_.unit.includes_library &&
                               find_function("finish", "vec4,vec2,") != nullptr;
-        return macro("MIPMAPS", uses_mipmaps(pass_)) + macro("SPRITES", mentions(user_, "sprite")) +
-               macro("READS_ITSELF", reads_itself(pass_)) + macro("FINISHES", finishes) +
+        return macro("MIPMAPS", pass_.uses_mipmaps()) + macro("SPRITES", pass_.mentions("sprite")) +
+               macro("READS_ITSELF", pass_.reads_itself()) + macro("FINISHES", finishes) +
                fmt::format("#define AG_CHANNEL_SIZES {}, {}, {}, {}\n", channel_size(0),
                            channel_size(1), channel_size(2), channel_size(3));
     }
@@ -219,22 +205,6 @@ std::string device_glsl(const Pass& outputs, Form form, std::size_t uniform_vect
             macro("INPUT_BINDING", first_input_binding))
         .append(embedded::stage_glsl())
         .append(form.llvmpipe ? embedded::llvmpipe_glsl() : embedded::plain_glsl());
-}
-
-bool takes_derivatives(const PassSource& pass) {
-    const TokenSpan tokens = pass.unit.tokens;
-    return uses_mipmaps(pass) || mentions(tokens, "dFdx") || mentions(tokens, "dFdy") ||
-           mentions(tokens, "fwidth");
-}
-
-bool samples_target(const PassSource& pass, std::uint32_t target) {
-    for (std::size_t channel = 0; channel < channel_count; ++channel) {
-        const Input& input = pass.channels[channel];
-        if (input.kind == InputKind::target && input.index == target &&
-            mentions(pass.unit.tokens, channel_names[channel]))
-            return true;
-    }
-    return pass.target == target && reads_itself(pass);
 }
 
 const glsl::Names& library_names() {

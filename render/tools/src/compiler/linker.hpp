@@ -22,11 +22,6 @@ Size group_for(Form form);
 /// The GLSL by which a pass in that form finds its pixel, reads its data and writes its outputs.
 std::string device_glsl(const Pass& outputs, Form form, std::size_t uniform_vectors);
 
-bool takes_derivatives(const PassSource& pass);
-
-/// Whether the pass samples `target`, judging by the names that it mentions.
-bool samples_target(const PassSource& pass, std::uint32_t target);
-
 /// The functions and variables that `#include <afterglow.glsl>` brings.
 const glsl::Names& library_names();
 

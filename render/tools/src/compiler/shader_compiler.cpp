@@ -14,8 +14,7 @@
 #include "rewrite/plain_globals.hpp"
 #include "rewrite/pool_loops.hpp"
 #include "rewrite/zero_start.hpp"
-#include "spirv/division.hpp"
-#include "spirv/fixed_order.hpp"
+#include "spirv/arithmetic.hpp"
 #include "spirv/glsl_text.hpp"
 #include "spirv/inputs.hpp"
 #include "spirv/own_pixel.hpp"
@@ -47,7 +46,7 @@ void rewrite_pass(PassSource& pass, Compilation& compilation) {
     }
     tokens = make_globals_plain(tokens, compilation.sources, pass.own_samplers);
     tokens = start_at_zero(tokens, compilation.sources);
-    compilation.needs.derivatives |= takes_derivatives(pass);
+    compilation.needs.derivatives |= pass.takes_derivatives();
 }
 
 /// Gives no code if it added errors.
@@ -67,8 +66,7 @@ OwnedPass compile_pass(const PassSource& source, bool keeps, Form form, Compilat
     clamp_indices_and_prune(*module, compilation.sources);
     track_spaces(*module);
     pass.inputs = bind_inputs(*module, source, compilation);
-    define_division(*module);
-    fix_order_of_arithmetic(*module);
+    define_arithmetic(*module);
     set_code(pass, std::move(*module), form);
     return pass;
 }
@@ -76,7 +74,7 @@ OwnedPass compile_pass(const PassSource& source, bool keeps, Form form, Compilat
 std::vector<OwnedPass> compile_form(std::span<const PassSource> sources, Form form,
                                     Compilation& compilation) {
     const bool picture_is_read = std::ranges::any_of(
-        sources, [](const PassSource& reader) { return samples_target(reader, picture_target); });
+        sources, [](const PassSource& reader) { return reader.samples_target(picture_target); });
     std::vector<OwnedPass> passes;
     for (const PassSource& source : sources) {
         const bool keeps = source.target != picture_target || picture_is_read;
@@ -86,7 +84,8 @@ std::vector<OwnedPass> compile_form(std::span<const PassSource> sources, Form fo
     return passes;
 }
 
-/// With several devices, the shader is being baked, and may do without the form for OpenGL ES.
+/// Compiles one form for each kind of device. A shader may use what OpenGL ES lacks, which is an
+/// error only if that is the one device. A baked shader goes without that form, with a warning.
 BakedShader compile_forms(const std::string& file, std::span<const Device> devices,
                           Compilation& compilation) {
     std::vector<PassSource> sources = read_passes(file, compilation);

@@ -39,7 +39,8 @@ void check_data(Trial& trial) {
             AG_FETCH(input2, 1).x - 0x80000000u,
             AG_FETCH(input2, 1).y + AG_FETCH(input2, 0).x, 0);
         seen = color / 255.;)"};
-    pass.inputs = {{InputKind::buffer, 0}, {InputKind::buffer, 1}, {InputKind::buffer, 2}, own_target};
+    pass.inputs = {
+        {InputKind::buffer, 0}, {InputKind::buffer, 1}, {InputKind::buffer, 2}, own_target};
     pass.types = {"AG_FLOAT_BUFFER", "AG_FLOAT_BUFFER", "AG_UINT_BUFFER"};
     pass.target = 0;
     const Program program = trial.prepare({pass});

@@ -29,7 +29,6 @@ public:
         remove(begin, end);
         insert(begin, std::move(code));
     }
-    bool removed(std::size_t index) const { return removed_[index]; }
 
     Tokens result() const {
         Tokens edited;

@@ -19,7 +19,7 @@ using namespace glsl;
 /// Variables all stay, since working out a value may do something.
 Tokens drop_unused(const Unit& unit, Sources& sources) {
     const Outline outline(unit.tokens, sources);
-    Names used = {"mainImage", unit.includes_library ? "finish" : "mainImage"};
+    Names used = unit.includes_library ? Names{"mainImage", "finish"} : Names{"mainImage"};
     for (const Definition& definition : outline.definitions()) {
         for (const Declarator& declarator : definition.declarators)
             if (declarator.role == Role::global && unit.tokens[definition.begin] != "const")

@@ -78,6 +78,33 @@ void connect_channels(PassSource& pass, const PassesByFile& passes, Compilation&
 
 } // namespace
 
+bool PassSource::mentions(std::string_view name) const {
+    return std::ranges::any_of(
+        unit.tokens, [&](const Token& token) { return token == name; });
+}
+
+bool PassSource::reads_itself() const {
+    return mentions("ag_discarded") || (unit.includes_library && mentions("previous"));
+}
+
+bool PassSource::uses_mipmaps() const {
+    return std::ranges::count(channels, Filter::mipmap, &Input::filter) > 0;
+}
+
+bool PassSource::takes_derivatives() const {
+    return uses_mipmaps() || mentions("dFdx") || mentions("dFdy") || mentions("fwidth");
+}
+
+bool PassSource::samples_target(std::uint32_t wanted) const {
+    for (std::size_t channel = 0; channel < channel_count; ++channel) {
+        const Input& input = channels[channel];
+        if (input.kind == InputKind::target && input.index == wanted &&
+            mentions(channel_names[channel]))
+            return true;
+    }
+    return target == wanted && reads_itself();
+}
+
 Input image_input(const std::string& file, Compilation& compilation, RowOrder order) {
     std::vector<ImageNeed>& images = compilation.needs.images;
     compilation.image_files.push_back(file);

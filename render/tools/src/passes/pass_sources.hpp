@@ -18,6 +18,13 @@ struct PassSource {
     std::uint32_t target = picture_target;
     std::array<Input, glsl::channel_count> channels;
     glsl::Names own_samplers; ///< Those that it declared itself, once it is rewritten.
+
+    // These judge by the names in the rewritten tokens, since they are asked before compiling.
+    bool mentions(std::string_view name) const;
+    bool reads_itself() const;
+    bool uses_mipmaps() const;
+    bool takes_derivatives() const;
+    bool samples_target(std::uint32_t wanted) const;
 };
 
 /// The buffers that `picture` leads to by its channel lines, in the order of their file names,

@@ -93,6 +93,7 @@ private:
             throw failure("this export has no Image tab");
         if (buffers_.size() >= max_targets)
             throw failure(fmt::format("a shader may have at most {} buffers", max_targets - 1));
+        // By the last letter alone, since older exports say "Buf A" for "Buffer A".
         std::ranges::stable_sort(buffers_, {}, [](const Json* tab) {
             const std::string name = text_of(*tab, "name");
             return name.empty() ? ' ' : name.back();

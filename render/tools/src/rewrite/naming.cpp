@@ -55,7 +55,8 @@ public:
             return prefixed(name);
         if (functions_.contains(name))
             return built_in_functions().contains(name) ? name : prefixed(name);
-        if (must_be_constant && (name == "pow" || name == "step" || name == "smoothstep" || name == "refract"))
+        if (must_be_constant &&
+            (name == "pow" || name == "step" || name == "smoothstep" || name == "refract"))
             return name;
         return replacement(name, our_functions_);
     }

@@ -136,7 +136,8 @@ private:
             if (!tokens_[index].is_name() || tokens_[index].text != tokens_[item].text)
                 continue;
             std::size_t dot = index + 1;
-            while (at(tokens_, dot) == ")" && outline_.partner(dot) == 2 * index - dot)
+            // Skips each `)` whose `(` stands as far before the name as it does after.
+            while (at(tokens_, dot) == ")" && index - outline_.partner(dot) == dot - index)
                 ++dot;
             const Token& member = at(tokens_, dot + 1);
             if (member.kind != TokenKind::member)

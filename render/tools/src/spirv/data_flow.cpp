@@ -39,11 +39,16 @@ std::span<const Id> ingredients(const Instruction& instruction) {
 
 DataFlow::DataFlow(const SpirvModule& module)
     : first_(module.instructions.data()), parameters_(module.parameters()) {
+    Ids locals;
     for (const auto& [op, operands] : module.instructions) {
         if (op == spv::OpFunction || op == spv::OpFunctionParameter || op == spv::OpVariable)
             holders_.insert(operands[1]);
         if (op == spv::OpAccessChain)
             wholes_.emplace(operands[1], whole(operands[2]));
+        if (op == spv::OpVariable && operands[2] == spv::StorageClassFunction)
+            locals.insert(operands[1]);
+        if (op == spv::OpLoad && locals.contains(whole(operands[2])))
+            loaded_locals_.insert(whole(operands[2]));
     }
     Id function = 0;
     for (const Instruction& instruction : module.instructions) {
@@ -83,15 +88,15 @@ DataFlow::Step DataFlow::read(const Instruction& instruction, Id function) {
     }
 }
 
-/// glslang passes each argument that is not `const` in a variable of its own, which it reads again
-/// only for an `out` parameter.
+/// glslang passes each argument that is not `const` in a local variable of its own, which it loads
+/// again only for an `out` or `inout` parameter. Only then does anything flow back.
 DataFlow::Step DataFlow::read_call(const Instruction& call) {
     const Id function = call.operands[2];
     Step step{.after = {Flow{call.operands[1], {function}}}};
     const Id* argument = call.operands.data() + 3;
     for (const Id parameter : parameters_[function]) {
         step.before.push_back({parameter, {whole(*argument)}});
-        if (is_holder(*argument))
+        if (loaded_locals_.contains(*argument))
             step.after.push_back({*argument, {parameter}});
         ++argument;
     }

@@ -19,6 +19,8 @@ public:
     explicit DataFlow(const SpirvModule& module);
 
     bool is_holder(Id id) const { return holders_.contains(id); }
+    /// The variable that a pointer points into.
+    Id whole(Id pointer) const;
     /// What flows as an instruction of the module begins, and as it ends.
     std::span<const Flow> before(const Instruction& instruction) const {
         return steps_[&instruction - first_].before;
@@ -36,12 +38,12 @@ private:
     };
     Step read(const Instruction& instruction, Id function);
     Step read_call(const Instruction& call);
-    Id whole(Id pointer) const;
     Flow store(Id pointer, Id value) const;
 
     const Instruction* first_;
     std::vector<Step> steps_;
     Ids holders_;
+    Ids loaded_locals_;
     std::unordered_map<Id, Id> wholes_;                  ///< Of each pointer to a part.
     std::unordered_map<Id, std::vector<Id>> parameters_; ///< Of each function.
 };

@@ -8,12 +8,20 @@
 namespace afterglow::render {
 namespace {
 
-/// SPIRV-Cross writes `precise` only from version 4.00 on, but an older driver may have it too.
+/// SPIRV-Cross writes `precise` only from version 4.00 on, so it is asked for that, and its first
+/// line is replaced with these. They make do without each extension that a driver lacks.
 constexpr std::string_view desktop_head = R"(#version 330
 #extension GL_ARB_gpu_shader5 : enable
 #extension GL_ARB_shading_language_packing : enable
 #ifndef GL_ARB_gpu_shader5
 #define precise
+#endif
+#ifndef GL_ARB_derivative_control
+#define dFdxFine dFdx
+#define dFdyFine dFdy
+#endif
+#ifndef GL_ARB_texture_query_levels
+#define textureQueryLevels(image) 32
 #endif)";
 
 std::string translate(std::span<const std::uint32_t> spirv, unsigned version, bool es) {
@@ -67,6 +75,9 @@ void set_code(OwnedPass& pass, SpirvModule module, Form form) {
     } else {
         pass.glsl = translate(module.words(), 400, false);
         pass.glsl.replace(0, pass.glsl.find('\n'), desktop_head);
+        constexpr std::string_view required = ": require\n";
+        for (std::size_t at = 0; (at = pass.glsl.find(required, at)) != std::string::npos;)
+            pass.glsl.replace(at, required.size(), ": enable\n");
     }
 }
 

@@ -8,19 +8,6 @@
 namespace afterglow::render {
 namespace {
 
-/// Its place in Frame::textures.
-std::uint32_t need_image(const ImageNeed& need, std::vector<ImageNeed>& needed) {
-    const auto is_same = [&](const ImageNeed& other) {
-        return other.source.name == need.source.name && other.source.image == need.source.image &&
-               other.premultiplied == need.premultiplied;
-    };
-    const auto index =
-        static_cast<std::uint32_t>(std::ranges::find_if(needed, is_same) - needed.begin());
-    if (index == needed.size())
-        needed.push_back(need);
-    return first_image_texture + index;
-}
-
 const Input* find_channel(std::string_view sampler, const PassSource& pass) {
     return sampler.starts_with("iChannel") ? &pass.channels[sampler.back() - '0'] : nullptr;
 }
@@ -50,13 +37,14 @@ Input input_named(std::string_view name, const PassSource& pass, Compilation& co
         if (!sheet)
             return *channel;
         const ImageNeed need{needed[channel->index - first_image_texture].source, true};
-        return {InputKind::texture, need_image(need, needed), Filter::mipmap};
+        return {InputKind::texture, first_image_texture + find_or_add(needed, need),
+                Filter::mipmap};
     }
     const NamedImage* image = find_script_image(name, compilation.script);
     if (image == nullptr)
         return {};
     const ImageNeed need{{image->name, nullptr, image->smooth, image->repeats}, sheet};
-    return {InputKind::texture, need_image(need, needed),
+    return {InputKind::texture, first_image_texture + find_or_add(needed, need),
             image->smooth ? Filter::mipmap : Filter::nearest,
             image->repeats && !sheet ? Wrap::repeat : Wrap::clamp};
 }
@@ -72,8 +60,10 @@ std::vector<Input> bind_inputs(SpirvModule& module, const PassSource& pass,
             operands[2] != first_input_binding)
             continue;
         operands[2] += static_cast<std::uint32_t>(inputs.size());
-        inputs.push_back(input_named(module.names[operands[0]], pass, compilation));
-        if (inputs.back().kind != InputKind::buffer && ++images > max_pass_images)
+        const std::string& name = module.names[operands[0]];
+        inputs.push_back(input_named(name, pass, compilation));
+        const bool counts = inputs.back().kind != InputKind::buffer && name != "ag_previous";
+        if (counts && ++images > max_pass_images)
             throw compilation.sources.error(
                 glsl::at(pass.unit.tokens, 0),
                 fmt::format("a pass may sample at most {} images", max_pass_images));

@@ -1,4 +1,4 @@
-// Makes the samplers that a pass reads its inputs. Each is known by its name.
+// Turns the samplers that a pass reads into its list of inputs. Each is known by its name.
 #pragma once
 
 #include "passes/pass_sources.hpp"
@@ -6,8 +6,9 @@
 
 namespace afterglow::render {
 
-/// Of the inputs of one pass, those that are not buffers.
-inline constexpr std::uint32_t max_pass_images = max_inputs - max_buffers;
+/// The inputs of one pass, less its buffers and the one for `previous`. That one is not counted
+/// because only some forms need it, and a shader must compile in all of them or in none.
+inline constexpr std::uint32_t max_pass_images = max_inputs - max_buffers - 1;
 
 /// Until now every sampler has `first_input_binding`. This gives each its own, and notes the images
 /// that are needed. The samplers that nothing reads must have been dropped.

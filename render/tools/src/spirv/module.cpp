@@ -90,6 +90,9 @@ CodeWriter::CodeWriter(SpirvModule& module) : module_(module) {
             definitions_[instruction.operands[has_type ? 1 : 0]] = &instruction;
         if (has_type)
             types_[instruction.operands[1]] = instruction.operands[0];
+        if (const auto& [op, operands] = instruction;
+            op >= spv::OpTypeVoid && op <= spv::OpTypeFunction)
+            known_types_[{op, {operands.begin() + 1, operands.end()}}] = operands[0];
     }
 }
 
@@ -107,18 +110,25 @@ void CodeWriter::define(const Instruction& replaced, Id value) {
 }
 
 Id CodeWriter::declare_type(spv::Op op, std::vector<std::uint32_t> operands) {
-    for (const std::vector<Instruction>* list : {&declared_, &module_.instructions}) {
-        for (const Instruction& known : *list)
-            if (known.op == op &&
-                std::ranges::equal(std::span(known.operands).subspan(1), operands))
-                return known.operands[0];
+    const auto [known, is_new] = known_types_.try_emplace({op, operands});
+    if (is_new) {
+        known->second = module_.new_id();
+        operands.insert(operands.begin(), known->second);
+        definitions_[known->second] = &declared_.emplace_back(Instruction{op, std::move(operands)});
     }
-    operands.insert(operands.begin(), module_.new_id());
-    return declared_.emplace_back(Instruction{op, std::move(operands)}).operands[0];
+    return known->second;
+}
+
+Id CodeWriter::constant(Id type, std::uint32_t bits) {
+    Id& known = constants_[{type, bits}];
+    if (known == 0)
+        known = declare(spv::OpConstant, type, {bits});
+    return known;
 }
 
 Id CodeWriter::declare(spv::Op op, Id type, std::vector<std::uint32_t> operands) {
     operands.insert(operands.begin(), {type, module_.new_id()});
+    types_[operands[1]] = type;
     return declared_.emplace_back(Instruction{op, std::move(operands)}).operands[1];
 }
 

@@ -5,6 +5,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <span>
 #include <string>
@@ -54,7 +55,7 @@ class CodeWriter {
 public:
     explicit CodeWriter(SpirvModule& module);
 
-    /// Of an id that the module had before.
+    /// Of a type, or of any other id that the module had before.
     const Instruction& definition(Id id) const { return *definitions_.at(id); }
     Id type_of(Id value) const { return types_.at(value); }
 
@@ -65,6 +66,8 @@ public:
     void define(const Instruction& replaced, Id value);
     /// The type of these operands, which is new only if the module has none.
     Id declare_type(spv::Op op, std::vector<std::uint32_t> operands);
+    /// A scalar of 32 bits.
+    Id constant(Id type, std::uint32_t bits);
     /// A new constant or global variable.
     Id declare(spv::Op op, Id type, std::vector<std::uint32_t> operands);
     void finish();
@@ -73,7 +76,9 @@ private:
     SpirvModule& module_;
     std::unordered_map<Id, const Instruction*> definitions_;
     std::unordered_map<Id, Id> types_;
-    std::vector<Instruction> declared_;
+    std::map<std::pair<spv::Op, std::vector<std::uint32_t>>, Id> known_types_;
+    std::map<std::pair<Id, std::uint32_t>, Id> constants_;
+    std::deque<Instruction> declared_;
     std::vector<Instruction> written_;
 };
 

@@ -1,5 +1,7 @@
 #include "spirv/own_pixel.hpp"
 
+#include "spirv/data_flow.hpp"
+
 #include <fmt/core.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -9,42 +11,25 @@ namespace {
 /// SPIR-V has no id 0, so here it stands for any value that is not a whole copy of another.
 constexpr Id anything = 0;
 
-/// An edge from each value or variable to those that it is copied to.
+/// An edge to each value or variable from all that it may be a copy of. What a call returns has
+/// none, since the proof starts from such results.
 Graph find_copies(const SpirvModule& module) {
-    const auto parameters = module.parameters();
+    const DataFlow flow(module);
     Graph copies;
-    std::unordered_map<Id, Id> wholes; // The variable that each pointer to a part points into.
-    const auto whole = [&](Id pointer) {
-        return wholes.contains(pointer) ? wholes[pointer] : pointer;
-    };
-    std::unordered_map<Id, int> reads;
-    Ids passed;
-    for (const auto& [op, operands] : module.instructions) {
-        if (op == spv::OpAccessChain) {
-            wholes.emplace(operands[1], whole(operands[2]));
-        } else if (op == spv::OpLoad) {
-            copies.emplace(operands[2], operands[1]);
-            ++reads[whole(operands[2])];
-        } else if (op == spv::OpStore) {
-            copies.emplace(wholes.contains(operands[0]) ? anything : operands[1],
-                           whole(operands[0]));
-        } else if (op == spv::OpVariable && operands.size() > 3) { // It has an initializer.
+    for (const Instruction& instruction : module.instructions) {
+        const auto& [op, operands] = instruction;
+        const bool moves = op == spv::OpLoad || op == spv::OpStore || op == spv::OpFunctionCall;
+        for (const std::span<const Flow> steps :
+             {flow.before(instruction), flow.after(instruction)})
+            for (const Flow& step : steps)
+                if (op != spv::OpFunctionCall || step.to != operands[1])
+                    copies.emplace(moves && step.from.size() == 1 ? step.from[0] : anything,
+                                   step.to);
+        if (op == spv::OpVariable && operands.size() > 3) // It has an initializer.
             copies.emplace(anything, operands[1]);
-        } else if (op == spv::OpExtInst && operands[3] == GLSLstd450Modf) {
-            copies.emplace(anything, whole(operands[5]));
-        } else if (op == spv::OpFunctionCall) {
-            for (std::size_t index = 3; index < operands.size(); ++index) {
-                copies.emplace(operands[index], parameters.at(operands[2])[index - 3]);
-                passed.insert(whole(operands[index]));
-                ++reads[whole(operands[index])];
-            }
-        }
+        if (op == spv::OpExtInst && operands[3] == GLSLstd450Modf) // It writes to its argument.
+            copies.emplace(anything, flow.whole(operands[5]));
     }
-    // A function may write to what it is passed. glslang passes a variable made for the one call,
-    // and reads it again only for an `out` parameter.
-    for (const Id argument : passed)
-        if (reads[argument] > 1)
-            copies.emplace(anything, argument);
     return copies;
 }
 

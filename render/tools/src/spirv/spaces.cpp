@@ -39,10 +39,6 @@ public:
         const DataFlow flow(module_);
         if (!choose_tracked(flow))
             return;
-        word_ = code_.declare_type(spv::OpTypeInt, {32, 0});
-        truth_ = code_.declare_type(spv::OpTypeBool, {});
-        for (std::uint32_t marks = 0; marks < constants_.size(); ++marks)
-            constants_[marks] = code_.declare(spv::OpConstant, word_, {marks});
 
         for (const Instruction& instruction : module_.instructions) {
             for (const Flow& step : flow.before(instruction))
@@ -59,6 +55,9 @@ public:
     }
 
 private:
+    Id constant(std::uint32_t marks) { return code_.constant(word_, marks); }
+
+    /// Whether it is a call of `ag_is_on_screen`.
     bool is_question(const Instruction& instruction) const {
         return instruction.op == spv::OpFunctionCall && instruction.operands[2] == question_;
     }
@@ -85,24 +84,24 @@ private:
             constexpr std::uint32_t storage = spv::StorageClassPrivate;
             variable = code_.declare(spv::OpVariable,
                                      code_.declare_type(spv::OpTypePointer, {storage, word_}),
-                                     {storage, constants_[no_space]});
+                                     {storage, constant(no_space)});
         }
         return variable;
     }
 
     Id marks_of(Id id, const DataFlow& flow) {
         if (const auto origin = origins_.find(id); origin != origins_.end())
-            return constants_[origin->second];
+            return constant(origin->second);
         if (flow.is_holder(id))
             return code_.add(spv::OpLoad, word_, {shadow_variable(id)});
         const auto shadow = shadows_.find(id);
-        return shadow != shadows_.end() ? shadow->second : constants_[no_space];
+        return shadow != shadows_.end() ? shadow->second : constant(no_space);
     }
 
     Id either(Id first, Id second) {
-        if (first == constants_[no_space] || first == second)
+        if (first == constant(no_space) || first == second)
             return second;
-        if (second == constants_[no_space])
+        if (second == constant(no_space))
             return first;
         return code_.add(spv::OpBitwiseOr, word_, {first, second});
     }
@@ -116,14 +115,15 @@ private:
     }
 
     Id is_in(Marks space, Id marks) {
-        const Id spaces = code_.add(spv::OpBitwiseAnd, word_, {marks, constants_[any_space]});
-        return code_.add(spv::OpIEqual, truth_, {spaces, constants_[space]});
+        const Id spaces = code_.add(spv::OpBitwiseAnd, word_, {marks, constant(any_space)});
+        return code_.add(spv::OpIEqual, truth_, {spaces, constant(space)});
     }
 
+    /// Adds `screen_space` if the divisor has `resolution`, which is the next bit up.
     Id quotient_marks(Id marks, Id of_divisor) {
-        const Id by = code_.add(spv::OpBitwiseAnd, word_, {of_divisor, constants_[resolution]});
+        const Id by = code_.add(spv::OpBitwiseAnd, word_, {of_divisor, constant(resolution)});
         static_assert(resolution >> 1 == screen_space);
-        return either(marks, code_.add(spv::OpShiftRightLogical, word_, {by, constants_[1]}));
+        return either(marks, code_.add(spv::OpShiftRightLogical, word_, {by, constant(1)}));
     }
 
     bool picks_one_float(const Instruction& instruction) const {
@@ -148,7 +148,7 @@ private:
     void follow(const Flow& step, const Instruction& instruction, const DataFlow& flow) {
         if (!tracked_.contains(step.to) || origins_.contains(step.to))
             return;
-        Id marks = constants_[no_space];
+        Id marks = constant(no_space);
         if (step.condition != 0) {
             marks = code_.add(spv::OpSelect, word_,
                               {first_truth(step.condition), marks_of(step.from[0], flow),
@@ -173,9 +173,8 @@ private:
     std::unordered_map<Id, Marks> origins_;
     Ids tracked_;
     std::unordered_map<Id, Id> shadows_; ///< A variable for a holder, and a value for a value.
-    Id word_ = 0;
-    Id truth_ = 0;
-    std::array<Id, resolution + 1> constants_{}; ///< By their Marks.
+    Id word_ = code_.declare_type(spv::OpTypeInt, {32, 0});
+    Id truth_ = code_.declare_type(spv::OpTypeBool, {});
 };
 
 } // namespace

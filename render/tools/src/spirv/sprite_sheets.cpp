@@ -1,5 +1,6 @@
 #include "spirv/sprite_sheets.hpp"
 
+#include "spirv/data_flow.hpp"
 #include "spirv/inputs.hpp"
 
 namespace afterglow::render {
@@ -9,19 +10,14 @@ class SheetWriter {
 public:
     SheetWriter(SpirvModule& module, Id sprite)
         : module_(module), code_(module), parameters_(module.parameters()), sprite_(sprite) {
-        Graph arguments; // From each parameter to all that is passed to it.
-        for (const auto& [op, operands] : module.instructions) {
-            for (std::size_t index = 3; op == spv::OpFunctionCall && index < operands.size();
-                 ++index)
-                arguments.emplace(parameters_[operands[2]][index - 3], operands[index]);
+        for (const auto& [op, operands] : module.instructions)
             if (op == spv::OpLoad)
                 sampled_.insert(operands[2]);
-            if (op == spv::OpFunctionCall && operands[2] == sprite)
-                drawn_.insert(operands[3]);
-        }
-        arguments.erase(parameters_[sprite][0]);
-        drawn_ = reachable(arguments, drawn_);
-        sampled_ = reachable(arguments, sampled_);
+        const DataFlow flow(module);
+        const Id sheet = parameters_[sprite][0];
+        sampled_ = flow.leading_to(sampled_, {sheet});
+        drawn_ = flow.leading_to({sheet}, {});
+        drawn_.erase(sheet);
     }
 
     void run(const PassSource& pass, const ScriptNames& script) {
@@ -57,8 +53,10 @@ private:
             sheet.sampler = code_.declare(spv::OpVariable, code_.type_of(sampler),
                                           {spv::StorageClassUniformConstant});
             module_.names[sheet.sampler] = std::string(sheet_prefix) + module_.names[sampler];
-            decorations_.push_back({spv::OpDecorate, {sheet.sampler, spv::DecorationDescriptorSet, 0}});
-            decorations_.push_back({spv::OpDecorate, {sheet.sampler, spv::DecorationBinding, first_input_binding}});
+            decorations_.push_back(
+                {spv::OpDecorate, {sheet.sampler, spv::DecorationDescriptorSet, 0}});
+            decorations_.push_back(
+                {spv::OpDecorate, {sheet.sampler, spv::DecorationBinding, first_input_binding}});
         }
     }
 
