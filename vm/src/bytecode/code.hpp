@@ -66,6 +66,14 @@ bool any_node(const Expression& expression, const Test& test) {
                expression.operands, [&](const auto& operand) { return any_node(operand, test); });
 }
 
+/// Calls `visit` for all within `expression`, and then for itself. It may replace what it is given.
+template <typename AnyExpression, typename Visit>
+void for_each_node(AnyExpression& expression, const Visit& visit) {
+    for (auto& operand : expression.operands)
+        for_each_node(operand, visit);
+    visit(expression);
+}
+
 enum class StatementKind : std::uint8_t {
     /// operands[0] = operands[1], or with `op` (add to modulo) `op=`. The target is of
     /// OpKind::cell. The value is evaluated first, then the target's operands, then the target.
@@ -116,11 +124,11 @@ struct Statement {
 };
 
 /// Calls `visit` for each statement in `block`, and in the blocks within it.
-template <typename Visit>
-void for_each_statement(const Block& block, const Visit& visit) {
-    for (const Statement& statement : block) {
+template <typename AnyBlock, typename Visit>
+void for_each_statement(AnyBlock& block, const Visit& visit) {
+    for (auto& statement : block) {
         visit(statement);
-        for (const Block& inner : statement.blocks)
+        for (auto& inner : statement.blocks)
             for_each_statement(inner, visit);
     }
 }

@@ -1,6 +1,6 @@
 #include "check/builtins.hpp"
 
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -201,10 +201,8 @@ Expression formula(const Builtin& builtin, std::vector<Expression> arguments, Pl
         arguments.insert(arguments.begin(), emit::constant(0));
     } else if (builtin.rule == Rule::distance) {
         const std::size_t axes = arguments.size() / 2;
-        for (std::size_t axis = 0; axis < axes; ++axis) {
-            arguments[axis] = emit::maths(Op::subtract, std::move(arguments[axis]),
-                                          std::move(arguments[axes + axis]));
-        }
+        for (std::size_t axis = 0; axis < axes; ++axis)
+            arguments[axis] = std::move(arguments[axis]) - std::move(arguments[axes + axis]);
         arguments.resize(axes);
     }
     return emit::fold({.op = builtin.op, .place = place, .operands = std::move(arguments)});

@@ -1,7 +1,6 @@
 // The names that the VM itself gives every script, whatever its host.
 #pragma once
 
-#include "afterglow/core/layout.hpp"
 #include "bytecode/code.hpp"
 
 #include <span>
@@ -62,13 +61,6 @@ struct Builtin {
 std::span<const Builtin> builtins();
 /// Those of one name.
 std::span<const Builtin> find_builtins(std::string_view name);
-
-/// What `len`, `width` or `height` gives.
-inline float measure(const Array& array, Rule rule) {
-    return static_cast<float>(rule == Rule::length  ? array.size()
-                              : rule == Rule::width ? array.width
-                                                    : array.height);
-}
 
 /// The code of a built-in that is a formula of numbers, folded if they are constants.
 bytecode::Expression formula(const Builtin& builtin, std::vector<bytecode::Expression> arguments,

@@ -14,18 +14,10 @@ namespace afterglow::vm {
 namespace check {
 namespace {
 
-void report_doubtful_move(syntax::Reporter& reporter, Place place) {
-    reporter.error({place}, "cannot tell whether this move travels or wraps",
-                   "to hit nothing on the way, write `s.x = wrap(s.x, low, high);`, or `let step = "
-                   "…; s.x += step; teleport(s);`. To hit what is on the way, write `let step = …; "
-                   "s.x += step;`");
-}
-
 /// Verifies the code, adds what follows from it, and lays out the state.
 void complete(bytecode::Code& code, Layout& layout, const Host& host, syntax::Reporter& reporter) {
     bytecode::verify(code, layout, host);
-    if (travel::mark_travel(code, layout, host,
-                            [&](Place place) { report_doubtful_move(reporter, place); }))
+    if (travel::mark_travel(code, layout, host, reporter))
         bytecode::verify(code, layout, host);
     if (guard_clears(code, layout, host, reporter))
         bytecode::verify(code, layout, host);

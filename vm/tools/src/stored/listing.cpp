@@ -1,6 +1,6 @@
 #include "afterglow/vm/compiler.hpp"
 #include "bytecode/text.hpp"
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 #include "stored/bodies.hpp"
 #include "verify/verify.hpp"
 
@@ -28,9 +28,8 @@ private:
         expect(++nodes_ <= bytecode::max_nodes, "it is too large");
     }
 
-    std::uint32_t add_local(bytecode::Type type) {
-        function_->locals.push_back({"", type});
-        return static_cast<std::uint32_t>(function_->locals.size() - 1);
+    void push_local(bytecode::Type type) {
+        stack_.push_back(emit::add_local(*function_, type).index);
     }
 
     /// An expression, which may be one that is written only once for all its uses.
@@ -188,7 +187,7 @@ private:
         const std::size_t outer = stack_.size();
         loop.local = static_cast<std::uint32_t>(function_->locals.size());
         for (const bytecode::Type type : bytecode::check_loop_head(loop, around()))
-            stack_.push_back(add_local(type));
+            push_local(type);
         stack_.resize(outer + named);
         loop.blocks.push_back(closed_block(depth + 1));
         stack_.resize(outer);
@@ -208,7 +207,7 @@ private:
         switch (first) {
         case code::let: {
             Expression value = expression(0);
-            stack_.push_back(add_local(value.type));
+            push_local(value.type);
             return emit::store(emit::local(stack_.back()), std::move(value));
         }
         case code::travel:

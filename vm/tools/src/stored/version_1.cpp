@@ -1,6 +1,6 @@
 #include "stored/version_1.hpp"
 
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 #include "verify/verify.hpp"
 
 #include <map>
@@ -30,8 +30,8 @@ public:
                                       .hidden = true});
         }
         code_.functions[spell_].body = spelling(std::move(with_values));
-        for (std::uint32_t function = 0; function < spell_; ++function)
-            rewrite(code_.functions[function].body);
+        for (bytecode::Function& function : std::span(code_.functions).first(spell_))
+            for_each_statement(function.body, [&](Statement& each) { rewrite(each); });
     }
 
 private:
@@ -45,22 +45,18 @@ private:
 
     Block spelling(Statement with_values) const {
         constexpr float deepest = 8;
-        Block body = {emit::when(emit::maths(Op::greater, depth(), emit::constant(deepest)),
-                                 emit::leave(emit::constant(0)))};
+        Block body = {emit::when(maths(Op::greater, depth(), deepest), emit::leave(0))};
         if (!with_values.operands.empty())
             body.push_back(std::move(with_values));
-        const Expression last = emit::constant(static_cast<float>(code_.strings.size() - 1));
-        const Expression is_literal = emit::maths(
-            Op::equal, number(),
-            emit::maths(Op::min, last,
-                        emit::maths(Op::max, emit::constant(1), emit::maths(Op::floor, number()))));
+        const auto last = static_cast<float>(code_.strings.size() - 1);
+        const Expression nearest =
+            maths(Op::min, last, maths(Op::max, 1, maths(Op::floor, number())));
+        const Expression is_literal =
+            maths(Op::logical_and, number(), maths(Op::equal, number(), nearest));
         // The values of literals are evenly spaced.
         const float spacing = string_value(2) - string_value(1);
-        const Expression literal =
-            emit::maths(Op::add, emit::constant(string_value(1) - spacing),
-                        emit::maths(Op::multiply, number(), emit::constant(spacing)));
-        body.push_back(emit::leave(emit::maths(
-            Op::select, emit::maths(Op::logical_and, number(), is_literal), literal, number())));
+        const Expression literal = (string_value(1) - spacing) + number() * spacing;
+        body.push_back(emit::leave(maths(Op::select, is_literal, literal, number())));
         return body;
     }
 
@@ -68,21 +64,20 @@ private:
     /// `spell` that makes a string of those values.
     void add_literal_with_values(std::uint32_t literal, Statement& with_values) {
         const std::uint32_t count = code_.strings[literal].values;
-        const Expression own_number = emit::constant(static_cast<float>(literal));
+        const auto own_number = static_cast<float>(literal);
         bytecode::Function keep{.parameters = count, .locals = std::vector<bytecode::Local>(count)};
         Expression string{.op = Op::string, .index = literal};
         for (std::uint32_t value = 0; value < count; ++value) {
             string.operands.push_back(
-                emit::node(Op::element, values_, 0, emit::constant(static_cast<float>(cells_++))));
+                emit::node(Op::element, values_, 0, static_cast<float>(cells_++)));
             keep.body.push_back(emit::store(string.operands.back(), emit::local(value)));
         }
         keep.body.push_back(emit::leave(own_number));
         keepers_[literal] = static_cast<std::uint32_t>(code_.functions.size());
         code_.functions.push_back(std::move(keep));
 
-        spell_insertions(code_.strings[literal], string.operands,
-                         emit::maths(Op::add, depth(), emit::constant(1)));
-        with_values.operands.push_back(emit::maths(Op::equal, number(), own_number));
+        spell_insertions(code_.strings[literal], string.operands, depth() + 1);
+        with_values.operands.push_back(maths(Op::equal, number(), own_number));
         with_values.blocks.push_back({emit::leave(std::move(string))});
     }
 
@@ -101,8 +96,7 @@ private:
     }
 
     void rewrite(Expression& node) const {
-        for (Expression& operand : node.operands)
-            rewrite(operand);
+
         if (node.op == Op::string) {
             const auto keeper = keepers_.find(node.index);
             node = keeper == keepers_.end() ? emit::constant(static_cast<float>(node.index))
@@ -116,15 +110,11 @@ private:
         }
     }
 
-    void rewrite(Block& block) const {
-        for (Statement& statement : block) {
-            for (Expression& operand : statement.operands)
-                rewrite(operand);
-            if (statement.kind == StatementKind::host_loop)
-                spell_arguments(host_.iterators[statement.index].parameters, statement.operands);
-            for (Block& inner : statement.blocks)
-                rewrite(inner);
-        }
+    void rewrite(Statement& statement) const {
+        for (Expression& operand : statement.operands)
+            for_each_node(operand, [&](Expression& node) { rewrite(node); });
+        if (statement.kind == StatementKind::host_loop)
+            spell_arguments(host_.iterators[statement.index].parameters, statement.operands);
     }
 
     bytecode::Code& code_;
@@ -144,7 +134,8 @@ public:
 
     void run() {
         for (bytecode::Function& function : code_.functions)
-            rewrite(function.body);
+            emit::insert_before_each(
+                function.body, [&](const Statement& each, Block& into) { precede(each, into); });
         std::ranges::move(added_, std::back_inserter(code_.functions));
     }
 
@@ -162,12 +153,7 @@ private:
     /// A move was a wrap if it was over four times as long as the velocity gave in a tick, and more
     /// than 60 degrees off its direction. A circle also had to move farther than its radius.
     Block place_if_wrapped(const Pool& pool, bool is_solid) const {
-        const auto times = [](Expression a, Expression b) {
-            return emit::maths(Op::multiply, std::move(a), std::move(b));
-        };
-        const auto add_to = [](Expression& sum, Expression more) {
-            sum = emit::maths(Op::add, std::move(sum), std::move(more));
-        };
+
         Expression whole = emit::constant(0); // These are squares, but for `along`.
         Expression moved = whole;
         Expression speed = whole;
@@ -179,29 +165,25 @@ private:
                 continue;
             Expression trace = *position;
             trace.op = Op::trace;
-            const Expression step = emit::maths(Op::subtract, *position, std::move(trace));
+            const Expression step = *position - std::move(trace);
             placements.push_back(emit::store(*position, *position));
-            add_to(whole, times(step, step));
+            whole = whole + step * step;
             if (const std::optional<Expression> velocity = field(pool, "v" + axis)) {
-                add_to(moved, times(step, step));
-                add_to(speed, times(*velocity, *velocity));
-                add_to(along, times(step, *velocity));
+                moved = moved + step * step;
+                speed = speed + *velocity * *velocity;
+                along = along + step * *velocity;
             }
         }
         if (moved.is_constant())
             return {};
         const float dt = 1 / layout_.rate;
         const std::optional<Expression> radius = is_solid ? std::nullopt : field(pool, "radius");
-        const Expression is_long = emit::maths(
-            Op::logical_and,
-            emit::maths(Op::greater, whole, radius ? times(*radius, *radius) : emit::constant(0)),
-            emit::maths(Op::greater, moved, times(speed, emit::constant(16 * dt * dt))));
-        const Expression is_astray =
-            emit::maths(Op::logical_or, emit::maths(Op::less_equal, along, emit::constant(0)),
-                        emit::maths(Op::less, times(times(along, along), emit::constant(4)),
-                                    times(moved, speed)));
-        return {
-            emit::when(emit::maths(Op::logical_and, is_long, is_astray), std::move(placements))};
+        const Expression least = radius ? *radius * *radius : emit::constant(0);
+        const Expression is_long = maths(Op::logical_and, maths(Op::greater, whole, least),
+                                         maths(Op::greater, moved, speed * (16 * dt * dt)));
+        const Expression is_astray = maths(Op::logical_or, maths(Op::less_equal, along, 0),
+                                           maths(Op::less, along * along * 4, moved * speed));
+        return {emit::when(maths(Op::logical_and, is_long, is_astray), std::move(placements))};
     }
 
     void add_call(std::uint32_t pool, bool is_solid, Block& into) {
@@ -219,6 +201,8 @@ private:
     }
 
     void precede(const Statement& loop, Block& into) {
+        if (loop.kind != StatementKind::host_loop || !host_.iterators[loop.index].traces)
+            return;
         const std::vector<Parameter>& parameters = host_.iterators[loop.index].parameters;
         std::vector<std::uint32_t> pools;
         for (std::size_t index = 0; index < parameters.size(); ++index)
@@ -230,17 +214,6 @@ private:
                               });
         for (const std::uint32_t pool : pools)
             add_call(pool, is_solid, into);
-    }
-
-    void rewrite(Block& block) {
-        for (Statement& statement : std::exchange(block, {})) {
-            for (Block& inner : statement.blocks)
-                rewrite(inner);
-            if (statement.kind == StatementKind::host_loop &&
-                host_.iterators[statement.index].traces)
-                precede(statement, block);
-            block.push_back(std::move(statement));
-        }
     }
 
     bytecode::Code& code_;

@@ -1,4 +1,4 @@
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 #include "stored/bodies.hpp"
 #include "stored/repeats.hpp"
 

@@ -1,7 +1,6 @@
 #include "syntax/parse.hpp"
 
-#include "syntax/limits.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/grammar.hpp"
 
 #include <fmt/core.h>
 
@@ -15,7 +14,8 @@ void read_script(Reading& reading, const std::string& script) {
         throw Error(fmt::format("a script and its imports may have {} bytes", max_source_bytes));
     const SourceMap::File& file =
         reading.sources.add(reading.files.display_name(script), std::move(text));
-    Parser(reading, script, file.text, file.first).file();
+    TokenReader in(reading, script, file.text, file.first);
+    parse_file(in);
 }
 
 Tree parse(const GameFiles& files, std::string_view script, const Host& host, SourceMap& sources,

@@ -1,5 +1,4 @@
-#include "syntax/limits.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/grammar.hpp"
 
 #include <fmt/core.h>
 
@@ -43,112 +42,113 @@ const BinaryOperator* find_binary_operator(const Token& token) {
     return nullptr;
 }
 
-} // namespace
-
-Expression Parser::finish(Expression expression, Place first) {
-    expression.span = span_from(first);
-    for (const Expression& operand : expression.operands)
-        expression.depth = std::max<std::uint16_t>(expression.depth, operand.depth + 1);
-    if (expression.depth > max_chain) {
-        fail({first}, "this expression is too long",
-             fmt::format("it may chain {} operators; split it with `let`", max_chain));
-    }
-    return expression;
-}
-
 template <typename... Operands>
-Expression Parser::operation(bytecode::Op op, Place first, Operands... operands) {
+Expression operation(TokenReader& in, bytecode::Op op, Place first, Operands... operands) {
     Expression expression{.kind = ExpressionKind::operation, .op = op};
     expression.operands.reserve(sizeof...(operands));
     (expression.operands.push_back(std::move(operands)), ...);
-    return finish(std::move(expression), first);
+    return finish(in, std::move(expression), first);
 }
 
-Expression Parser::expression() {
-    const Nested nested(*this);
-    const Place first = peek().place;
-    Expression test = binary(1);
-    if (!accept("?"))
-        return test;
-    Expression chosen = expression();
-    expect(":", "and the value for when the test is false");
-    Expression other = expression();
-    return operation(bytecode::Op::select, first, std::move(test), std::move(chosen),
-                     std::move(other));
-}
-
-Expression Parser::binary(int lowest) {
-    const Place first = peek().place;
-    Expression left = unary();
-    for (const BinaryOperator* sign = find_binary_operator(peek());
-         sign != nullptr && sign->precedence >= lowest; sign = find_binary_operator(peek())) {
-        take();
-        const Place right_first = peek().place;
-        Expression right = binary(sign->precedence + 1);
-        if (sign->spelling == "<<" || sign->spelling == ">>")
-            right = operation(bytecode::Op::exp2, right_first, std::move(right));
-        left = operation(sign->op, first, std::move(left), std::move(right));
-        if (sign->spelling == ">>")
-            left = operation(bytecode::Op::floor, first, std::move(left));
+Expression parse_primary(TokenReader& in) {
+    const Token& token = in.peek();
+    if (token.kind == TokenKind::number)
+        return {.kind = ExpressionKind::number, .span = in.take().span(), .number = token.value};
+    if (token.kind == TokenKind::string)
+        return parse_string_literal(in);
+    if (in.accept("(")) {
+        Expression inner = parse_expression(in);
+        in.expect(")", "to close the bracket");
+        return inner;
     }
-    return left;
+    if (in.at("[") || in.at("{"))
+        in.fail_expecting("a value", "a list is declared as `array name[] = { 1, 2, 3 };`");
+    Expression named{
+        .kind = ExpressionKind::name, .span = token.span(), .name = in.name("a value")};
+    if (!in.accept("("))
+        return named;
+    named.kind = ExpressionKind::call;
+    in.separated(")", [&] { named.operands.push_back(parse_expression(in)); });
+    return finish(in, std::move(named), token.place);
 }
 
-Expression Parser::unary() {
-    if (!at("-") && !at("!") && !at("+"))
-        return postfix();
-    const Nested nested(*this);
-    const Token& sign = take();
-    Expression operand = unary();
-    if (sign.is("+"))
-        return operand;
-    return operation(sign.is("-") ? bytecode::Op::negate : bytecode::Op::logical_not, sign.place,
-                     std::move(operand));
-}
-
-Expression Parser::postfix() {
-    const Place first = peek().place;
-    Expression base = primary();
-    while (at("[") || at(".")) {
+Expression parse_postfix(TokenReader& in) {
+    const Place first = in.peek().place;
+    Expression base = parse_primary(in);
+    while (in.at("[") || in.at(".")) {
         Expression outer{.kind = ExpressionKind::subscript};
         outer.operands.reserve(2);
         outer.operands.push_back(std::move(base));
-        if (take().is("[")) {
-            if (at("]"))
-                fail_expecting("an index");
-            separated("]", [&] { outer.operands.push_back(expression()); });
+        if (in.take().is("[")) {
+            if (in.at("]"))
+                in.fail_expecting("an index");
+            in.separated("]", [&] { outer.operands.push_back(parse_expression(in)); });
         } else {
             outer.kind = ExpressionKind::field;
-            outer.name = name("the name of a field");
-            if (at("(")) {
-                fail(outer.name.span(), "Glow has no methods",
-                     fmt::format("call a function by its name alone: `{}(…)`", outer.name.text));
+            outer.name = in.name("the name of a field");
+            if (in.at("(")) {
+                in.fail(outer.name.span(), "Glow has no methods",
+                        fmt::format("call a function by its name alone: `{}(…)`", outer.name.text));
             }
         }
-        base = finish(std::move(outer), first);
+        base = finish(in, std::move(outer), first);
     }
     return base;
 }
 
-Expression Parser::primary() {
-    const Token& token = peek();
-    if (token.kind == TokenKind::number)
-        return {.kind = ExpressionKind::number, .span = take().span(), .number = token.value};
-    if (token.kind == TokenKind::string)
-        return string_literal();
-    if (accept("(")) {
-        Expression inner = expression();
-        expect(")", "to close the bracket");
-        return inner;
+Expression parse_unary(TokenReader& in) {
+    if (!in.at("-") && !in.at("!") && !in.at("+"))
+        return parse_postfix(in);
+    const Nested nested(in);
+    const Token& sign = in.take();
+    Expression operand = parse_unary(in);
+    if (sign.is("+"))
+        return operand;
+    return operation(in, sign.is("-") ? bytecode::Op::negate : bytecode::Op::logical_not,
+                     sign.place, std::move(operand));
+}
+
+Expression parse_binary(TokenReader& in, int lowest) {
+    const Place first = in.peek().place;
+    Expression left = parse_unary(in);
+    for (const BinaryOperator* sign = find_binary_operator(in.peek());
+         sign != nullptr && sign->precedence >= lowest; sign = find_binary_operator(in.peek())) {
+        in.take();
+        const Place right_first = in.peek().place;
+        Expression right = parse_binary(in, sign->precedence + 1);
+        if (sign->spelling == "<<" || sign->spelling == ">>")
+            right = operation(in, bytecode::Op::exp2, right_first, std::move(right));
+        left = operation(in, sign->op, first, std::move(left), std::move(right));
+        if (sign->spelling == ">>")
+            left = operation(in, bytecode::Op::floor, first, std::move(left));
     }
-    if (at("[") || at("{"))
-        fail_expecting("a value", "a list is declared as `array name[] = { 1, 2, 3 };`");
-    Expression named{.kind = ExpressionKind::name, .span = token.span(), .name = name("a value")};
-    if (!accept("("))
-        return named;
-    named.kind = ExpressionKind::call;
-    separated(")", [&] { named.operands.push_back(expression()); });
-    return finish(std::move(named), token.place);
+    return left;
+}
+
+} // namespace
+
+Expression finish(TokenReader& in, Expression expression, Place first) {
+    expression.span = in.span_from(first);
+    for (const Expression& operand : expression.operands)
+        expression.depth = std::max<std::uint16_t>(expression.depth, operand.depth + 1);
+    if (expression.depth > max_chain) {
+        in.fail({first}, "this expression is too long",
+                fmt::format("it may chain {} operators; split it with `let`", max_chain));
+    }
+    return expression;
+}
+
+Expression parse_expression(TokenReader& in) {
+    const Nested nested(in);
+    const Place first = in.peek().place;
+    Expression test = parse_binary(in, 1);
+    if (!in.accept("?"))
+        return test;
+    Expression chosen = parse_expression(in);
+    in.expect(":", "and the value for when the test is false");
+    Expression other = parse_expression(in);
+    return operation(in, bytecode::Op::select, first, std::move(test), std::move(chosen),
+                     std::move(other));
 }
 
 } // namespace afterglow::vm::syntax

@@ -1,4 +1,4 @@
-#include "syntax/parser.hpp"
+#include "syntax/grammar.hpp"
 
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
@@ -53,54 +53,13 @@ bool read_format(std::string_view format, Piece& piece) {
     return format.empty();
 }
 
-} // namespace
-
-Expression Parser::plain_string(bool joined) {
-    const Place first = peek().place;
-    Piece piece;
-    do {
-        const Token& token = take();
-        for (std::size_t at = 0; at < token.text.size();)
-            copy_character(token, at, piece.text, reporter_);
-    } while (joined && peek().kind == TokenKind::string);
-    tree_.texts.push_back({std::move(piece)});
-    return finish({.kind = ExpressionKind::string,
-                   .text = static_cast<std::uint32_t>(tree_.texts.size() - 1)},
-                  first);
-}
-
-Expression Parser::string_literal() {
-    const Place first = peek().place;
-    Expression literal{.kind = ExpressionKind::string};
-    std::vector<Piece> pieces(1);
-    while (peek().kind == TokenKind::string) {
-        const Token& token = take();
-        for (std::size_t at = 0; at < token.text.size();) {
-            const std::string_view rest = token.text.substr(at);
-            if (rest.starts_with("{{") || rest.starts_with("}}")) {
-                pieces.back().text += rest[0];
-                at += 2;
-            } else if (rest[0] == '{') {
-                insertion(token, at, pieces.back(), literal);
-                pieces.emplace_back();
-            } else {
-                copy_character(token, at, pieces.back().text, reporter_);
-            }
-        }
-    }
-    if (pieces.back().text.empty())
-        pieces.pop_back();
-    literal.text = static_cast<std::uint32_t>(tree_.texts.size());
-    tree_.texts.push_back(std::move(pieces));
-    return finish(std::move(literal), first);
-}
-
-void Parser::insertion(const Token& token, std::size_t& at, Piece& piece, Expression& into) {
+void parse_insertion(TokenReader& in, const Token& token, std::size_t& at, Piece& piece,
+                     Expression& into) {
     const Place open = token.place + 1 + static_cast<Place>(at);
     const std::size_t close = token.text.find('}', at);
     if (close == std::string_view::npos || close == at + 1) {
-        fail({open, 1}, "expected a value and `}` after this `{`",
-             "`{score}` inserts a value, and `{{` is a plain brace");
+        in.fail({open, 1}, "expected a value and `}` after this `{`",
+                "`{score}` inserts a value, and `{{` is a plain brace");
     }
     const std::string_view inside = token.text.substr(at + 1, close - at - 1);
     at = close + 1;
@@ -108,15 +67,59 @@ void Parser::insertion(const Token& token, std::size_t& at, Piece& piece, Expres
     const std::size_t colon = find_format(inside);
     piece.insertion = Insertion::number;
     if (colon < inside.size() && !read_format(inside.substr(colon + 1), piece)) {
-        fail({open + 1 + static_cast<Place>(colon),
-              static_cast<std::uint32_t>(inside.size() - colon)},
-             "unknown format",
-             "`:6` pads, `:06` pads with zeros, `:.1` rounds, `:c` is a character, `:s` a string");
+        in.fail(
+            {open + 1 + static_cast<Place>(colon),
+             static_cast<std::uint32_t>(inside.size() - colon)},
+            "unknown format",
+            "`:6` pads, `:06` pads with zeros, `:.1` rounds, `:c` is a character, `:s` a string");
     }
-    Parser inner(reading_, script_, inside.substr(0, colon), open + 1);
-    into.operands.push_back(inner.expression());
+    TokenReader inner(in.reading, in.script, inside.substr(0, colon), open + 1);
+    into.operands.push_back(parse_expression(inner));
     if (!inner.at_end())
         inner.fail_expecting("`}`", "`{score}` inserts a value, and `{{` is a plain brace");
+}
+
+} // namespace
+
+Expression parse_plain_string(TokenReader& in, bool joined) {
+    const Place first = in.peek().place;
+    Piece piece;
+    do {
+        const Token& token = in.take();
+        for (std::size_t at = 0; at < token.text.size();)
+            copy_character(token, at, piece.text, in.reporter);
+    } while (joined && in.peek().kind == TokenKind::string);
+    in.tree.texts.push_back({std::move(piece)});
+    return finish(in,
+                  {.kind = ExpressionKind::string,
+                   .text = static_cast<std::uint32_t>(in.tree.texts.size() - 1)},
+                  first);
+}
+
+Expression parse_string_literal(TokenReader& in) {
+    const Place first = in.peek().place;
+    Expression literal{.kind = ExpressionKind::string};
+    std::vector<Piece> pieces(1);
+    while (in.peek().kind == TokenKind::string) {
+        const Token& token = in.take();
+        for (std::size_t at = 0; at < token.text.size();) {
+            const std::string_view rest = token.text.substr(at);
+            if (rest.starts_with("{{") || rest.starts_with("}}")) {
+                pieces.back().text += rest[0];
+                at += 2;
+            } else if (rest[0] == '{') {
+                parse_insertion(in, token, at, pieces.back(), literal);
+                pieces.emplace_back();
+            } else {
+                copy_character(token, at, pieces.back().text, in.reporter);
+            }
+        }
+    }
+    if (pieces.back().text.empty())
+        pieces.pop_back();
+    literal.text = static_cast<std::uint32_t>(in.tree.texts.size());
+    in.tree.texts.push_back(std::move(pieces));
+    return finish(in, std::move(literal), first);
 }
 
 } // namespace afterglow::vm::syntax

@@ -72,7 +72,8 @@ using Block = std::vector<Statement>;
 struct Statement {
     StatementKind kind = StatementKind::call;
     std::optional<bytecode::Op> op;
-    bool waits = false; ///< It is or holds a `wait` of the sequence around it.
+    /// It is a `wait`, or holds one of the sequence around it. follow_sequences sets the latter.
+    bool waits = false;
     /// A `wait` that an edit has removed. A sequence may go on from it, but never stops there.
     bool is_landing = false;
     /// For a sequence and its waits and locals, a number that outlasts edits. See

@@ -34,8 +34,8 @@ Expression with_replaced(Expression expression, const Expression& part, const Ex
 
 Expression BoundTest::is_crossed_by(const Expression& value) const {
     const Expression after = with_replaced(comparison, position, value);
-    return emit::maths(Op::logical_and, emit::maths(Op::not_equal, comparison, after),
-                       emit::maths(Op::not_equal, after.operands[0], after.operands[1]));
+    return maths(Op::logical_and, maths(Op::not_equal, comparison, after),
+                 maths(Op::not_equal, after.operands[0], after.operands[1]));
 }
 
 void Bounds::note_definition(const Statement& store) {
@@ -51,13 +51,16 @@ void Bounds::note_definition(const Statement& store) {
         entry->second = {std::move(value), moment_of(store.operands[1])};
 }
 
+const Bounds::Definition* Bounds::definition_of(const Expression& node) const {
+    const auto found = node.op == Op::local ? definitions_.find(node.index) : definitions_.end();
+    return found != definitions_.end() && found->second ? &*found->second : nullptr;
+}
+
 Expression Bounds::written_out(Expression expression) const {
-    if (expression.op == Op::local) {
-        const auto found = definitions_.find(expression.index);
-        return found != definitions_.end() && found->second ? found->second->value : expression;
-    }
-    for (Expression& operand : expression.operands)
-        operand = written_out(std::move(operand));
+    for_each_node(expression, [&](Expression& node) {
+        if (const Definition* definition = definition_of(node))
+            node = definition->value;
+    });
     return expression;
 }
 
@@ -75,11 +78,11 @@ void Bounds::note_write(const Statement& statement) {
 }
 
 Bounds::Moment Bounds::moment_of(const Expression& expression) const {
-    const auto found =
-        expression.op == Op::local ? definitions_.find(expression.index) : definitions_.end();
-    Moment oldest = found != definitions_.end() && found->second ? found->second->made : now_;
-    for (const Expression& operand : expression.operands)
-        oldest = std::min(oldest, moment_of(operand));
+    Moment oldest = now_;
+    for_each_node(expression, [&](const Expression& node) {
+        if (const Definition* definition = definition_of(node))
+            oldest = std::min(oldest, definition->made);
+    });
     return oldest;
 }
 
@@ -118,7 +121,7 @@ void Bounds::add_from_step(const Expression& step) {
 }
 
 void Bounds::add_comparisons(const Expression& condition, bool holds, Moment made) {
-    if (condition.op >= Op::less && condition.op <= Op::greater_equal && can_copy(condition)) {
+    if (bytecode::is_ordering(condition.op) && can_copy(condition)) {
         comparisons_.push_back({condition, made});
         return;
     }

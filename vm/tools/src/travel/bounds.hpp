@@ -58,6 +58,7 @@ private:
         Moment made = never;
     };
 
+    const Definition* definition_of(const Expression& node) const;
     /// When the oldest part of `expression` was worked out.
     Moment moment_of(const Expression& expression) const;
     bool may_fault(const Comparison& comparison, const Expression& position) const;

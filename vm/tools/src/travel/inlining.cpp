@@ -1,6 +1,6 @@
 #include "travel/inlining.hpp"
 
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 
 #include <utility>
 
@@ -11,17 +11,13 @@ struct CalleeCopy {
     std::uint32_t first_local;
     std::uint32_t result;
 
-    void renumber(Expression& node) const {
-        node.index += node.op == Op::local ? first_local : 0;
-        for (Expression& operand : node.operands)
-            renumber(operand);
-    }
+    void renumber(Expression& node) const { node.index += node.op == Op::local ? first_local : 0; }
 
     /// `levels` counts the loops and blocks around `block`, which a `return` must now jump out of.
     void adapt(Block& block, std::uint32_t levels) const {
         for (Statement& statement : std::exchange(block, {})) {
             for (Expression& operand : statement.operands)
-                renumber(operand);
+                for_each_node(operand, [&](Expression& node) { renumber(node); });
             statement.local += first_local;
             for (Block& inner : statement.blocks)
                 adapt(inner, levels + (statement.kind == StatementKind::branch ? 0 : 1));

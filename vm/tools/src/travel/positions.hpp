@@ -1,7 +1,7 @@
 // Finds the values in a function that are an item's position plus a step.
 #pragma once
 
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 
 #include <map>
 #include <set>

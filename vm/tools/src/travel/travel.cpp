@@ -28,12 +28,12 @@ Expression trace_of(Expression field) {
 /// The code of `start == trace`, folded as far as it can be.
 Expression starts_at(const Expression& start, const Expression& trace) {
     if (start.op == Op::select) {
-        return emit::maths(Op::select, start.operands[0], starts_at(start.operands[1], trace),
-                           starts_at(start.operands[2], trace));
+        return maths(Op::select, start.operands[0], starts_at(start.operands[1], trace),
+                     starts_at(start.operands[2], trace));
     }
     return start.is_constant() || emit::same(start, trace)
                ? emit::constant(start.is_constant() ? 0 : 1)
-               : emit::maths(Op::equal, start, trace);
+               : maths(Op::equal, start, trace);
 }
 
 bool ends_in_a_jump(const Block& block) {
@@ -60,7 +60,7 @@ bool is_all_timed(const Expression& step) {
 /// What is known of the whole program before any function is marked.
 struct Survey {
     const bytecode::Code& code;
-    const ReportDoubt& report_doubt;
+    syntax::Reporter& reporter;
     std::vector<std::vector<bool>> traced;
     /// For each pool and field, the stores in the whole program that may be steps.
     std::map<std::pair<std::uint32_t, std::uint32_t>, int> steps;
@@ -82,15 +82,10 @@ public:
     }
 
 private:
-    Expression add_local() {
-        function_.locals.emplace_back();
-        return emit::local(static_cast<std::uint32_t>(function_.locals.size() - 1));
-    }
-
     /// Works `value` out now, and leaves in its place what can be read any number of times.
     void hold(Expression& value, Block& into) {
         if (!value.is_constant() && !(value.op == Op::local && held_.contains(value.index))) {
-            const Expression local = add_local();
+            const Expression local = emit::add_local(function_);
             held_.insert(local.index);
             into.push_back(emit::store(local, std::exchange(value, local)));
         }
@@ -101,7 +96,18 @@ private:
         if (position.op == Op::field)
             return trace_of(position);
         const auto [entry, added] = starts_.try_emplace(position.index);
-        return entry->second = added ? add_local() : entry->second;
+        if (added)
+            entry->second = emit::add_local(function_);
+        return entry->second;
+    }
+
+    /// The store at hand may hide a wrap where the rule cannot see it.
+    void report_doubt() const {
+        survey_.reporter.error(
+            {written_->place}, "cannot tell whether this move travels or wraps",
+            "to hit nothing on the way, write `s.x = wrap(s.x, low, high);`, or `let step = …; "
+            "s.x += step; teleport(s);`. To hit what is on the way, write `let step = …; "
+            "s.x += step;`");
     }
 
     bool can_inline(const Expression& call) const {
@@ -119,8 +125,8 @@ private:
     /// Turns a `?:` or a call into statements that store to a local, and marks those.
     Expression follow_through_statements(Expression& value, const Coordinates& wanted,
                                          Block& into) {
-        const Expression result = add_local();
-        Block lifted = {emit::store(result, emit::constant(0))};
+        const Expression result = emit::add_local(function_);
+        Block lifted = {emit::store(result, 0)};
         if (value.op == Op::select) {
             lifted.push_back(emit::when(std::move(value.operands[0]),
                                         emit::store(result, std::move(value.operands[1]))));
@@ -146,7 +152,7 @@ private:
         if (!index)
             return no_start();
         if (value.op == Op::call && !can_inline(value)) {
-            survey_.report_doubt(written_->place);
+            report_doubt();
             return no_start();
         }
         if (value.op == Op::select || value.op == Op::call)
@@ -155,7 +161,7 @@ private:
         if (value.op == Op::add || value.op == Op::subtract) {
             const Expression& step = value.operands[1 - *index];
             if (rounds_position(step, wanted, positions_, bounds_))
-                survey_.report_doubt(written_->place);
+                report_doubt();
             ++(is_all_timed(step) ? timed_steps_ : other_steps_);
             bounds_.add_from_step(step);
         }
@@ -171,8 +177,8 @@ private:
             hold(operand, into);
         const Expression wrapping = value;
         hold(value, into);
-        return emit::maths(Op::select, stays_in_its_turn(wrapping, value, turns), std::move(start),
-                           no_start());
+        return maths(Op::select, stays_in_its_turn(wrapping, value, turns), std::move(start),
+                     no_start());
     }
 
     /// Whether nothing but this store can take the item over a bound that stands still.
@@ -196,20 +202,14 @@ private:
         if (tests.empty())
             return start;
         hold(value, into);
-        if (steps) {
-            for (const BoundTest& test : tests) {
-                start = emit::maths(Op::select, test.is_crossed_by(value), no_start(),
-                                    std::move(start));
-            }
-        }
+        if (steps)
+            for (const BoundTest& test : tests)
+                start = maths(Op::select, test.is_crossed_by(value), no_start(), std::move(start));
         const Expression& position = tests.back().position;
         const Expression came_from = start_of(position);
         Expression is_on_the_way =
-            emit::maths(Op::less_equal,
-                        emit::maths(Op::multiply, emit::maths(Op::subtract, value, came_from),
-                                    emit::maths(Op::subtract, value, position)),
-                        emit::constant(0));
-        return emit::maths(Op::select, std::move(is_on_the_way), came_from, std::move(start));
+            maths(Op::less_equal, (value - came_from) * (value - position), 0);
+        return maths(Op::select, std::move(is_on_the_way), came_from, std::move(start));
     }
 
     /// For a store to a coordinate or to a followed local.
@@ -365,8 +365,8 @@ bool may_be_step(const Expression& value, const Expression& target) {
 } // namespace
 
 bool mark_travel(bytecode::Code& code, const Layout& layout, const Host& host,
-                 const ReportDoubt& report_doubt) {
-    Survey survey{code, report_doubt, bytecode::find_traced_fields(layout, code, host)};
+                 syntax::Reporter& reporter) {
+    Survey survey{code, reporter, bytecode::find_traced_fields(layout, code, host)};
     const Positions positions(survey.traced);
     std::vector<bytecode::Function*> movers;
     for (bytecode::Function& function : code.functions) {

@@ -16,17 +16,13 @@
 
 #include "afterglow/vm/host.hpp"
 #include "bytecode/code.hpp"
-
-#include <functional>
+#include "syntax/reporter.hpp"
 
 namespace afterglow::vm::travel {
-
-/// Is told of a store that may hide a wrap where the rule cannot see it.
-using ReportDoubt = std::function<void(Place)>;
 
 /// Sets Statement::travels, and adds the code that the rule needs. `code` must have been verified,
 /// and must be again if this returns true.
 bool mark_travel(bytecode::Code& code, const Layout& layout, const Host& host,
-                 const ReportDoubt& report_doubt);
+                 syntax::Reporter& reporter);
 
 } // namespace afterglow::vm::travel

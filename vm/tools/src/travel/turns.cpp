@@ -22,14 +22,12 @@ bool is_made_of(const Expression& term, const Expression& width) {
 Expression turns_in(const Expression& sum, const Expression& width) {
     if (is_made_of(sum, width)) {
         // `width - 1` is a turn and a step back, but half a width is an offset.
-        const Expression turns = emit::maths(Op::divide, sum, width);
-        const Expression whole = emit::maths(
-            Op::ceil, emit::maths(Op::subtract, emit::maths(Op::abs, turns), emit::constant(0.5F)));
-        return emit::maths(Op::multiply, emit::maths(Op::sign, turns), whole);
+        const Expression turns = sum / width;
+        return maths(Op::sign, turns) * maths(Op::ceil, maths(Op::abs, turns) - 0.5F);
     }
     if (sum.op != Op::add && sum.op != Op::subtract)
         return emit::constant(0);
-    return emit::maths(sum.op, turns_in(sum.operands[0], width), turns_in(sum.operands[1], width));
+    return maths(sum.op, turns_in(sum.operands[0], width), turns_in(sum.operands[1], width));
 }
 
 bool is_arithmetic(Op op) {
@@ -41,13 +39,10 @@ bool is_rounding(Op op) {
 }
 
 bool follows_from(const Expression& value, const Coordinates& wanted, const Positions& positions) {
+    const auto follows = [&](const auto& part) { return follows_from(part, wanted, positions); };
     return positions.is_one_of(value, wanted) ||
            ((is_arithmetic(value.op) || is_rounding(value.op)) &&
-            std::ranges::any_of(
-                value.operands,
-                [&](const Expression& operand) {
-                    return follows_from(operand, wanted, positions);
-                }));
+            std::ranges::any_of(value.operands, follows));
 }
 
 bool has_rounded_position(const Expression& step, const Coordinates& wanted,
@@ -76,11 +71,8 @@ Expression stays_in_its_turn(const Expression& wrapping, const Expression& resul
                              const Expression& added) {
     const Expression& given = wrapping.operands[0];
     if (added.is_constant(0))
-        return emit::maths(Op::equal, result, given);
-    const Expression taken_off = emit::maths(Op::subtract, given, result);
-    return emit::maths(
-        Op::equal, emit::maths(Op::round, emit::maths(Op::divide, taken_off, width_of(wrapping))),
-        added);
+        return maths(Op::equal, result, given);
+    return maths(Op::equal, maths(Op::round, (given - result) / width_of(wrapping)), added);
 }
 
 bool rounds_position(const Expression& step, const Coordinates& wanted, const Positions& positions,

@@ -1,8 +1,6 @@
 #include "check/builtins.hpp"
 #include "check/emit/writer.hpp"
 
-#include <utf8cpp/utf8.h>
-
 #include <limits>
 
 namespace afterglow::vm::check {
@@ -76,31 +74,22 @@ Expression write_message(Writer& writer, Op op, std::string opening, std::span<c
     return code;
 }
 
-Expression write_string_length(Writer& writer, const Source& call) {
-    Expression string = write_expression(writer, call.operands[0]);
-    if (!string.is_constant())
-        return emit::node(Op::characters, 0, call.name.place, std::move(string));
-    const std::string text = writer.emission.strings.text_of(string.value);
-    return emit::constant(static_cast<float>(utf8::unchecked::distance(text.begin(), text.end())));
-}
-
 Expression write_built_in(Writer& writer, const Source& call, const Builtin& builtin) {
     const std::span<const Source> given = call.operands;
     const Place place = call.name.place;
-    const Layout& layout = writer.draft.layout;
-    const Kind first = given.empty() ? Kind{} : writer.fact(given[0]).kind;
     switch (builtin.rule) {
     case Rule::length:
     case Rule::width:
     case Rule::height:
-        return first.is(Sort::array)
-                   ? emit::constant(measure(layout.arrays[first.index], builtin.rule))
-                   : write_string_length(writer, call);
-    case Rule::capacity:
-        return emit::constant(static_cast<float>(layout.pools[first.index].capacity));
+    case Rule::capacity: {
+        Expression subject = write_expression(writer, given[0]);
+        const std::optional<float> size = writer.fact(call).constant;
+        return size ? emit::constant(*size)
+                    : emit::node(Op::characters, 0, place, std::move(subject));
+    }
     case Rule::of_pool:
     case Rule::clear:
-        return emit::node(builtin.op, first.index, place);
+        return emit::node(builtin.op, writer.fact(given[0]).kind.index, place);
     case Rule::alive:
     case Rule::remove:
         return syntax::is_literal_zero(given[0])
@@ -126,7 +115,7 @@ Expression write_built_in(Writer& writer, const Source& call, const Builtin& bui
 
 void write_assertion(Writer& writer, const Source& call, Block& into) {
     const std::span<const Source> text = std::span(call.operands).subspan(1);
-    Expression failed = emit::maths(Op::logical_not, write_condition(writer, call.operands[0]));
+    Expression failed = maths(Op::logical_not, write_condition(writer, call.operands[0]));
     Expression fault =
         text.empty() ? emit::node(Op::fail, 0, call.name.place)
                      : write_message(writer, Op::fail, "assertion failed: ", text, call.name.place);
@@ -138,7 +127,7 @@ void write_fill(Writer& writer, const Source& call, Block& into) {
     const Kind kind =
         writer.emission.types.holders[writer.script.storage_of(array).name.symbol].kind;
     Expression value = as_kind(write_scalar(writer, call.operands[1]), kind);
-    const Expression index = writer.function.add_local();
+    const Expression index = emit::add_local(writer.function);
     if (!value.is_constant())
         value = writer.function.hold(std::move(value), kind.type(), into);
     into.push_back(emit::count_up(
@@ -152,8 +141,8 @@ void write_copy(Writer& writer, const Source& call, Block& into) {
     const Array& target = writer.draft.layout.arrays[to];
     const Array& origin = writer.draft.layout.arrays[from];
     const bool by_rows = target.rank == 2 && origin.rank == 2 && target.width != origin.width;
-    const Expression y = by_rows ? writer.function.add_local() : Expression{};
-    const Expression x = writer.function.add_local();
+    const Expression y = by_rows ? emit::add_local(writer.function) : Expression{};
+    const Expression x = emit::add_local(writer.function);
     const auto cell = [&](std::uint32_t array) {
         return by_rows ? emit::node(Op::grid_element, array, call.name.place, x, y)
                        : emit::node(Op::element, array, call.name.place, x);

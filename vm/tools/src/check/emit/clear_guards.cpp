@@ -1,7 +1,7 @@
 #include "check/emit/clear_guards.hpp"
 
 #include "bytecode/text.hpp"
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 
 #include <fmt/core.h>
 
@@ -13,13 +13,6 @@ namespace afterglow::vm::check {
 namespace {
 
 using PoolSet = std::bitset<bytecode::max_pools>;
-
-template <typename Visit>
-void for_each_node(const Expression& expression, const Visit& visit) {
-    visit(expression);
-    for (const Expression& operand : expression.operands)
-        for_each_node(operand, visit);
-}
 
 /// For each function, the pools that it or its callees may clear.
 std::vector<PoolSet> find_cleared_pools(const bytecode::Code& code) {
@@ -67,9 +60,13 @@ public:
         for (std::size_t index = 0; index < code_.functions.size(); ++index)
             if (cleared_[index].any())
                 guard_function(code_.functions[index], cleared_[index]);
+        const auto precede = [&](const Statement& statement, Block& into) {
+            if (statement.kind == StatementKind::call && statement.operands[0].op == Op::clear)
+                precede_clear(statement.operands[0].index, statement.place, into);
+        };
         for (std::size_t index = 0; index < code_.functions.size(); ++index)
             if (cleared_[index].any())
-                extend_clears(code_.functions[index].body);
+                emit::insert_before_each(code_.functions[index].body, precede);
         return !looping_.empty() || !clears_.empty();
     }
 
@@ -87,11 +84,6 @@ private:
     Expression looping(std::uint32_t pool) { return variable(looping_, pool, "looping"); }
     Expression clears(std::uint32_t pool) { return variable(clears_, pool, "clears"); }
 
-    std::uint32_t add_local(bytecode::Type type = {}) {
-        function_->locals.push_back({"", type});
-        return static_cast<std::uint32_t>(function_->locals.size() - 1);
-    }
-
     void guard_function(bytecode::Function& function, const PoolSet& cleared) {
         function_ = &function;
         stamps_.clear();
@@ -108,7 +100,7 @@ private:
     void stamp_if_cleared(std::uint32_t local, const PoolSet& cleared) {
         const bytecode::Type type = function_->locals[local].type;
         if (type.is_item() && cleared[type.pool()] && !stamps_.contains(local))
-            stamps_[local] = add_local();
+            stamps_[local] = emit::add_local(*function_).index;
     }
 
     void restamp(std::uint32_t local, Block& into) {
@@ -177,21 +169,15 @@ private:
         return pools;
     }
 
-    void rewrite(Expression& expression) {
-        for (Expression& operand : expression.operands)
-            rewrite(operand);
-        const auto stamp =
-            expression.op == Op::local ? stamps_.find(expression.index) : stamps_.end();
-        if (stamp != stamps_.end()) {
-            // No item stays no item, and any other becomes stale.
-            const bytecode::Type type = expression.type;
-            expression =
-                emit::node(Op::select, 0, expression.place,
-                           emit::maths(Op::logical_and, expression,
-                                       emit::maths(Op::not_equal, emit::local(stamp->second),
-                                                   clears(type.pool()))),
-                           emit::constant(stale_item, type), expression);
-        }
+    /// For a read of a stamped local. No item stays no item, and any other may become stale.
+    void check_stamp(Expression& read) {
+        const auto stamp = read.op == Op::local ? stamps_.find(read.index) : stamps_.end();
+        if (stamp == stamps_.end())
+            return;
+        const Expression differs =
+            maths(Op::not_equal, emit::local(stamp->second), clears(read.type.pool()));
+        read = emit::node(Op::select, 0, read.place, maths(Op::logical_and, read, differs),
+                          emit::constant(stale_item, read.type), read);
     }
 
     void rewrite(Block& block) {
@@ -200,7 +186,7 @@ private:
                 statement.kind == StatementKind::store && statement.operands[0].op == Op::local;
             const std::uint32_t local = sets_local ? statement.operands[0].index : 0;
             for (Expression& operand : std::span(statement.operands).subspan(sets_local ? 1 : 0))
-                rewrite(operand);
+                for_each_node(operand, [&](Expression& node) { check_stamp(node); });
             const std::size_t outer = open_loops_.size();
             if (!pools_of(statement).empty())
                 open_loop(statement, block);
@@ -208,7 +194,7 @@ private:
                 rewrite(inner);
             if (statement.kind == StatementKind::leave && outer > 0) {
                 for (Expression& result : statement.operands) {
-                    const Expression held = emit::local(add_local(result.type));
+                    const Expression held = emit::add_local(*function_, result.type);
                     block.push_back(emit::store(held, std::exchange(result, held)));
                 }
                 close_loops(0, block);
@@ -223,10 +209,10 @@ private:
 
     void open_loop(const Statement& loop, Block& into) {
         for (const std::uint32_t pool : std::exchange(guarded_loops_[loop.local], {})) {
-            const std::uint32_t before = add_local();
-            into.push_back(emit::store(emit::local(before), looping(pool)));
-            into.push_back(emit::store(looping(pool), emit::constant(1)));
-            open_loops_.emplace_back(pool, before);
+            const Expression before = emit::add_local(*function_);
+            into.push_back(emit::store(before, looping(pool)));
+            into.push_back(emit::store(looping(pool), 1));
+            open_loops_.emplace_back(pool, before.index);
         }
     }
 
@@ -234,16 +220,6 @@ private:
         for (std::size_t index = open_loops_.size(); index > first; --index) {
             const auto [pool, before] = open_loops_[index - 1];
             into.push_back(emit::store(looping(pool), emit::local(before)));
-        }
-    }
-
-    void extend_clears(Block& block) {
-        for (Statement& statement : std::exchange(block, {})) {
-            for (Block& inner : statement.blocks)
-                extend_clears(inner);
-            if (statement.kind == StatementKind::call && statement.operands[0].op == Op::clear)
-                precede_clear(statement.operands[0].index, statement.place, block);
-            block.push_back(std::move(statement));
         }
     }
 
@@ -256,8 +232,8 @@ private:
                 emit::when(looping(pool), emit::call(emit::node(Op::fail, message, place))));
         }
         if (clears_.contains(pool)) {
-            into.push_back(emit::store(clears(pool), emit::constant(1), Op::add));
-            into.push_back(emit::store(clears(pool), emit::constant(0x1p24F), Op::modulo));
+            into.push_back(emit::store(clears(pool), 1, Op::add));
+            into.push_back(emit::store(clears(pool), 0x1p24F, Op::modulo));
         }
     }
 

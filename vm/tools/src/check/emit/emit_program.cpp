@@ -28,7 +28,7 @@ void write_function(Emission& emission, std::uint32_t index) {
             if (parameter.initial)
                 number_literals(writer, *parameter.initial);
             if (const Kind kind = body.arguments[local]; !kind.is_static())
-                writer.locals[local] = function.add_local(kind.type(), parameter.name.text);
+                writer.locals[local] = emit::add_local(function, kind.type(), parameter.name.text);
         }
         function.parameters = function.next_local();
     }

@@ -8,10 +8,7 @@ namespace {
 
 using syntax::ExpressionKind;
 
-Expression write_inline(Writer& writer, const Symbol& symbol, const Value& value,
-                        const Body& facts) {
-    if (value.constant)
-        return write_constant(writer, value);
+Expression write_inline(Writer& writer, const Symbol& symbol, const Body& facts) {
     const Body* const outer = std::exchange(writer.facts, &facts);
     Expression code = write_expression(writer, *symbol.definition);
     writer.facts = outer;
@@ -20,30 +17,20 @@ Expression write_inline(Writer& writer, const Symbol& symbol, const Value& value
 
 Expression write_name(Writer& writer, const Source& source) {
     const Symbol& symbol = writer.script[source.name];
-    const Types& types = writer.emission.types;
     const Place place = source.name.place;
-    if (const Kind kind = writer.fact(source).kind; kind.is_static())
-        return emit::constant(static_cast<float>(kind.index));
+    if (writer.fact(source).constant)
+        return write_constant(writer, writer.fact(source));
     switch (symbol.kind) {
-    case SymbolKind::built_in: {
-        const Builtin& builtin = builtins()[symbol.index];
-        if (builtin.rule == Rule::value)
-            return emit::node(builtin.op, 0, place);
-        return emit::constant(builtin.rule == Rule::dt ? 1 / types.layout.rate : builtin.value);
-    }
+    case SymbolKind::built_in:
+        return emit::node(builtins()[symbol.index].op, 0, place);
     case SymbolKind::host_function:
         return write_call(writer, source);
-    case SymbolKind::host_constant:
-        return emit::constant(writer.script.host.constants[symbol.index].value);
-    case SymbolKind::scene:
-    case SymbolKind::asset:
-        return write_constant(writer, types.holders[source.name.symbol]);
     case SymbolKind::variable:
         return emit::node(Op::variable, symbol.index, place);
     case SymbolKind::global_inline:
-        return write_inline(writer, symbol, types.holders[source.name.symbol], types.bodies[0]);
+        return write_inline(writer, symbol, writer.emission.types.bodies[0]);
     case SymbolKind::local_inline:
-        return write_inline(writer, symbol, writer.local_value(symbol), writer.body);
+        return write_inline(writer, symbol, writer.body);
     default: {
         Expression code = writer.locals[symbol.index];
         code.place = place;
@@ -65,7 +52,7 @@ Expression write_operation(Writer& writer, const Source& source) {
     if (!writer.script.tree.classic || (op != Op::equal && op != Op::not_equal))
         return emit::fold(std::move(code));
     Expression near = emit::nearly_equal(std::move(operands[0]), std::move(operands[1]));
-    return op == Op::equal ? std::move(near) : emit::maths(Op::logical_not, std::move(near));
+    return op == Op::equal ? std::move(near) : maths(Op::logical_not, std::move(near));
 }
 
 Expression write_string(Writer& writer, const Source& source) {

@@ -29,7 +29,7 @@ void write_let(Writer& writer, const syntax::Statement& let, Block& into) {
         cell = writer.sequence->cells().local(let, held.kind.type());
         writer.draft.meaning_of(cell) = record_meaning(writer.emission.types, held.holds);
     } else {
-        cell = writer.function.add_local(held.kind.type(), let.name.text);
+        cell = emit::add_local(writer.function, held.kind.type(), let.name.text);
     }
     cell.place = let.name.place;
     cell.is_timed = held.is_timed;
@@ -55,7 +55,7 @@ Statement write_assignment(Writer& writer, const syntax::Statement& source) {
         writer.draft.reporter.error(left.span, "`&=` and `|=` cannot follow a call",
                                     "give its result a name with `let`");
     }
-    return emit::store(target, emit::maths(*source.op, target, std::move(value)));
+    return emit::store(target, maths(*source.op, target, std::move(value)));
 }
 
 Statement write_branch(Writer& writer, const syntax::Statement& source) {
@@ -135,13 +135,14 @@ Statement write_each(Writer& writer, const syntax::Statement& source) {
         const Symbol& symbol = writer.script[variable.name];
         writer.locals[symbol.index] = emit::local(function.next_local());
         if (const Kind kind = writer.local_value(symbol).kind; kind.is(Sort::item))
-            function.add_local(kind.type(), variable.name.text);
+            emit::add_local(function, kind.type(), variable.name.text);
         else
             details = variable.name.text;
     }
     if (iterator != nullptr)
         for (const std::string& detail : iterator->details)
-            function.add_local({}, details.empty() ? "" : fmt::format("{}.{}", details, detail));
+            emit::add_local(function, {},
+                            details.empty() ? "" : fmt::format("{}.{}", details, detail));
     function.constructs.push_back(construct);
     loop.blocks.push_back(write_block(writer, source.blocks[0]));
     function.constructs.pop_back();

@@ -1,8 +1,8 @@
-#include "bytecode_names.hpp"
 #include "check/infer/declarations.hpp"
 #include "check/infer/rules.hpp"
 #include "check/resolve/guesses.hpp"
 #include "check/usage.hpp"
+#include "code_builder.hpp"
 
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
@@ -127,7 +127,10 @@ Value check_measure(Context& context, const Source& given, Rule rule) {
             given, rule == Rule::length ? "an array or a string" : "an array", value.kind,
             value.is(Sort::pool) ? "there are `count(pool)` and `capacity(pool)`" : "");
     }
-    return number_value(measure(sized_array(context.inference, value.kind.index), rule));
+    const Array& array = sized_array(context.inference, value.kind.index);
+    return number_value(rule == Rule::length  ? array.size()
+                        : rule == Rule::width ? array.width
+                                              : array.height);
 }
 
 Value check_formula(Context& context, const Source& call, const Builtin& builtin) {

@@ -1,7 +1,7 @@
-#include "bytecode_names.hpp"
 #include "check/builtins.hpp"
 #include "check/infer/declarations.hpp"
 #include "check/infer/rules.hpp"
+#include "code_builder.hpp"
 #include "syntax/habits.hpp"
 
 #include <fmt/core.h>
@@ -279,7 +279,7 @@ Value check_expression(Context& context, const Source& source) {
     // A probe of an `inline` knows less than its uses do, and must not overwrite what they found.
     Fact& fact = context.body->facts[source.id];
     if (!context.is_probe || fact.kind.is(Sort::unknown))
-        fact = {value.kind, index, value.is_timed};
+        fact = {value, index};
     return value;
 }
 

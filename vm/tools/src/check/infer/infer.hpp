@@ -24,10 +24,8 @@
 namespace afterglow::vm::check {
 
 /// What was found out about one expression.
-struct Fact {
-    Kind kind = unknown_kind;
+struct Fact : Value {
     std::uint32_t index = 0; ///< Of the body that a call runs, or of the field that it names.
-    bool is_timed = false;
 };
 
 /// A routine, with the kinds of its arguments.

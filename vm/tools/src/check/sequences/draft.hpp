@@ -2,7 +2,7 @@
 #pragma once
 
 #include "afterglow/vm/program.hpp"
-#include "bytecode_names.hpp"
+#include "code_builder.hpp"
 #include "syntax/reporter.hpp"
 
 #include <map>
@@ -46,13 +46,10 @@ struct FunctionDraft : bytecode::Function {
     Expression read(std::uint32_t local) const {
         return {.op = Op::local, .type = locals[local].type, .index = local};
     }
-    Expression add_local(bytecode::Type type = {}, std::string_view called = {}) {
-        locals.push_back({std::string(called), type});
-        return read(next_local() - 1);
-    }
+
     /// Evaluates `value` once, at the end of `into`, and gives the local that keeps it.
     Expression hold(Expression value, bytecode::Type type, Block& into) {
-        Expression local = add_local(type);
+        Expression local = emit::add_local(*this, type);
         into.push_back(emit::store(local, std::move(value)));
         return local;
     }

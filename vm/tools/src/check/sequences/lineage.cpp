@@ -89,7 +89,7 @@ private:
     const syntax::Tree& tree_;
 };
 
-/// Sets Statement::waits anew, and returns whether any statement does.
+/// Sets Statement::waits for those that hold a wait, and returns whether any statement does.
 bool mark_waits(syntax::Block& block) {
     bool any = false;
     for (syntax::Statement& statement : block) {
@@ -149,9 +149,11 @@ private:
     void name_sequences(const std::vector<const SequenceOutline*>& origins) {
         std::map<std::string_view, std::uint32_t> by_name;
         for (std::size_t index = 0; index < origins.size(); ++index) {
-            by_name[statements_[index]->name.text] = statements_[index]->identity =
-                lineage_.sequences[index].identity =
-                    origins[index] != nullptr ? origins[index]->identity : ++lineage_.last_identity;
+            const std::uint32_t identity =
+                origins[index] != nullptr ? origins[index]->identity : ++lineage_.last_identity;
+            lineage_.sequences[index].identity = identity;
+            statements_[index]->identity = identity;
+            by_name[statements_[index]->name.text] = identity;
         }
         for (syntax::NamedSequence& named : tree_.sequences)
             named.identity = by_name[named.name.text];

@@ -7,8 +7,6 @@
 namespace afterglow::vm::check {
 namespace {
 
-using emit::constant;
-using emit::maths;
 using emit::store;
 using emit::when;
 
@@ -35,7 +33,7 @@ bool holds_wait(const Statement& statement) {
 }
 
 Expression is_past_zero(Expression value) {
-    return maths(Op::greater, std::move(value), constant(0));
+    return maths(Op::greater, std::move(value), 0);
 }
 
 /// Replaces the markers with the tests that lead back to each wait. Waits are numbered in the order
@@ -85,7 +83,7 @@ private:
     }
 
     Expression is_within_reach() const {
-        return maths(Op::less_equal, resume_, constant(static_cast<float>(waits_)));
+        return maths(Op::less_equal, resume_, static_cast<float>(waits_));
     }
 
     Expression resume_;
@@ -109,12 +107,12 @@ Expression SequenceCells::local(const syntax::Statement& let, bytecode::Type typ
 }
 
 Expression SequenceCells::is_done(Place place) const {
-    return maths(Op::equal, cell("place", place), constant(finished_place));
+    return maths(Op::equal, cell("place", place), finished_place);
 }
 
 void SequenceCells::restart(const FunctionDraft& function, Place place, Block& into) const {
-    into.push_back(store(cell("place", place), constant(0)));
-    into.push_back(store(cell("timer", place), constant(0)));
+    into.push_back(store(cell("place", place), 0));
+    into.push_back(store(cell("timer", place), 0));
     // A sequence that restarts itself is also left.
     const std::optional<std::uint32_t> levels = levels_to_sequence(function, identity);
     if (!levels)
@@ -129,7 +127,8 @@ void SequenceCells::restart(const FunctionDraft& function, Place place, Block& i
 }
 
 StateMachine::StateMachine(FunctionDraft& function, SequenceCells cells, Place place)
-    : function_(function), cells_(std::move(cells)), place_(place), resume_(function.add_local()) {
+    : function_(function), cells_(std::move(cells)), place_(place),
+      resume_(emit::add_local(function)) {
     const std::optional<Expression>& item = cells_.item;
     std::vector<Construct>& around = function.constructs;
     const bool is_in_own_loop = item && !around.empty() &&
@@ -148,21 +147,18 @@ StateMachine::StateMachine(FunctionDraft& function, SequenceCells cells, Place p
 Statement StateMachine::wait(const syntax::Statement& source, std::optional<Expression> seconds) {
     const Place place = source.place;
     waits_.push_back(std::to_string(source.identity));
-    const Statement arrive = store(resume_, constant(0));
+    const Statement arrive = store(resume_, 0);
     if (source.is_landing)
         return holding(wait_marker, {arrive});
 
-    Expression ticks = constant(1);
-    if (seconds) {
-        const Expression rate = constant(cells_.program.layout.rate);
-        ticks = maths(Op::max, ticks, maths(Op::round, maths(Op::multiply, *seconds, rate)));
-    }
+    Expression ticks = emit::constant(1);
+    if (seconds)
+        ticks = maths(Op::max, 1, maths(Op::round, *seconds * cells_.program.layout.rate));
     Block pause;
     if (!ticks.is_constant() || ticks.value > lap_ticks)
         ticks = split_off_laps(std::move(ticks), place, pause);
     pause.push_back(store(cells_.cell("timer", place), std::move(ticks)));
-    pause.push_back(
-        store(cells_.cell("place", place), constant(static_cast<float>(waits_.size() - 1))));
+    pause.push_back(store(cells_.cell("place", place), static_cast<float>(waits_.size() - 1)));
     if (is_stamped_)
         pause.push_back(store(cells_.cell("stamp", place), emit::node(Op::tick_stamp, 0, place)));
     pause.push_back(emit::jump_out(levels_to_sequence(function_, cells_.identity).value_or(0)));
@@ -174,13 +170,10 @@ Expression StateMachine::split_off_laps(Expression ticks, Place place, Block& in
     // Version 1 had no such cell, and only a variable that stays unused is left out of a hash.
     if (cells_.item || ticks.is_constant())
         cells_.program.program.oldest_hashes = 2;
-    const Expression all =
-        function_.hold(maths(Op::min, std::move(ticks), constant(longest_wait)), {}, into);
+    const Expression all = function_.hold(maths(Op::min, std::move(ticks), longest_wait), {}, into);
     const Expression laps = cells_.cell("laps", place);
-    const Expression lap = constant(lap_ticks);
-    into.push_back(store(
-        laps, maths(Op::subtract, maths(Op::ceil, maths(Op::divide, all, lap)), constant(1))));
-    return maths(Op::subtract, all, maths(Op::multiply, laps, lap));
+    into.push_back(store(laps, maths(Op::ceil, all / lap_ticks) - 1));
+    return all - laps * lap_ticks;
 }
 
 Statement StateMachine::group(Block code) {
@@ -190,7 +183,7 @@ Statement StateMachine::group(Block code) {
 /// Counts a tick off the wait, and leaves the sequence if there is more.
 Block StateMachine::count_down() const {
     const Expression timer = cells_.cell("timer", place_);
-    Block code = {store(timer, constant(1), Op::subtract)};
+    Block code = {store(timer, 1, Op::subtract)};
     if (is_stamped_) {
         const Expression stamp = cells_.cell("stamp", place_);
         const Expression now = emit::node(Op::tick_stamp, 0, place_);
@@ -200,9 +193,8 @@ Block StateMachine::count_down() const {
     code.push_back(when(is_past_zero(timer), emit::jump_out(0)));
     if (has_laps_) {
         const Expression laps = cells_.cell("laps", place_);
-        code.push_back(
-            when(is_past_zero(laps), Block{store(laps, constant(1), Op::subtract),
-                                           store(timer, constant(lap_ticks)), emit::jump_out(0)}));
+        code.push_back(when(is_past_zero(laps), Block{store(laps, 1, Op::subtract),
+                                                      store(timer, lap_ticks), emit::jump_out(0)}));
     }
     return code;
 }
@@ -212,11 +204,11 @@ Statement StateMachine::finish(Block body) {
     const Expression position = cells_.cell("place", place_);
     Block code = {when(is_past_zero(cells_.cell("timer", place_)), count_down())};
     if (has_laps_) // `restart` may have cut a long wait short.
-        code.push_back(store(cells_.cell("laps", place_), constant(0)));
+        code.push_back(store(cells_.cell("laps", place_), 0));
     code.push_back(store(resume_, position));
-    code.push_back(when(maths(Op::less, resume_, constant(0)), emit::jump_out(0)));
+    code.push_back(when(maths(Op::less, resume_, 0), emit::jump_out(0)));
     Resumption(resume_).add_block(std::move(body), code);
-    code.push_back(store(position, constant(finished_place)));
+    code.push_back(store(position, finished_place));
 
     // With names for its waits, it stands at the same one after a reload that renumbers them.
     std::vector<NameList>& lists = cells_.program.layout.name_lists;

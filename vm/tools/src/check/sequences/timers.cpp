@@ -17,63 +17,47 @@ struct TimerCells {
     Expression unread;  ///< 1 until the period has been added to that.
 };
 
-Expression constant_of(double value) {
-    return emit::constant(static_cast<float>(value));
-}
-
 /// 0.1 is not exact as a float, and its error must not add up over a long run.
 Expression ticks_of(const Expression& seconds, float rate) {
-    const Expression exact = emit::maths(Op::multiply, seconds, emit::constant(rate));
-    const Expression whole = emit::maths(Op::round, exact);
-    const Expression error = emit::maths(Op::abs, emit::maths(Op::subtract, exact, whole));
-    return emit::maths(
-        Op::select,
-        emit::maths(Op::less_equal, error, emit::maths(Op::multiply, exact, constant_of(0x1p-22))),
-        whole, exact);
+    const Expression exact = seconds * rate;
+    const Expression whole = maths(Op::round, exact);
+    const Expression error = maths(Op::abs, exact - whole);
+    return maths(Op::select, maths(Op::less_equal, error, exact * 0x1p-22F), whole, exact);
 }
 
 /// Fills in the body of `timer`, whose last parameter is the period.
 void write_timer(bytecode::Function& timer, const TimerCells& cells, float rate,
                  std::uint32_t two_periods) {
-    using emit::maths;
     using emit::store;
     using emit::when;
+    const auto& [reached, asked, began, gap, unread] = cells;
     const Expression seconds = emit::local(timer.parameters - 1);
-    const Expression now = emit::local(timer.parameters);
-    const Expression passed = emit::local(timer.parameters + 1);
-    timer.locals.resize(timer.parameters + 2);
-    const Expression zero = constant_of(0);
-    const Expression one = constant_of(1);
-    const Expression late = maths(Op::subtract, passed, cells.gap);
-    const Statement is_not_due = emit::leave(zero);
+    const Expression now = emit::add_local(timer);
+    const Expression passed = emit::add_local(timer);
+    const Expression late = passed - gap;
+    const Statement is_not_due = emit::leave(0);
+    const Statement fault =
+        emit::call(emit::node(Op::fail, two_periods, timer.place, asked, seconds));
 
     timer.body = {
         when(maths(Op::not_equal, seconds, seconds), is_not_due),
-        store(now, maths(Op::add, emit::node(Op::tick_stamp, 0, 0), one)),
+        store(now, emit::node(Op::tick_stamp, 0, 0) + 1),
         // Asked again in one tick, it gives the same answer.
-        when(maths(Op::equal, cells.reached, now),
-             Block{when(maths(Op::not_equal, seconds, cells.asked),
-                        emit::call(
-                            emit::node(Op::fail, two_periods, timer.place, cells.asked, seconds))),
-                   emit::leave(
-                       maths(Op::logical_and, cells.unread, maths(Op::equal, cells.began, now)))}),
-        store(passed,
-              maths(Op::select, cells.reached,
-                    maths(Op::modulo, maths(Op::subtract, now, cells.began), constant_of(0x1p24)),
-                    zero)),
-        store(cells.reached, now),
-        store(cells.asked, seconds),
+        when(maths(Op::equal, reached, now),
+             Block{when(maths(Op::not_equal, seconds, asked), fault),
+                   emit::leave(maths(Op::logical_and, unread, maths(Op::equal, began, now)))}),
+        store(passed, maths(Op::select, reached, maths(Op::modulo, now - began, 0x1p24F), 0)),
+        store(reached, now),
+        store(asked, seconds),
         // An endless period, such as 1 / 0, is not kept: the timer waits for another.
-        when(cells.unread,
-             Block{when(maths(Op::greater, seconds, constant_of(0x1p47 / rate)), is_not_due),
-                   store(cells.gap, ticks_of(seconds, rate), Op::add), store(cells.unread, zero)}),
-        when(maths(Op::greater_equal, passed, cells.gap),
-             Block{store(cells.gap, maths(Op::select, maths(Op::less, late, one),
-                                          maths(Op::subtract, cells.gap, passed), zero)),
-                   store(cells.began, now), store(cells.unread, one), emit::leave(one)}),
+        when(unread, Block{when(maths(Op::greater, seconds, 0x1p47F / rate), is_not_due),
+                           store(gap, ticks_of(seconds, rate), Op::add), store(unread, 0)}),
+        when(maths(Op::greater_equal, passed, gap),
+             Block{store(gap, maths(Op::select, maths(Op::less, late, 1), gap - passed, 0)),
+                   store(began, now), store(unread, 1), emit::leave(1)}),
         // Stamps come round again, so a very long gap is counted off in parts.
-        when(maths(Op::greater_equal, passed, constant_of(0x1p23)),
-             Block{store(cells.gap, passed, Op::subtract), store(cells.began, now)}),
+        when(maths(Op::greater_equal, passed, 0x1p23F),
+             Block{store(gap, passed, Op::subtract), store(began, now)}),
     };
 }
 
@@ -110,11 +94,10 @@ std::optional<std::uint32_t> timer_owner(const FunctionDraft& function, const Ex
 /// Whether the timer stands in a counting loop that gives it another period in each turn.
 bool has_many_periods(const FunctionDraft& function, const Expression& period,
                       std::optional<std::uint32_t> owner) {
-    const auto loop = std::ranges::find_if(
-        function.constructs,
-        [&](const Construct& each) {
-            return each.what == Construct::What::loop && (!owner || each.first_local > *owner);
-        });
+    const auto counts = [&](const Construct& each) {
+        return each.what == Construct::What::loop && (!owner || each.first_local > *owner);
+    };
+    const auto loop = std::ranges::find_if(function.constructs, counts);
     return loop != function.constructs.end() && any_node(period, [&](const Expression& node) {
                return is_random(node) || (node.op == Op::local && node.index >= loop->first_local);
            });
@@ -147,10 +130,10 @@ Expression Timers::every(const FunctionDraft& function, const syntax::Expression
     Expression code{.op = Op::call, .place = place};
     std::optional<Expression> item;
     if (owner) {
-        item = timer.add_local(function.locals[*owner].type, function.locals[*owner].name);
+        item = emit::add_local(timer, function.locals[*owner].type, function.locals[*owner].name);
         code.operands.push_back(emit::local(*owner));
     }
-    timer.add_local({}, "seconds");
+    emit::add_local(timer, {}, "seconds");
     timer.parameters = timer.next_local();
     code.operands.push_back(std::move(period));
 

@@ -1,11 +1,29 @@
-#include "bytecode/emit.hpp"
+#include "code_builder.hpp"
 
 #include "bytecode/evaluate.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace afterglow::vm::bytecode::emit {
+namespace afterglow::vm::bytecode {
+
+Expression operator+(emit::Operand left, emit::Operand right) {
+    return emit::maths(Op::add, std::move(left), std::move(right));
+}
+
+Expression operator-(emit::Operand left, emit::Operand right) {
+    return emit::maths(Op::subtract, std::move(left), std::move(right));
+}
+
+Expression operator*(emit::Operand left, emit::Operand right) {
+    return emit::maths(Op::multiply, std::move(left), std::move(right));
+}
+
+Expression operator/(emit::Operand left, emit::Operand right) {
+    return emit::maths(Op::divide, std::move(left), std::move(right));
+}
+
+namespace emit {
 
 Expression fold(Expression expression) {
     std::vector<Expression>& operands = expression.operands;
@@ -25,12 +43,18 @@ Expression fold(Expression expression) {
     return constant(evaluate(expression.op, values[0], values[1], values[2]));
 }
 
-Statement store(Expression target, Expression value, std::optional<Op> op) {
+Expression add_local(Function& function, Type type, std::string_view name) {
+    const auto index = static_cast<std::uint32_t>(function.locals.size());
+    function.locals.push_back({std::string(name), type});
+    return {.op = Op::local, .type = type, .index = index};
+}
+
+Statement store(Expression target, Operand value, std::optional<Op> op) {
     Statement statement{.kind = StatementKind::store, .op = op, .place = target.place};
     statement.travels = target.op == Op::field && (op == Op::add || op == Op::subtract);
     statement.operands.reserve(2);
     statement.operands.push_back(std::move(target));
-    statement.operands.push_back(std::move(value));
+    statement.operands.push_back(std::move(value.code));
     return statement;
 }
 
@@ -53,9 +77,9 @@ Statement when(Expression test, Statement then) {
     return when(std::move(test), std::move(block));
 }
 
-Statement leave(Expression result) {
-    Statement statement{.kind = StatementKind::leave, .place = result.place};
-    statement.operands.push_back(std::move(result));
+Statement leave(Operand result) {
+    Statement statement{.kind = StatementKind::leave, .place = result.code.place};
+    statement.operands.push_back(std::move(result.code));
     return statement;
 }
 
@@ -72,13 +96,12 @@ Statement count_up(std::uint32_t local, float count, Statement body) {
 }
 
 Expression above_half(Expression value) {
-    return maths(Op::greater, std::move(value), constant(classic_threshold));
+    return maths(Op::greater, std::move(value), classic_threshold);
 }
 
 Expression nearly_equal(Expression left, Expression right) {
-    return maths(Op::less_equal,
-                 maths(Op::abs, maths(Op::subtract, std::move(left), std::move(right))),
-                 constant(classic_tolerance));
+    return maths(Op::less_equal, maths(Op::abs, std::move(left) - std::move(right)),
+                 classic_tolerance);
 }
 
 bool same(const Expression& left, const Expression& right) {
@@ -93,10 +116,11 @@ bool has_effects(const Expression& expression) {
 }
 
 bool reads_local(const Expression& expression, std::uint32_t index) {
-    return (expression.op == Op::local && expression.index == index) ||
-           std::ranges::any_of(
-               expression.operands,
-               [index](const Expression& operand) { return reads_local(operand, index); });
+    const auto is_read = [&](const Expression& node) {
+        return node.op == Op::local && node.index == index;
+    };
+    return any_node(expression, is_read);
 }
 
-} // namespace afterglow::vm::bytecode::emit
+} // namespace emit
+} // namespace afterglow::vm::bytecode

@@ -1,7 +1,6 @@
-#include "syntax/parser.hpp"
+#include "syntax/token_reader.hpp"
 
 #include "syntax/habits.hpp"
-#include "syntax/limits.hpp"
 
 #include <fmt/core.h>
 
@@ -9,62 +8,61 @@
 
 namespace afterglow::vm::syntax {
 
-Parser::Parser(Reading& reading, std::string_view script, std::string_view text, Place first)
-    : reading_(reading), reporter_(reading.reporter), tree_(reading.tree), script_(script),
-      tokens_(tokenize(text, first, reading.reporter)) {
+TokenReader::TokenReader(Reading& shared, std::string_view file, std::string_view text, Place first)
+    : reading(shared), script(file), tokens_(tokenize(text, first, reporter)) {
     reading.tokens += tokens_.size() - 1;
     if (reading.tokens > max_tokens)
-        reporter_.abandon({first}, fmt::format("a script may have {} tokens", max_tokens));
+        reporter.abandon({first}, fmt::format("a script may have {} tokens", max_tokens));
 }
 
-Parser::Nested::Nested(Parser& parser) : reading_(parser.reading_) {
-    if (reading_.nesting >= max_nesting) {
-        reading_.reporter.abandon(
-            parser.peek().span(), "this is nested too deeply",
+Nested::Nested(TokenReader& in) : nesting_(in.reading.nesting) {
+    if (nesting_ >= max_nesting) {
+        in.reporter.abandon(
+            in.peek().span(), "this is nested too deeply",
             fmt::format("blocks and brackets may be {} deep; move some into a function",
                         max_nesting));
     }
-    ++reading_.nesting;
+    ++nesting_;
 }
 
-bool Parser::at_keyword(std::string_view keyword) const {
-    return at(keyword) && !tree_.classic && peek(1).kind == TokenKind::word;
+bool TokenReader::at_keyword(std::string_view keyword) const {
+    return at(keyword) && !tree.classic && peek(1).kind == TokenKind::word;
 }
 
-const Token& Parser::take() {
+const Token& TokenReader::take() {
     const Token& token = tokens_[next_];
     next_ += at_end() ? 0 : 1;
     return token;
 }
 
-bool Parser::accept(std::string_view spelling) {
+bool TokenReader::accept(std::string_view spelling) {
     const bool found = at(spelling);
     next_ += found ? 1 : 0;
     return found;
 }
 
-void Parser::expect(std::string_view spelling, std::string_view where) {
+void TokenReader::expect(std::string_view spelling, std::string_view where) {
     if (!accept(spelling))
         fail_expecting(fmt::format("`{}` {}", spelling, where));
 }
 
-void Parser::end_statement() {
+void TokenReader::end_statement() {
     if (accept(";"))
         return;
     if (peek().kind == TokenKind::invalid || !(peek().starts_line || at("}") || at_end()))
         fail_expecting("`;`");
-    reporter_.error({tokens_[next_ - 1].end, 1}, "expected `;` at the end of this statement",
-                    "add `;` here");
+    reporter.error({previous().end, 1}, "expected `;` at the end of this statement",
+                   "add `;` here");
 }
 
-bool Parser::is_reserved(std::string_view word) const {
+bool TokenReader::is_reserved(std::string_view word) const {
     if (word == "if" || word == "else" || word == "while" || word == "for" || word == "inline")
         return true;
-    return !tree_.classic && (word == "let" || word == "var" || word == "fn" || word == "in" ||
-                              word == "break" || word == "continue" || word == "return");
+    return !tree.classic && (word == "let" || word == "var" || word == "fn" || word == "in" ||
+                             word == "break" || word == "continue" || word == "return");
 }
 
-Name Parser::name(std::string_view what) {
+Name TokenReader::name(std::string_view what) {
     if (peek().kind != TokenKind::word)
         fail_expecting(what);
     if (is_reserved(peek().text))
@@ -73,7 +71,7 @@ Name Parser::name(std::string_view what) {
     return {token.text, token.place};
 }
 
-Name Parser::optional_mark() {
+Name TokenReader::optional_mark() {
     if (at(":") && peek(1).kind == TokenKind::number) {
         fail(peek().span(), "expected `=` before a value, found `:`",
              "`: name` marks what holds an item of a pool");
@@ -81,17 +79,17 @@ Name Parser::optional_mark() {
     return accept(":") ? name("the name of a pool") : Name{};
 }
 
-void Parser::fail(Span span, std::string message, std::string hint) {
-    reporter_.error(span, std::move(message), std::move(hint));
+void TokenReader::fail(Span span, std::string message, std::string hint) {
+    reporter.error(span, std::move(message), std::move(hint));
     throw Mistake{};
 }
 
-void Parser::fail_expecting(std::string_view what, std::string hint) {
+void TokenReader::fail_expecting(std::string_view what, std::string hint) {
     const Token& found = peek();
     if (found.kind == TokenKind::invalid)
         throw Mistake{};
     if (at_end()) {
-        fail({next_ > 0 ? tokens_[next_ - 1].end : found.place, 1},
+        fail({next_ > 0 ? previous().end : found.place, 1},
              fmt::format("expected {}, but nothing follows", what), std::move(hint));
     }
     if (hint.empty() && found.kind == TokenKind::word)
@@ -107,7 +105,7 @@ void Parser::fail_expecting(std::string_view what, std::string hint) {
          std::move(hint));
 }
 
-void Parser::skip_statement(std::size_t first) {
+void TokenReader::skip_statement(std::size_t first) {
     const std::size_t mistake = next_;
     const bool declares = tokens_[first].kind == TokenKind::word &&
                           tokens_[first + 1].kind == TokenKind::word &&
@@ -118,7 +116,7 @@ void Parser::skip_statement(std::size_t first) {
     for (next_ = first; !at_end() && !(at("}") && braces == 0 && next_ > first);) {
         const Token& token = take();
         if (declares && braces == 0 && token.kind == TokenKind::word)
-            tree_.doubtful.insert(token.text);
+            tree.doubtful.insert(token.text);
         braces += token.is("{") ? 1 : token.is("}") ? -1 : 0;
         brackets += token.is("(") ? 1 : token.is(")") ? -1 : 0;
         const bool in_header = is_for && brackets > 0 && token.is(";");
@@ -129,7 +127,7 @@ void Parser::skip_statement(std::size_t first) {
     }
 }
 
-Statement Parser::salvage(std::size_t first) const {
+Statement TokenReader::salvage(std::size_t first) const {
     const auto name_at = [&](std::size_t index) {
         const Token& token = tokens_[index];
         const bool is_name =
@@ -180,31 +178,11 @@ Statement Parser::salvage(std::size_t first) const {
     return broken;
 }
 
-void Parser::end_region(Place first, bool is_routine) {
+void TokenReader::end_region(Place first, bool is_routine) {
     // What is still open at the end of the file goes on to there.
-    const Token& last = tokens_[next_ - 1];
+    const Token& last = previous();
     const bool is_closed = last.is("}") || last.is(";");
-    tree_.regions.push_back({first, is_closed ? last.end : peek().place + 1, is_routine});
-}
-
-void Parser::file() {
-    while (!at_end()) {
-        recovering(
-            tree_.top.tick,
-            [&] {
-                if (at("}"))
-                    fail(peek().span(), "this `}` closes nothing");
-                else if (at("inline"))
-                    if (tree_.classic)
-                        statement(tree_.top.tick);
-                    else
-                        tree_.inlines.push_back(definition());
-                else if (at("start") || !at_declaration())
-                    section_entry(tree_.top);
-                else
-                    declaration();
-            });
-    }
+    tree.regions.push_back({first, is_closed ? last.end : peek().place + 1, is_routine});
 }
 
 } // namespace afterglow::vm::syntax
