@@ -137,7 +137,8 @@ TEST_CASE("after a dot, the completions are the fields") {
         "for (r in rocks) { if (r.^) { } }", "for (r in rocks) print(r.^x);",
         "for (s in shots) { let a = 1 + s.target.^", "array kept[2]: rocks; kept[tick % 2].^",
         "fn unused(r: rocks) { r.^ }", "fn f(r) { return r.^; } f(spawn(rocks));",
-        "let best; best.^; for (r in rocks) best = r;");
+        "let best; best.^; for (r in rocks) best = r;", "for (r in rocks) { if (r.^\n r.x = 1; }",
+        "fn f( { } var : ; for (r in rocks) sequence (r) { wait r.^");
     INFO(text);
     CHECK(with_pools(text).completions() == Names{"x", "size"});
 }

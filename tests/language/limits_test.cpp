@@ -90,6 +90,19 @@ TEST_CASE("inlines that double at each step are refused") {
                ContainsSubstring("grows past 4000000 operations"));
 }
 
+TEST_CASE("a classic script may define an inline anew under a long chain, but not without end") {
+    const auto errors_after = [](int rounds) {
+        const std::string script = "inline a0 = 0;" + repeated("inline a{1} = a{0} + 1;", 3'000) +
+                                   repeated("inline a0 = {1}; x = a3000;", rounds);
+        Diagnostics diagnostics;
+        vm::compile(GameFiles(std::map<std::string, std::string>{{"game.source", script}}),
+                    "game.source", {}, diagnostics);
+        return describe(diagnostics);
+    };
+    CHECK(errors_after(3).empty());
+    CHECK_THAT(errors_after(500), ContainsSubstring("grows past 4000000 operations"));
+}
+
 TEST_CASE("any number of locals may turn out to hold items") {
     CHECK(errors_of(
               "pool p[1] { x }" +

@@ -92,4 +92,25 @@ TEST_CASE("a script that is missing is an error, and one that is empty does noth
     CHECK(run_program(program_of("")).output.empty());
 }
 
+TEST_CASE("a function that nothing calls leaves the state, and so old recordings, as they are") {
+    const std::string script = "pool p[2] { a } var x; x += 1;";
+    const auto with_unused = program_of(script + R"(fn unused(item: p) {
+    print("{item.a}" == "1", every(x));
+    sequence (item) { wait x; }
+})");
+    CHECK(with_unused->oldest_hashes == 1);
+    CHECK(run_program(with_unused, 3).hash == run_program(program_of(script), 3).hash);
+}
+
+TEST_CASE("a sequence has the same state whether or not the test that picks its item is constant") {
+    const auto hash_with = [](const std::string& test) {
+        return run_program(program_of("pool p[2] { a } var other: p; start { spawn(p); }"
+                                      "for (item in p) sequence (" +
+                                      test + " ? item : other) { wait 9; }"),
+                           3)
+            .hash;
+    };
+    CHECK(hash_with("true") == hash_with("tick < 9"));
+}
+
 } // namespace afterglow::test

@@ -29,8 +29,8 @@ Place end_of(const syntax::Name& name) {
     return name.place + static_cast<Place>(name.text.size());
 }
 
-/// The first kind that `kind_in` knows in a body of `routine`. A function that is called with
-/// several kinds of argument has several bodies.
+/// A function has a body for each list of kinds that it is called with. This gives the first answer
+/// of `kind_in`, among the bodies of `routine`, that is not unknown.
 template <typename KindIn>
 Kind first_known(const Types& types, std::uint32_t routine, const KindIn& kind_in) {
     for (const Body& body : types.bodies)

@@ -16,16 +16,16 @@ enum class Rule : std::uint8_t {
     value,
     // Give a value.
     operation,
-    chain, ///< An operation of two operands, applied along any number.
-    line_noise,
-    from_zero,
+    chain,      ///< An operation of two operands, applied along any number.
+    line_noise, ///< `noise(x)` is `noise(x, 0)`.
+    from_zero,  ///< `random(high)` is `random(0, high)`.
     distance,
-    scale,
+    scale, ///< Multiplies by Builtin::value.
     length,
     width,
     height,
     capacity,
-    of_pool,
+    of_pool, ///< An operation whose index is the pool.
     alive,
     slice,
     every,

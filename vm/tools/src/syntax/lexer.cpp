@@ -108,8 +108,8 @@ private:
 
     void word() {
         skip_while(is_word_character);
-        if (at_ < text_.size() && static_cast<unsigned char>(peek()) >= 0xc3 &&
-            static_cast<unsigned char>(peek()) < 0xe2)
+        // In UTF-8, these bytes begin the letters of other alphabets, from U+00C0 to U+1FFF.
+        if (const auto next = static_cast<unsigned char>(peek()); next >= 0xc3 && next < 0xe2)
             foreign_word();
         else if (at_ - start_ > max_name_length)
             refuse(fmt::format("a name may have {} characters", max_name_length));
@@ -151,6 +151,7 @@ private:
         add(TokenKind::number, value < std::numeric_limits<float>::min() ? 0 : value);
     }
 
+    /// Whether a number that fits no float is too small, as in `1e-99` or `0.000…1`, and so is 0.
     static bool is_tiny(std::string_view out_of_range) {
         return out_of_range.find('-') != std::string_view::npos ||
                (out_of_range.find_first_of("eE") == std::string_view::npos &&
@@ -164,7 +165,8 @@ private:
                 ++at_;
                 return true;
             }
-            at_ += peek() == '\\' && at_ + 1 < text_.size() && peek(1) != '\n' ? 1 : 0;
+            if (peek() == '\\' && at_ + 1 < text_.size() && peek(1) != '\n')
+                ++at_;
         }
         return false;
     }

@@ -96,6 +96,9 @@ private:
     struct Mistake {};
 
     bool is_reserved(std::string_view word) const;
+    /// Goes back to the token `first` and skips to the end of the statement that begins there. If
+    /// it
+    /// looks like a declaration, its words become Tree::doubtful.
     void skip_statement(std::size_t first);
     /// A StatementKind::broken of the tokens from `first` up to the next.
     Statement salvage(std::size_t first) const;

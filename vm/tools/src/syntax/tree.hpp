@@ -44,6 +44,10 @@ struct Expression {
     std::vector<Expression> operands;
 };
 
+inline bool is_name(const Expression& expression) {
+    return expression.kind == ExpressionKind::name;
+}
+
 inline bool is_literal_zero(const Expression& expression) {
     return expression.kind == ExpressionKind::number && expression.number == 0;
 }

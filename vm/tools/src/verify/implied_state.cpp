@@ -23,7 +23,7 @@ std::vector<bool> find_traced_pools(const Layout& layout, const Code& code, cons
     return traced;
 }
 
-bool lists(const std::vector<std::string>& names, const std::string& name) {
+bool is_listed(const std::vector<std::string>& names, const std::string& name) {
     return std::ranges::find(names, name) != names.end();
 }
 
@@ -33,7 +33,7 @@ void add_traces(Layout& layout, const Code& code, const Host& host) {
         std::vector<Field>& fields = layout.pools[pool].fields;
         for (std::size_t index = 0; index < traced[pool].size(); ++index) {
             Field& field = fields[index];
-            field.watched = traced[pool][index] || lists(host.watched_fields, field.name);
+            field.watched = traced[pool][index] || is_listed(host.watched_fields, field.name);
             if (traced[pool][index]) {
                 field.trace = fields.size();
                 fields.push_back(
@@ -64,7 +64,7 @@ std::vector<std::vector<bool>> find_traced_fields(const Layout& layout, const Co
     for (std::size_t pool = 0; pool < pools.size(); ++pool) {
         for (const Field& field : layout.pools[pool].fields) {
             traced[pool].push_back(pools[pool] && !field.refers_to &&
-                                   lists(host.traced_fields, field.name));
+                                   is_listed(host.traced_fields, field.name));
         }
     }
     return traced;

@@ -330,7 +330,7 @@ Type check_node(const Expression& node, const Surroundings& around) {
 std::vector<Type> check_loop_head(const Statement& loop, const Surroundings& around) {
     if (loop.kind == StatementKind::range_loop) {
         require(loop.operands.size() == 3 && loop.operands[2].is_constant() && loop.op &&
-                    *loop.op >= Op::less && *loop.op <= Op::greater_equal,
+                    is_ordering(*loop.op),
                 "a range has the wrong parts");
         return {Type{}};
     }

@@ -183,9 +183,8 @@ void write_sequence(Writer& writer, const syntax::Statement& source, Block& into
             return each.is_loop_over_items() && item.op == Op::local &&
                    item.index >= each.first_local && item.index < each.first_local + each.items;
         };
-        const bool is_loops_item = source.expressions[0].kind == syntax::ExpressionKind::name &&
-                                   function.levels_to(sets_item);
-        cells.item = is_loops_item ? item : function.hold(item, item.type, into);
+        const bool is_fixed = is_name(source.expressions[0]) && function.levels_to(sets_item);
+        cells.item = is_fixed ? item : function.hold(item, item.type, into);
     }
     StateMachine machine(function, std::move(cells), source.place);
     StateMachine* const outer = std::exchange(writer.sequence, &machine);

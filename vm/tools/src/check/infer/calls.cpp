@@ -45,7 +45,8 @@ Value check_argument(Context& context, const syntax::Storage& parameter, const S
     return value;
 }
 
-/// Whether it may yet turn out to be of another kind, for all that is known of it.
+/// Whether it may yet turn out to be of another kind: nothing but 0 is known to come to it, or it
+/// counts as a number although only strings have, as `test ? unset : "none"` does.
 bool is_undecided(const Value& value) {
     const Holds unclear = value.is(Sort::number) ? holds::zero | holds::string : holds::zero;
     return value.kind == pending_kind ||
@@ -101,7 +102,7 @@ void check_intent(Context& context, const Source& call, const std::vector<Parame
         const std::string hint =
             host_hint(context.script.host, fmt::format("({})", parameter.name));
         context.mismatch(given, "a number", {Sort::string}, hint.empty() ? form() : hint);
-    } else if (given.kind == ExpressionKind::name && !context.script[given.name].is_own()) {
+    } else if (is_name(given) && !context.script[given.name].is_own()) {
         for (const Parameter& other : parameters) {
             if (&other != &parameter && std::ranges::count(other.choices, given.name.text) > 0) {
                 context.error(given.span,

@@ -46,7 +46,7 @@ struct Inference {
     syntax::Reporter& reporter;
     Types& types;
 
-    std::deque<Constraint> constraints = {{}};
+    std::deque<Constraint> constraints = {{}}; ///< By their numbers, which begin at 1.
     /// Where each body's constraints begin, and then where the last one's end.
     std::vector<std::uint32_t> first_constraints = {1};
     std::map<std::pair<std::uint32_t, std::vector<Kind>>, std::uint32_t> bodies_by_arguments;

@@ -126,11 +126,10 @@ Value check_selection(Context& context, const Source& source) {
     const Value test = check_condition(context, source.operands[0]);
     const Value chosen = check_scalar(context, source.operands[1]);
     const Value other = check_scalar(context, source.operands[2]);
+    // A 0 fits either side, and a string beside any other number makes a number.
     const bool mixes = chosen.is(Sort::string) && other.is(Sort::number) && !other.is_zero();
-    const Kind kind =
-        chosen.is_zero() || (chosen.kind.is_plain() && other.is(Sort::unknown)) || mixes
-            ? other.kind
-            : chosen.kind;
+    const bool is_open = chosen.is_zero() || (chosen.kind.is_plain() && other.is(Sort::unknown));
+    const Kind kind = is_open || mixes ? other.kind : chosen.kind;
     require_kind(context, chosen, kind, source.operands[1]);
     require_kind(context, other, kind, source.operands[2]);
     Value result = !test.constant        ? Value{.holds = chosen.holds | other.holds}

@@ -40,7 +40,7 @@ void check_local_inline(Context& context, const syntax::Statement& alias) {
 }
 
 void refuse_target(Context& context, const Value& target, const Source& source) {
-    const std::string_view name = source.kind == ExpressionKind::name ? source.name.text : "";
+    const std::string_view name = is_name(source) ? source.name.text : "";
     const bool is_own = context.script[source.name].is_own();
     context.error(source.span,
                   name.empty() ? "this cannot be assigned to"

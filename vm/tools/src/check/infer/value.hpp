@@ -68,7 +68,9 @@ struct Value {
     Kind kind = unknown_kind;
     std::optional<float> constant; ///< For an array or a pool, its index.
     Holds holds = 0;
-    /// As `holds`, but a cell of an array that is given nothing is taken to be like the others.
+    /// As `holds`, but a cell that is given nothing is taken to be like the rest of its array:
+    /// after
+    /// `names[0] = "Ada"`, `names[1]` shows as nothing and not as 0.
     Holds likely = holds;
     HolderId holder = 0;
     Target target = Target::nothing;

@@ -22,8 +22,8 @@ public:
         for (std::size_t index = 0; index < uses_.size(); ++index) {
             for (const Use* from = &uses_[index]; from->stands_for;) {
                 Use& to = uses_[*from->stands_for];
-                if (to.subscripted >= from->subscripted && to.assigned >= from->assigned)
-                    break;
+                if ((to.subscripted || !from->subscripted) && (to.assigned || !from->assigned))
+                    break; // Nothing is new, which also ends a cycle.
                 to.subscripted = to.subscripted || from->subscripted;
                 to.assigned = to.assigned || from->assigned;
                 from = &to;
@@ -57,10 +57,6 @@ private:
         return (!builtin.empty() && builtin[0].is_value()) ||
                (function != host_.functions.end() && function->is_value) ||
                std::ranges::find(host_.constants, name, &Constant::name) != host_.constants.end();
-    }
-
-    static bool is_name(const syntax::Expression& expression) {
-        return expression.kind == syntax::ExpressionKind::name;
     }
 
     void visit(const syntax::Expression& expression) {

@@ -13,10 +13,6 @@ namespace {
 using syntax::ExpressionKind;
 using syntax::StatementKind;
 
-bool is_name(const Source& source) {
-    return source.kind == ExpressionKind::name;
-}
-
 bool is_ordering(const Source& source) {
     return source.kind == ExpressionKind::operation && bytecode::is_ordering(source.op);
 }

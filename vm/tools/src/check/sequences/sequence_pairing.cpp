@@ -72,6 +72,7 @@ public:
                 continue;
             const SequenceOutline& now = after_[index];
             const std::vector<std::uint64_t> texts = sorted_texts(now);
+            // Edits seldom move a sequence far, so the candidates are those of about its rank.
             const std::size_t first =
                 std::min(edited - std::min(edited, max_candidates / 2), left.size());
             ++edited;

@@ -134,6 +134,7 @@ StateMachine::StateMachine(FunctionDraft& function, SequenceCells cells, Place p
     const bool is_in_own_loop = item && !around.empty() &&
                                 around[0].what == Construct::What::pool_loop &&
                                 around[0].first_local == item->index;
+    // Only a function or a loop, other than that of its own item, can reach it twice in a tick.
     is_stamped_ = function.is_called || around.size() > (is_in_own_loop ? 1 : 0);
     around.push_back(
         {Construct::What::sequence, item ? item->index : 0, item ? 1U : 0U, cells_.identity});
