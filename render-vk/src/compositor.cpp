@@ -15,7 +15,7 @@ constexpr VkVertexInputAttributeDescription overlay_attributes[] = {
     {0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(OverlayVertex, x)},
     {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(OverlayVertex, color)}};
 
-/// Of a texture's descriptor set. The first is the shown image's.
+/// Which of FrameSlot::output_images has a texture or its stamp. The first has the shown image.
 std::size_t place_of(std::size_t texture, bool stamp) {
     return 1 + 2 * texture + (stamp ? 1 : 0);
 }

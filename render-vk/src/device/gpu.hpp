@@ -40,7 +40,7 @@ private:
 /// Blue first. From one such image to another, lavapipe copies and scales three times as fast.
 constexpr VkFormat screen_format = VK_FORMAT_B8G8R8A8_UNORM;
 
-/// Its base holds the device's functions.
+/// VolkDeviceTable holds the device's functions, so a call is `gpu.vkCmdDraw(...)`.
 class Gpu : public VolkDeviceTable {
 public:
     explicit Gpu(const Host& host);

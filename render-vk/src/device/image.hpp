@@ -10,7 +10,7 @@ namespace afterglow::render::vk {
 struct ImageShape {
     Size size;
     VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
-    /// Beside being sampled and copied.
+    /// What it is for, besides being sampled and copied.
     VkImageUsageFlags usage = 0;
     bool mipmapped = false;
     /// What it is written as, if that is another format of the same size.

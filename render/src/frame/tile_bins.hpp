@@ -20,8 +20,8 @@ struct PixelSpace {
     float pixels_per_unit = 1;
 };
 
-/// What the shader knows of one pool's lists: see `ag_list_at`. For `all_of`, where its one list
-/// begins and ends.
+/// The uniform by which a shader finds a pool's lists. For `each` it is the first tile, the
+/// columns, the rows and the tiles' shift. For `all_of` it is where the one list begins and ends.
 using ListShape = std::array<std::int32_t, 4>;
 
 class TileBins {

@@ -6,6 +6,7 @@ namespace afterglow::render {
 
 void TileRuns::lay_out(const TileGrid& grid, std::span<const PixelCircle> circles) {
     // A circle marks only where its rows begin and end; a running sum then counts those of each.
+    // Until that sum replaces them with places in `runs_`, the marks are kept in `next_run`.
     for (const int half : {0, 1}) {
         std::vector<Row>& rows = rows_[half];
         rows.assign(grid.rows + 1, {});

@@ -73,7 +73,7 @@ struct Needs {
     bool derivatives = false; ///< Whether any pass takes one, or samples with mipmaps.
 };
 
-/// All that the code of a pass owes to its device.
+/// A shader variant: all that the code of a pass depends on of its device.
 struct Form {
     Language language = Language::glsl;
     bool llvmpipe = false;

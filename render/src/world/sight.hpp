@@ -79,7 +79,7 @@ private:
             std::clamp((bounds_.low[axis] - reach - home) * periods_per_unit_[axis], -most, most);
         const float last =
             std::clamp((bounds_.high[axis] + reach - home) * periods_per_unit_[axis], -most, most);
-        // Rounds the first up and the last down.
+        // Rounds the first up and the last down, by truncating numbers that cannot be negative.
         return {static_cast<int>(most) - static_cast<int>(most - first),
                 static_cast<int>(most + last) - static_cast<int>(most)};
     }

@@ -48,7 +48,7 @@ struct Rectangle {
 /// What a renderer takes its passes in. In each of them, row 0 of an image of the scene is its
 /// bottom row, and a pass declares nothing but what is listed here.
 ///
-/// In the two of GLSL, a pass is the whole text of a fragment shader that writes every pixel:
+/// In either GLSL, a pass is the whole text of a fragment shader that writes every pixel:
 ///
 ///     layout(std140) uniform Block { ... };       Frame::uniforms, under any name
 ///     uniform sampler2D afterglow_input_N;        Pass::inputs[N]; usampler2D for whole numbers

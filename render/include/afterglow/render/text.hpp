@@ -30,7 +30,7 @@ struct Character {
     std::size_t bytes = 0;
 };
 
-/// Of UTF-8 that is not empty. A byte that begins no character is taken alone, as U+FFFD.
+/// `text` is UTF-8 and not empty. A byte that begins no character is taken alone, as U+FFFD.
 Character first_character(std::string_view text);
 
 /// The width of the longest line of `text`. The same on every machine.

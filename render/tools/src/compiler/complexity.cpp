@@ -115,7 +115,8 @@ void check_complexity(glsl::TokenSpan tokens, const glsl::Sources& sources) {
 }
 
 void check_memory(const SpirvModule& module, const glsl::Sources& sources) {
-    std::map<std::uint32_t, double> sizes; // Of types; and the values of constants.
+    // The numbers in each type. For a constant, which may be an array's length, its value.
+    std::map<std::uint32_t, double> sizes;
     double total = 0;
     for (const auto& [op, operands] : module.instructions) {
         switch (op) {

@@ -9,7 +9,7 @@ namespace afterglow::render {
 
 /// Operators in one expression, with those of the expressions around it.
 inline constexpr std::size_t max_expression_depth = 4000;
-/// Of a function, once every call in it has been replaced by its body, as drivers do.
+/// Tokens in a function once every call in it has been inlined, as drivers do.
 inline constexpr std::size_t max_inlined_tokens = 2'000'000;
 /// Numbers in all the variables of one pixel.
 inline constexpr std::size_t max_variable_numbers = 131'072;

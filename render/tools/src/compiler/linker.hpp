@@ -12,11 +12,11 @@ struct LinkedPass {
     std::vector<std::string> known_names;
 };
 
-/// Of `outputs`, only what it writes matters.
+/// `outputs` says which images the pass writes, and its workgroup. It needs no code or inputs.
 LinkedPass link_pass(const PassSource& pass, const Pass& outputs, Form form,
                      Compilation& compilation);
 
-/// Pass::group.
+/// The pixels that one workgroup covers in that form.
 Size group_for(Form form);
 
 /// The GLSL by which a pass in that form finds its pixel, reads its data and writes its outputs.

@@ -51,7 +51,7 @@ void append(Tokens& tokens, TokenSpan more);
 /// Whether two tokens would be read otherwise with no space between them.
 bool would_join(std::string_view first, std::string_view second);
 
-/// Of all the files of a shader, each counted for every pass that reads it.
+/// The size of all the files of a shader, each counted for every pass that reads it.
 inline constexpr std::size_t max_source_bytes = std::size_t{8} << 20;
 
 /// Owns the text that tokens point into.

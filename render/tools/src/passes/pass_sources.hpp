@@ -35,7 +35,7 @@ inline bool is_export(std::string_view file) {
     return lower_extension(file) == ".json";
 }
 
-/// The same of a shader as Shadertoy exports it.
+/// The passes of Shadertoy's JSON export: its buffers in order, and then its Image tab.
 std::vector<PassSource> read_exported_passes(const std::string& file, Compilation& compilation);
 
 /// Loads a PNG file for a channel. Throws an Error.

@@ -73,7 +73,7 @@ private:
         }
     }
 
-    /// Of the item that a variable holds, or null.
+    /// The pool of the item that the variable `name` holds, or null if it holds none.
     const Pool* remembered_pool(std::string_view name) const {
         const Array* variable = script_.layout ? script_.layout->find_array(name) : nullptr;
         if (variable == nullptr || !variable->refers_to)
