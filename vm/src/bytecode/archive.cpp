@@ -7,10 +7,12 @@ namespace afterglow {
 AFTERGLOW_ARCHIVE(Location, file, line, column, length, source_line)
 AFTERGLOW_ARCHIVE(NameList, kind, names)
 AFTERGLOW_ARCHIVE(Meaning, only_strings, names)
-AFTERGLOW_ARCHIVE(Array, name, rank, width, height, lifetime, initial, refers_to, hidden, offset, meaning, column_meanings)
+AFTERGLOW_ARCHIVE(Array, name, rank, width, height, lifetime, initial, refers_to, hidden, offset,
+                  meaning, column_meanings)
 AFTERGLOW_ARCHIVE(Field, name, initial, refers_to, hidden, watched, trace, offset, meaning)
 AFTERGLOW_ARCHIVE(Pool, name, capacity, lifetime, fields, slots, header, status, touched)
-AFTERGLOW_ARCHIVE(Layout, rate, arrays, pools, scenes, scene_values, name_lists, literals, numbers_strings, cell_count, total_cells)
+AFTERGLOW_ARCHIVE(Layout, rate, arrays, pools, scenes, scene_values, name_lists, literals,
+                  numbers_strings, cell_count, total_cells)
 
 namespace vm {
 namespace bytecode {
@@ -44,7 +46,8 @@ AFTERGLOW_ARCHIVE(SourceMap::File, name, text, first, line_starts)
 AFTERGLOW_ARCHIVE(Property, name, value)
 AFTERGLOW_ARCHIVE(Asset, keyword, name, form, file, properties, number, location)
 AFTERGLOW_ARCHIVE(NamedConstant, name, value, location, derived)
-AFTERGLOW_ARCHIVE(Program, title, id, aspect, classic, oldest_hashes, layout, assets, constants, code)
+AFTERGLOW_ARCHIVE(Program, title, id, aspect, classic, oldest_hashes, layout, assets, constants,
+                  code)
 
 std::string archive_program(const Program& program) {
     return to_archive(program);

@@ -27,8 +27,8 @@ public:
     /// What a name means as a value, or 0.
     SymbolId find_value(std::string_view name) const;
     /// Failing that, the built-in function of that name.
- SymbolId find_any(std::string_view name) const;
- bool is_scene(std::string_view name) const { return scenes_.contains(name); }
+    SymbolId find_any(std::string_view name) const;
+    bool is_scene(std::string_view name) const { return scenes_.contains(name); }
 
     void bind(syntax::Name& name, SymbolId symbol);
     void bind_value(syntax::Name& name);
