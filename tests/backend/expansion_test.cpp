@@ -50,7 +50,7 @@ TEST_CASE("a code generator that has no subtract_product calls for each modulo o
         *program, backend_host(), {.target = {{.wide = false, .has_subtract_product = false}}});
     const vm::ir::Function& tick = module.functions[module.top.tick];
     vm::inspect::verify_function(module, tick);
-    CHECK_THAT(vm::inspect::dump(module, tick),
+    CHECK_THAT(vm::inspect::dump(*program, backend_host(), module, tick),
                ContainsSubstring("maths modulo") && !ContainsSubstring("subtract_product"));
 }
 

@@ -17,7 +17,7 @@ std::string first_loop(const std::string& source) {
     REQUIRE_FALSE(flow.loops().empty());
     const auto blocks = vm::ir::blocks_of(tick, flow.loops().front());
     tick.order = std::vector(blocks.begin(), blocks.end());
-    return vm::inspect::dump(module, tick);
+    return vm::inspect::dump(*program, backend_host(), module, tick);
 }
 
 } // namespace

@@ -109,6 +109,8 @@ const Patterns tests = {{6, "$e < $e"},  {4, "$e >= $k"}, {3, "$e > $e"},     {2
                         {1, "!($t)"},    {1, "$e"},       {1, "alive($m)"},   {1, "$m != $m"},
                         {1, "$f"}};
 const Patterns simple_statements = {{1, "{ let $N = $C; b[$0 + 1] = b[$0] * 0.5 + $e; }"},
+                                    {1, "{ let $N = $C; a[$0 + 1] = a[$0]; }"},
+                                    {1, "if ($t) b[39 + abs($w)] += 1;"},
                                     {20, "$c = $e;"},
                                     {10, "$c += $e;"},
                                     {3, "$c *= $e;"},
@@ -137,7 +139,7 @@ const Patterns statements = {{40, "$z"},
 const Patterns loops = {
     {12, "for (let $N = 0; $0 < $b; $0 += 1) {\n$s}"},
     {3, "for (let $N = 1; $0 <= $b; $0++) {\n$s}"},
-    {3, "for (let $N = $b; $0 >= 0; $0 -= 1) {\n$s}"},
+    {5, "for (let $N = $b; $0 >= 0; $0 -= 1) {\n$s}"},
     {2, "for (let $N = $E; $0 < $b; $0 += 1) {\n$s}"},
     {1, "for (let $N = 0; $0 < $b; $0 += 3) {\n$s}"},
     {1, "for (let $N = 0.5; $0 < $b; $0 += 1) {\n$s}"},

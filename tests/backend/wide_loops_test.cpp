@@ -42,6 +42,9 @@ TEST_CASE("independent turns run wide") {
         "for (let i = 0; i < 99; i += 1) { total += 0.1; a[i] = sin(total); b[i] = cos(total); }",
         "for (let i = 0; i < 100; i += 1) b[i] = a[(i + 99) % 100] + a[min(i + 1, 99)];",
         "for (let i = 0; i < 99; i += 1) a[i] = a[i + 1];",
+        "for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];",
+        "for (let i = shift * 40; i >= 3; i -= 1) if (a[i] > 9) { b[i - 3] = i; total += 1; }",
+        "for (let i = 98; i > 0; i -= 2) { total += 0.1; a[i] = sin(total); b[i] = cos(total); }",
         "for (let i = shift; i <= shift * 20; i += 1) b[i] = i > 5 ? a[i - 6] : 0;");
     INFO(loop);
     CHECK(note_on(loop) == "this loop runs eight wide");
@@ -113,13 +116,36 @@ print(total);)");
     CHECK(run_program(program, Way::wide, 1, vm::tick_budget).log == "50000\n");
 }
 
+TEST_CASE("a count that is outside its array, and that no turn comes to, changes no other cell") {
+    const auto program = compile_source(R"(array counts[3];
+for (let i = 0; i < 64; i += 1) for (let k = 3; k >= 0; k -= 1) if (i % 3 == k + tick) counts[k] += 1;
+print("{counts[0]} {counts[1]} {counts[2]}");)");
+    CHECK(vm::explain_loops(*program, backend_host())[0].message == "this loop runs eight wide");
+    for (const Way way : all_ways)
+        CHECK(run_program(program, way, 1).log == "22 21 21\n");
+}
+
+TEST_CASE("a row may start before its array, if the lanes that lie outside are masked off") {
+    const std::string store = GENERATE(
+        as<std::string>(), "b[i - shift] += i;", "b[i - shift] = sin(i) + cos(b[i - shift]);",
+        "for (let j = 0; j < 30; j += 1) if (a[j] > i) b[i - shift] = j;");
+    const std::string loop = "for (let i = 0; i < 99; i += 1) if (i >= shift) " + store;
+    INFO(loop);
+    CHECK(note_on(loop, store.starts_with("for") ? 1 : 0) == "this loop runs eight wide");
+}
+
 TEST_CASE("a note says what keeps a loop, or some of its turns, scalar") {
     const auto [loop, reason] = GENERATE(table<std::string, std::string>({
         {"for (s in p) if (random() < 0.1) s.x = random();", "except around a turn that draws"},
         {"for (s in p) if (s.x > 0.9) spawn(p).y = 1;", "except around a turn that spawns"},
         {"clear(p); for (let i = 0; i < 101; i += 1) spawn(p).x = sin(i);",
          "wide, except around a turn that spawns into a full pool"},
-        {"for (let i = 99; i > 0; i -= 1) a[i] = a[i - 1];", "not wide: it counts down"},
+        {"for (let i = 98; i > 0; i -= 1) a[i] = a[i + 1];",
+         "not wide: it writes cells of `a` that other turns use"},
+        {"for (let i = 99; i > 0; i -= 1) b[a[i]] = sin(i);",
+         "not wide: it writes cells of `b` that are not in a row"},
+        {"for (let i = 99; i > 0; i -= 1) a[i] = random();", "not wide: it draws"},
+        {"clear(p); for (let i = 99; i > 0; i -= 1) spawn(p).x = i;", "not wide: it spawns"},
         {"for (s in p) total += s.x;", "not wide: it needs `total` from the turn before"},
         {"for (s in p) if (s.x > 0.9) total += s.x;", "except around a turn that needs `total`"},
         {"for (s in p) if (s.x > 0.9) total = s.x;",

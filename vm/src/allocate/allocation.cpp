@@ -3,6 +3,7 @@
 #include "allocate/lifetimes.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace afterglow::vm::allocate {
@@ -14,33 +15,21 @@ using ir::Value;
 /// The positions at which a register is taken.
 class Occupancy {
 public:
-    bool is_free(const Lifetime& lifetime) {
-        return for_each_word(
-            lifetime, [](std::uint64_t word, std::uint64_t bits) { return (word & bits) == 0; });
+    bool is_free(const Lifetime& lifetime) const {
+        return std::ranges::all_of(
+            lifetime,
+            [&](Interval wanted) {
+                const auto next = starts_.upper_bound(wanted.from);
+                return next == starts_.end() || next->second >= wanted.to;
+            });
     }
     void take(const Lifetime& lifetime) {
-        for_each_word(
-            lifetime, [](std::uint64_t& word, std::uint64_t bits) { return (word |= bits) != 0; });
+        for (const auto [from, to] : lifetime)
+            starts_.emplace(to, from);
     }
 
 private:
-    template <typename Visit>
-    bool for_each_word(const Lifetime& lifetime, Visit visit) {
-        constexpr std::uint64_t all = ~std::uint64_t{0};
-        words_.resize(std::max<std::size_t>(words_.size(), lifetime.back().to / 64 + 1));
-        for (const auto [from, to] : lifetime) {
-            const std::uint32_t last = to - 1;
-            for (std::uint32_t word = from / 64; word <= last / 64; ++word) {
-                const std::uint64_t bits = (word == from / 64 ? all << from % 64 : all) &
-                                           (word == last / 64 ? all >> (63 - last % 64) : all);
-                if (!visit(words_[word], bits))
-                    return false;
-            }
-        }
-        return true;
-    }
-
-    std::vector<std::uint64_t> words_;
+    std::map<std::uint32_t, std::uint32_t> starts_; ///< Of the intervals, by their ends.
 };
 
 /// Instructions that call out, in order.
@@ -78,13 +67,11 @@ public:
             give_registers(registers);
         for (const Value value : groups_) {
             Home& home = result_.homes[value];
-            if (!home.is_register()) {
-                home.index =
-                    workspace.add_cells(ir::is_wide(function_[value].type) ? ir::lanes : 1);
-            }
+            if (!home.is_register())
+                home.index = workspace.add_cells(ir::cells_in(function_[value].type));
             if (!home.is_register() && function_[value].opcode == Opcode::hold)
                 continue;
-            note_dangers(value, home.is_register() ? calls_ : recursions_);
+            note_endangered(value, home.is_register() ? calls_ : recursions_);
         }
         for (Value value = 0; value < function_.values.size(); ++value)
             result_.homes[value] = result_.homes[leader(value)];
@@ -180,7 +167,7 @@ private:
         std::vector<Occupancy> generals(registers.generals.size());
         std::vector<Occupancy> vectors(registers.vectors.size());
         for (const auto& [priority, group] : queue) {
-            const bool is_general = function_[group].type == ir::Type::integer;
+            const bool is_general = ir::is_scalar_integer(function_[group].type);
             std::vector<Occupancy>& file = is_general ? generals : vectors;
             const double saves = calls_crossed(group, calls_) - calls_crossed(group, recursions_);
             const bool is_worth_saving = 2 * saves <= weights_[group];
@@ -200,7 +187,7 @@ private:
         }
     }
 
-    void note_dangers(Value group, const Calls& calls) {
+    void note_endangered(Value group, const Calls& calls) {
         for (const auto [from, to] : lifetimes_.of[group])
             for (std::size_t call = calls.from(from), end = calls.from(to - 1); call < end; ++call)
                 result_.endangered[calls.values[call]].push_back(group);

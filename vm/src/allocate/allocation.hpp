@@ -30,11 +30,6 @@ struct Allocation {
     std::vector<Home> homes; ///< For each value but the constants.
     /// For each instruction that calls out, the values whose homes the call may overwrite.
     std::unordered_map<ir::Value, std::vector<ir::Value>> endangered;
-
-    std::span<const ir::Value> endangered_by(ir::Value call) const {
-        const auto found = endangered.find(call);
-        return found == endangered.end() ? std::span<const ir::Value>() : found->second;
-    }
 };
 
 Allocation allocate_homes(const ir::Module& module, const ir::Function& function,

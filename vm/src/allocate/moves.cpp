@@ -54,11 +54,10 @@ Placement::Placement(const ir::Module& module, const ir::Function& function,
         const std::span<const ir::Value> phis = function.phis(block);
         for (std::size_t index = 0; !phis.empty() && index < predecessors.size(); ++index) {
             std::vector<Move> moves;
-            for (const ir::Value phi : phis) {
-                const Move move{home(phi), home(function[phi].operands[index]), function[phi].type};
-                if (move.to != move.from)
-                    moves.push_back(move);
-            }
+            moves.reserve(phis.size());
+            for (const ir::Value phi : phis)
+                moves.push_back(
+                    {home(phi), home(function[phi].operands[index]), function[phi].type});
             moves_[predecessors[index]] =
                 in_sequence(std::move(moves), {.index = runtime::spare_cell});
         }
@@ -71,8 +70,8 @@ Placement::Placement(const ir::Module& module, const ir::Function& function,
             index > 0 && block.successors.size() == 1 && moves_[id].empty() && is_empty(id);
         destinations_[id] = passes_on ? destinations_[block.successors[0]] : id;
         if (destinations_[id] == ir::none) {
-            // It repeats a loop, whose test is better copied here if that is all that its header
-            // has.
+            // This is a latch. If the header only tests, the latch stays, to get a copy of the
+            // test.
             passes_on = !is_empty(block.successors[0]);
             destinations_[id] = passes_on ? block.successors[0] : id;
         }
@@ -91,6 +90,18 @@ Home Placement::home(ir::Value value) const {
     const bool is_unheld =
         definition.opcode == ir::Opcode::hold && !allocation_.homes[value].is_register();
     return is_unheld ? home(definition.operands[0]) : allocation_.homes[value];
+}
+
+std::vector<runtime::Witness> Placement::witnesses_of(const ir::Instruction& instruction) const {
+    // For each kind of Home.
+    constexpr std::array first_cells = {0U, runtime::generals_cell, runtime::vectors_cell};
+    std::vector<runtime::Witness> witnesses;
+    for (const ir::Value value : instruction.witnessed()) {
+        const auto [kind, index] = home(value);
+        witnesses.push_back({first_cells[static_cast<std::size_t>(kind)] + index,
+                             ir::is_integer(function_[value].type)});
+    }
+    return witnesses;
 }
 
 bool Placement::is_empty(ir::BlockId block) const {

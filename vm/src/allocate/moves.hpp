@@ -23,8 +23,11 @@ public:
     /// A constant's home is a cell.
     Home home(ir::Value value) const;
     std::span<const ir::Value> endangered_by(ir::Value call) const {
-        return allocation_.endangered_by(call);
+        const auto found = allocation_.endangered.find(call);
+        return found == allocation_.endangered.end() ? std::span<const ir::Value>() : found->second;
     }
+    /// Where the Runtime will find the witnesses of `instruction` if that fails.
+    std::vector<runtime::Witness> witnesses_of(const ir::Instruction& instruction) const;
     /// What the jump that ends `block` must do first.
     const std::vector<Move>& moves_after(ir::BlockId block) const { return moves_[block]; }
     /// Where going to `block` leads, past those that only jump on.

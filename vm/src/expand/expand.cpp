@@ -49,7 +49,7 @@ Value call_modulo(Builder& builder, const Instruction& modulo) {
                         static_cast<std::uint32_t>(bytecode::Op::modulo));
 }
 
-/// About a / b. A constant's reciprocal is rounded up, lest a whole quotient come out just under.
+/// About a / b. A constant's reciprocal is rounded up, so no whole quotient comes out under.
 Value estimate_quotient(Builder& builder, Value a, Value b) {
     if (!builder.function()[b].is_constant())
         return builder.emit(Opcode::divide, a, b);
@@ -90,8 +90,9 @@ Value float_modulo(Builder& builder, const Instruction& modulo) {
     return builder.or_else(rest, wrong, [&] { return call_modulo(builder, modulo); });
 }
 
-Value draw(Generator generator, Value one) {
-    const Halves state = generator.state_after(one);
+Value draw(const Module& module, Builder& builder) {
+    Generator generator(module, builder);
+    const Bits state = generator.state_after(builder.integer(1));
     generator.set_state(state);
     return generator.number_at(state);
 }
@@ -104,16 +105,17 @@ void expand_operations(const Module& module, Function& function, bool has_subtra
     Builder builder(function, function.order);
     const auto expansion = [&](const Instruction& instruction) {
         if (instruction.opcode == Opcode::random)
-            return draw({module, builder}, builder.integer(1));
+            return draw(module, builder);
         if (is_integer(instruction.type))
             return integer_division(builder, instruction);
         return has_subtract_product ? float_modulo(builder, instruction)
                                     : call_modulo(builder, instruction);
     };
-    // Each block is written afresh, and becomes several if an expansion branches.
+    // Each block is written afresh, and becomes several if an expansion branches. Meanwhile a
+    // spare block keeps its edges, which then go to the last of them.
+    const BlockId spare = function.add_block();
     for (const BlockId block : std::exchange(function.order, {})) {
-        const std::vector<BlockId> successors =
-            std::exchange(function.blocks[block].successors, {});
+        function.move_successors(block, spare);
         function.blocks[block].begun = false;
         builder.begin(block);
         for (const Value value : std::exchange(function.blocks[block].code, {})) {
@@ -125,9 +127,7 @@ void expand_operations(const Module& module, Function& function, bool has_subtra
                 function.blocks[builder.block()].code.push_back(value);
             }
         }
-        function.blocks[builder.block()].successors = successors;
-        for (const BlockId successor : successors)
-            std::ranges::replace(function.blocks[successor].predecessors, block, builder.block());
+        function.move_successors(spare, builder.block());
     }
     sweep(function);
 }

@@ -11,42 +11,52 @@ using ir::Value;
 Generator::Generator(const ir::Module& module, ir::Builder& builder)
     : region_(module.generator), builder_(builder) {}
 
-Halves Generator::state_after(Value draws) {
+Bits Generator::state_after(Value draws) {
     const Type type = builder_.function()[draws].type;
-    const auto load = [&](std::int32_t cell) {
-        return builder_.emit(ir::is_wide(type) ? Opcode::load_broadcast : Opcode::load, type,
-                             {builder_.integer(cell)}, region_);
+    const Bits ahead = product({builder_.function().constant(type, 0), draws}, random_step);
+    const auto load = [&](Opcode opcode, Type loaded, std::int32_t cell) {
+        return builder_.emit(opcode, loaded, {builder_.integer(cell)}, region_);
     };
-    const Halves state{.high = load(1), .low = load(0)};
-    return sum(state, product({builder_.function().constant(type, 0), draws}, random_step));
+    if (!ir::is_wide(type)) {
+        const Value state = load(Opcode::load, Type::long_integer, 0);
+        return {.whole = builder_.emit(Opcode::add, state, join(ahead.high, ahead.low))};
+    }
+    // The lower halves carry if their sum has wrapped, and so falls short of one of them.
+    const Value low = builder_.emit(Opcode::add, load(Opcode::load_broadcast, type, 0), ahead.low);
+    const Value high =
+        builder_.emit(Opcode::add, load(Opcode::load_broadcast, type, 1), ahead.high);
+    const Value shortfall = builder_.emit(Opcode::subtract, ahead.low,
+                                          builder_.emit(Opcode::min_unsigned, low, ahead.low));
+    const Value carry = builder_.by_constant(Opcode::min_unsigned, shortfall, 1);
+    return {builder_.emit(Opcode::add, high, carry), low};
 }
 
-Value Generator::number_at(Halves state) {
-    Halves bits = product(xorshift(state, 30), random_first_factor);
+Value Generator::number_at(Bits state) {
+    Bits bits = product(xorshift(state, 30), random_first_factor);
     bits = product(xorshift(bits, 27), random_second_factor);
+    if (bits.whole != ir::none)
+        bits.high = builder_.emit(Opcode::upper_half, Type::integer, {bits.whole});
     const Value top = builder_.by_constant(Opcode::shift_right_unsigned, bits.high, 8);
-    const Type type = ir::is_wide(builder_.function()[top].type) ? Type::wide_number : Type::number;
+    const Type type = bits.whole != ir::none ? Type::number : Type::wide_number;
     return builder_.by_constant(Opcode::multiply, builder_.emit(Opcode::to_number, type, {top}),
                                 std::bit_cast<std::uint32_t>(0x1p-24F));
 }
 
-void Generator::set_state(Halves state) {
-    builder_.emit(Opcode::store, Type::nothing, {builder_.integer(0), state.low}, region_);
-    builder_.emit(Opcode::store, Type::nothing, {builder_.integer(1), state.high}, region_);
+void Generator::set_state(Bits state) {
+    builder_.emit(Opcode::store, Type::nothing, {builder_.integer(0), state.whole}, region_);
 }
 
-// The lower halves carry if their sum has wrapped, and so falls short of one of them.
-Halves Generator::sum(Halves a, Halves b) {
-    const Value low = builder_.emit(Opcode::add, a.low, b.low);
-    const Value shortfall =
-        builder_.emit(Opcode::subtract, b.low, builder_.emit(Opcode::min_unsigned, low, b.low));
-    const Value carry = builder_.by_constant(Opcode::min_unsigned, shortfall, 1);
-    return {builder_.emit(Opcode::add, builder_.emit(Opcode::add, a.high, b.high), carry), low};
+Value Generator::join(Value high, Value low) {
+    return builder_.emit(Opcode::join_halves, Type::long_integer, {high, low});
 }
 
-Halves Generator::product(Halves a, std::uint64_t factor) {
-    const auto high = static_cast<std::uint32_t>(factor >> 32);
-    const auto low = static_cast<std::uint32_t>(factor);
+Bits Generator::product(Bits a, std::uint64_t factor) {
+    const auto high = static_cast<std::int32_t>(factor >> 32);
+    const auto low = static_cast<std::int32_t>(factor);
+    if (a.whole != ir::none) {
+        const Value constant = join(builder_.integer(high), builder_.integer(low));
+        return {.whole = builder_.emit(Opcode::multiply, a.whole, constant)};
+    }
     const Value carried = builder_.by_constant(Opcode::multiply_high, a.low, low);
     const Value first = builder_.by_constant(Opcode::multiply, a.low, high);
     const Value second = builder_.by_constant(Opcode::multiply, a.high, low);
@@ -54,7 +64,12 @@ Halves Generator::product(Halves a, std::uint64_t factor) {
             builder_.by_constant(Opcode::multiply, a.low, low)};
 }
 
-Halves Generator::xorshift(Halves a, std::uint32_t shift) {
+Bits Generator::xorshift(Bits a, std::int32_t shift) {
+    if (a.whole != ir::none) {
+        const Value shifted =
+            builder_.emit(Opcode::shift_right_unsigned, a.whole, builder_.integer(shift));
+        return {.whole = builder_.emit(Opcode::bit_xor, a.whole, shifted)};
+    }
     const Value high = builder_.by_constant(Opcode::shift_right_unsigned, a.high, shift);
     const Value crossing = builder_.by_constant(Opcode::shift_left, a.high, 32 - shift);
     const Value staying = builder_.by_constant(Opcode::shift_right_unsigned, a.low, shift);

@@ -9,10 +9,11 @@
 
 namespace afterglow::vm::expand {
 
-/// 64 bits as two integers, which are either both wide or both not.
-struct Halves {
+/// 64 bits, either as a long integer or as two halves. Lanes have only 32 bits, so need the halves.
+struct Bits {
     ir::Value high = ir::none;
     ir::Value low = ir::none;
+    ir::Value whole = ir::none;
 };
 
 class Generator {
@@ -20,16 +21,17 @@ public:
     Generator(const ir::Module& module, ir::Builder& builder);
 
     /// The state that the generator would have after `draws` more numbers, which may be wide.
-    Halves state_after(ir::Value draws);
+    Bits state_after(ir::Value draws);
     /// The number that is drawn in reaching `state`.
-    ir::Value number_at(Halves state);
-    void set_state(Halves state);
+    ir::Value number_at(Bits state);
+    /// `state` must be whole.
+    void set_state(Bits state);
 
 private:
-    Halves sum(Halves a, Halves b);
-    Halves product(Halves a, std::uint64_t factor);
+    ir::Value join(ir::Value high, ir::Value low);
+    Bits product(Bits a, std::uint64_t factor);
     /// a ^ (a >> shift)
-    Halves xorshift(Halves a, std::uint32_t shift);
+    Bits xorshift(Bits a, std::int32_t shift);
 
     std::uint32_t region_;
     ir::Builder& builder_;

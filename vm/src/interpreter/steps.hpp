@@ -38,12 +38,15 @@ namespace afterglow::vm::interpreter {
     X(modulo_integers, U % V)                                                                      \
     X(min_integers, std::min(I, J))                                                                \
     X(max_integers, std::max(I, J))                                                                \
+    X(load_integer, state[step->c + U].bits)                                                       \
+    AFTERGLOW_BIT_STEPS(X)
+
+#define AFTERGLOW_BIT_STEPS(X)                                                                     \
     X(min_unsigned, std::min(U, V))                                                                \
     X(bit_and, (U) & (V))                                                                          \
     X(bit_or, U | V)                                                                               \
     X(bit_xor, U ^ V)                                                                              \
-    X(shift_right, I >> V)                                                                         \
-    X(load_integer, state[step->c + U].bits)
+    X(shift_right, I >> V)
 
 #define AFTERGLOW_CONVERSION_STEPS(X)                                                              \
     X(to_integer, bytecode::truncate_to_integer(B))                                                \
@@ -87,11 +90,11 @@ namespace afterglow::vm::interpreter {
     X(load_checked, Action::check_below, Action::load)                                             \
     X(store_checked, Action::check_below, Action::store)                                           \
     X(load_offset, Action::add_integers, Action::load)                                             \
-    X(count_on, Action::add_integers, Action::spend, Action::branch_less_integers)                 \
-    X(test_alive, Action::load_integer, Action::branch_less_integers)                              \
-    X(descend, Action::add_integers, Action::check_less_equal_integers)                            \
-    X(go_round, Action::spend, Action::jump)                                                       \
-    X(finish, Action::spend, Action::leave)
+    X(add_spend_branch, Action::add_integers, Action::spend, Action::branch_less_integers)         \
+    X(load_branch, Action::load_integer, Action::branch_less_integers)                             \
+    X(add_check, Action::add_integers, Action::check_less_equal_integers)                          \
+    X(spend_jump, Action::spend, Action::jump)                                                     \
+    X(spend_leave, Action::spend, Action::leave)
 
 /// The actions that come in every Form, and then those that come only in the plain one.
 #define AFTERGLOW_FORWARDING_ACTIONS(X, TEST)                                                      \
@@ -145,7 +148,7 @@ inline constexpr Form forms = 4;
     X(first, form, branch_less, 2)                                                                 \
     X(first, form, branch_equal, 1)                                                                \
     X(first, form, branch_less_equal, 1)                                                           \
-    X(first, form, branch_less_integers, 0) X(first, form, count_on, 0)
+    X(first, form, branch_less_integers, 0) X(first, form, add_spend_branch, 0)
 #define AFTERGLOW_PAIRS(X)                                                                         \
     AFTERGLOW_PAIRS_WITH(X, add, 0)                                                                \
     AFTERGLOW_PAIRS_WITH(X, add, 1)                                                                \
@@ -179,8 +182,7 @@ struct Code {
     std::vector<float (*)(float, float, float)> maths;
 };
 
-/// Finishes steps whose `handler` is so far only their Form, and fuses the runs and pairs among
-/// them.
+/// Completes each step's `handler`, which so far holds only its Form, and fuses runs and pairs.
 void choose_handlers(std::vector<Step>& steps);
 
 } // namespace afterglow::vm::interpreter

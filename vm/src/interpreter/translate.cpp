@@ -2,7 +2,7 @@
 #include "bytecode/evaluate.hpp"
 #include "interpreter/interpreter.hpp"
 
-#include <cassert>
+#include <stdexcept>
 
 namespace afterglow::vm::interpreter {
 namespace {
@@ -12,46 +12,24 @@ using ir::Opcode;
 using ir::Value;
 
 /// For the instructions whose operands are simply the cells from b on.
-Action plain_action(Opcode opcode, bool integers) {
-    switch (opcode) {
-    case Opcode::add:
-        return integers ? Action::add_integers : Action::add;
-    case Opcode::subtract:
-        return integers ? Action::subtract_integers : Action::subtract;
-    case Opcode::multiply:
-        return integers ? Action::multiply_integers : Action::multiply;
-    case Opcode::divide:
-        return integers ? Action::divide_integers : Action::divide;
-    case Opcode::modulo:
-        return integers ? Action::modulo_integers : Action::modulo;
-    case Opcode::min:
-        return integers ? Action::min_integers : Action::min;
-    case Opcode::max:
-        return integers ? Action::max_integers : Action::max;
-#define AFTERGLOW_SAME(name)                                                                       \
-    case Opcode::name:                                                                             \
-        return Action::name;
-        AFTERGLOW_SAME(min_unsigned)
-        AFTERGLOW_SAME(negate)
-        AFTERGLOW_SAME(abs)
-        AFTERGLOW_SAME(sqrt)
-        AFTERGLOW_SAME(floor)
-        AFTERGLOW_SAME(ceil)
-        AFTERGLOW_SAME(trunc)
-        AFTERGLOW_SAME(bit_and)
-        AFTERGLOW_SAME(bit_or)
-        AFTERGLOW_SAME(bit_xor)
-        AFTERGLOW_SAME(shift_right)
-        AFTERGLOW_SAME(to_number)
-        AFTERGLOW_SAME(to_integer)
-        AFTERGLOW_SAME(to_index)
-        AFTERGLOW_SAME(load_row)
-        AFTERGLOW_SAME(random)
-#undef AFTERGLOW_SAME
-    default:
-        assert(false && "the interpreter has no step for this instruction");
-        return Action::move;
-    }
+Action plain_action(Opcode opcode, bool gives_integer) {
+    // clang-format off
+#define AFTERGLOW_MATCH(name, ...) if (opcode == Opcode::name) return Action::name;
+#define AFTERGLOW_MATCH_INTEGERS(name) \
+    if (opcode == Opcode::name && gives_integer) return Action::name##_integers;
+    AFTERGLOW_MATCH_INTEGERS(add)
+    AFTERGLOW_MATCH_INTEGERS(subtract)
+    AFTERGLOW_MATCH_INTEGERS(multiply)
+    AFTERGLOW_MATCH_INTEGERS(divide)
+    AFTERGLOW_MATCH_INTEGERS(modulo)
+    AFTERGLOW_MATCH_INTEGERS(min)
+    AFTERGLOW_MATCH_INTEGERS(max)
+    AFTERGLOW_NUMBER_STEPS(AFTERGLOW_MATCH)
+    AFTERGLOW_RARER_NUMBER_STEPS(AFTERGLOW_MATCH)
+    AFTERGLOW_BIT_STEPS(AFTERGLOW_MATCH)
+    AFTERGLOW_CONVERSION_STEPS(AFTERGLOW_MATCH)
+    // clang-format on
+    throw std::logic_error("the interpreter has no step for this instruction");
 }
 
 class FunctionTranslation {
@@ -96,10 +74,7 @@ private:
     }
 
     std::uint32_t exit_of(const ir::Instruction& instruction) {
-        std::vector<runtime::Witness> witnesses;
-        for (const Value witness : instruction.witnessed())
-            witnesses.push_back({cell(witness), ir::is_integer(function_[witness].type)});
-        return runtime_.add_exit(instruction.site, witnesses);
+        return runtime_.add_exit(instruction.site, placement_.witnesses_of(instruction));
     }
 
     /// `first` is the action for Condition::less on numbers.

@@ -45,6 +45,18 @@ void Builder::begin(BlockId block) {
         order_.push_back(block);
 }
 
+void Builder::reopen(BlockId block) {
+    function_.blocks[block].code.pop_back();
+    function_.blocks[block].successors.clear();
+    block_ = block;
+}
+
+void Builder::reconnect(BlockId block, std::size_t predecessor) {
+    function_.append(block_, {.opcode = Opcode::jump});
+    function_.blocks[block_].successors = {block};
+    function_.blocks[block].predecessors[predecessor] = std::exchange(block_, none);
+}
+
 Value Builder::emit(Instruction instruction) {
     if (const Value known = fold(function_, instruction); known != none)
         return known;
@@ -109,18 +121,13 @@ void Builder::branch(Condition condition, Value a, Value b, Label& if_true, Labe
     const FoldedCondition folded = fold_condition(function_, test);
     if (folded.known)
         return jump(*folded.known ? if_true : if_false);
-    end_with_branch(std::move(test), folded.inverted ? if_false : if_true,
-                    folded.inverted ? if_true : if_false);
+    branch_at_run_time(test.condition, test.operands[0], test.operands[1],
+                       folded.inverted ? if_false : if_true, folded.inverted ? if_true : if_false);
 }
 
 void Builder::branch_at_run_time(Condition condition, Value a, Value b, Label& if_true,
                                  Label& if_false) {
-    end_with_branch({.opcode = Opcode::branch, .condition = condition, .operands = {a, b}}, if_true,
-                    if_false);
-}
-
-void Builder::end_with_branch(Instruction test, Label& if_true, Label& if_false) {
-    emit(std::move(test));
+    emit({.opcode = Opcode::branch, .condition = condition, .operands = {a, b}});
     for (const bool outcome : {true, false}) {
         const BlockId edge = function_.add_block();
         function_.link(block_, edge);
@@ -147,13 +154,8 @@ void Builder::expect(Condition condition, Value a, Value b, Label& otherwise) {
     function_.blocks[otherwise.back()].rare = true;
 }
 
-BlockId Builder::detach() {
-    return std::exchange(block_, none);
-}
-
 void Builder::end_with_jump(BlockId from, BlockId to) {
-    function_.append(from, {.opcode = Opcode::jump});
-    function_.link(from, to);
+    function_.end_with_jump(from, to);
     function_.blocks[to].work = std::max(function_.blocks[to].work, function_.blocks[from].work);
 }
 

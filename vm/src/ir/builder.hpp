@@ -20,6 +20,10 @@ public:
     BlockId block() const { return block_; }
     bool reachable() const { return block_ != none; }
     void begin(BlockId block);
+    /// Takes away the jump that ends `block`, and goes on writing there.
+    void reopen(BlockId block);
+    /// Jumps to `block`, in place of the predecessor with this index, which was reopened.
+    void reconnect(BlockId block, std::size_t predecessor);
 
     Value emit(Instruction instruction);
     Value emit(Opcode opcode, Type type, std::vector<Value> operands, std::uint32_t immediate = 0);
@@ -55,8 +59,6 @@ public:
         place(done);
         return phi(block_, {usual, other});
     }
-    /// Gives up the current block, for the caller to finish.
-    BlockId detach();
     /// Continues here from the current block, and from those that go to `label`, which is emptied.
     void place(Label& label);
     /// Returns the header of a new loop, for `repeat`.
@@ -69,7 +71,6 @@ public:
     void add_work(std::int32_t units) { function_.blocks[block_].work += units; }
 
 private:
-    void end_with_branch(Instruction test, Label& if_true, Label& if_false);
     void end_with_jump(BlockId from, BlockId to);
 
     Function& function_;

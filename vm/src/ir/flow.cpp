@@ -31,14 +31,14 @@ void Flow::find_dominators(const Function& function) {
 
     for (std::size_t index = function.order.size(); index-- > 1;) {
         const Node& node = nodes_[function.order[index]];
-        nodes_[node.dominator].family += node.family;
+        nodes_[node.dominator].dominated += node.dominated;
     }
     std::vector<std::uint32_t> next_child(nodes_.size());
     for (const BlockId block : function.order) {
         Node& node = nodes_[block];
         if (node.dominator != none) {
             node.entered = next_child[node.dominator];
-            next_child[node.dominator] += node.family;
+            next_child[node.dominator] += node.dominated;
         }
         next_child[block] = node.entered + 1;
         preorder_[node.entered] = block;

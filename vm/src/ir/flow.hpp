@@ -3,6 +3,8 @@
 
 #include "ir/function.hpp"
 
+#include <utility>
+
 namespace afterglow::vm::ir {
 
 /// The blocks from `first` to `last` of Function::order. Some of them may lead only out of it.
@@ -16,6 +18,17 @@ struct Loop {
     std::uint32_t depth = 1;
 };
 
+/// A table for Flow::walk. What a block sets in it holds only in the blocks that it dominates.
+template <typename Entry>
+struct ScopedTable {
+    std::vector<Entry> entries;
+    std::vector<std::pair<std::uint32_t, Entry>> replaced;
+
+    void set(std::uint32_t index, Entry entry) {
+        replaced.emplace_back(index, std::exchange(entries[index], entry));
+    }
+};
+
 /// Holds until the function's blocks change.
 class Flow {
 public:
@@ -25,7 +38,7 @@ public:
     /// The immediate dominator; `none` for the first block.
     BlockId dominator(BlockId block) const { return nodes_[block].dominator; }
     bool dominates(BlockId above, BlockId below) const {
-        return nodes_[below].entered - nodes_[above].entered < nodes_[above].family;
+        return nodes_[below].entered - nodes_[above].entered < nodes_[above].dominated;
     }
 
     /// Outer loops come before those inside them.
@@ -43,27 +56,29 @@ public:
         return block < nodes_.size() && position(block) - loop.first <= loop.last - loop.first;
     }
 
-    /// Calls `enter` for each block, then walks those that it dominates, then calls `leave`.
-    /// A block is entered after its predecessors, but for the latch of its loop.
-    template <typename Enter, typename Leave>
-    void walk(Enter enter, Leave leave) const {
-        std::vector<BlockId> open;
+    /// Calls `visit` for each block, and then for those that it dominates. A block is visited after
+    /// its predecessors, but for the latch of its loop.
+    template <typename Entry, typename Visit>
+    void walk(ScopedTable<Entry>& table, Visit visit) const {
+        std::vector<std::size_t> changes_after(nodes_.size());
+        const auto keep_changes = [&](std::size_t count) {
+            for (; table.replaced.size() > count; table.replaced.pop_back())
+                table.entries[table.replaced.back().first] = table.replaced.back().second;
+        };
         for (const BlockId block : preorder_) {
-            for (; !open.empty() && open.back() != dominator(block); open.pop_back())
-                leave(open.back());
-            open.push_back(block);
-            enter(block);
+            keep_changes(dominator(block) == none ? 0 : changes_after[dominator(block)]);
+            visit(block);
+            changes_after[block] = table.replaced.size();
         }
-        for (; !open.empty(); open.pop_back())
-            leave(open.back());
+        keep_changes(0);
     }
 
 private:
     struct Node {
         std::uint32_t position = none;
         BlockId dominator = none;
-        std::uint32_t entered = 0; ///< Its place in preorder_.
-        std::uint32_t family = 1;  ///< The blocks that it dominates, with itself.
+        std::uint32_t entered = 0;   ///< Its place in preorder_.
+        std::uint32_t dominated = 1; ///< How many blocks it dominates, with itself.
         std::uint32_t loop = none;
     };
 

@@ -33,42 +33,14 @@ bool holds_for(Condition condition, const Instruction& a, const Instruction& b) 
 }
 
 std::optional<float> constant_number(const Instruction& instruction, float a, float b, float c) {
-    using bytecode::evaluate;
-    using bytecode::Op;
-    switch (instruction.opcode) {
-    case Opcode::add:
-        return evaluate(Op::add, a, b);
-    case Opcode::subtract:
-        return evaluate(Op::subtract, a, b);
-    case Opcode::multiply:
-        return evaluate(Op::multiply, a, b);
-    case Opcode::divide:
-        return evaluate(Op::divide, a, b);
-    case Opcode::modulo:
-        return evaluate(Op::modulo, a, b);
-    case Opcode::min:
-        return evaluate(Op::min, b, a);
-    case Opcode::max:
-        return evaluate(Op::max, b, a);
-    case Opcode::negate:
-        return evaluate(Op::negate, a);
-    case Opcode::abs:
-        return evaluate(Op::abs, a);
-    case Opcode::sqrt:
-        return evaluate(Op::sqrt, a);
-    case Opcode::floor:
-        return evaluate(Op::floor, a);
-    case Opcode::ceil:
-        return evaluate(Op::ceil, a);
-    case Opcode::trunc:
-        return evaluate(Op::trunc, a);
-    case Opcode::maths:
-        return evaluate(static_cast<Op>(instruction.immediate), a, b, c);
-    case Opcode::to_number:
+    if (instruction.opcode == Opcode::maths)
+        return bytecode::evaluate(static_cast<bytecode::Op>(instruction.immediate), a, b, c);
+    if (instruction.opcode == Opcode::to_number)
         return static_cast<float>(std::bit_cast<std::int32_t>(a));
-    default:
+    const auto same = std::ranges::find(arithmetic, instruction.opcode, &Arithmetic::opcode);
+    if (same == arithmetic.end())
         return std::nullopt;
-    }
+    return same->swaps ? bytecode::evaluate(same->op, b, a) : bytecode::evaluate(same->op, a, b);
 }
 
 std::optional<std::uint32_t> constant_integer(Opcode opcode, std::uint32_t a, std::uint32_t b) {
@@ -101,10 +73,6 @@ std::optional<std::uint32_t> constant_integer(Opcode opcode, std::uint32_t a, st
         return std::popcount(a);
     case Opcode::shift_right:
         return signed_a >> b;
-    case Opcode::shift_right_unsigned:
-        return a >> b;
-    case Opcode::shift_left:
-        return a << b;
     case Opcode::multiply_high:
         return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
     case Opcode::to_bits:
@@ -143,6 +111,7 @@ Value fold_constants(Function& function, const Instruction& instruction) {
 Value fold_integer_by_constant(Function& function, Instruction& instruction) {
     std::vector<Value>& operands = instruction.operands;
     const std::uint32_t b = function[operands[1]].immediate;
+    constexpr std::uint32_t all_bits = 0xffffffff;
     switch (instruction.opcode) {
     case Opcode::add:
     case Opcode::subtract: {
@@ -157,9 +126,9 @@ Value fold_integer_by_constant(Function& function, Instruction& instruction) {
     case Opcode::divide:
         return b == 1 ? operands[0] : b == 0 ? operands[1] : none;
     case Opcode::bit_and:
-        return b == none ? operands[0] : b == 0 ? operands[1] : none;
+        return b == all_bits ? operands[0] : b == 0 ? operands[1] : none;
     case Opcode::bit_or:
-        return b == 0 ? operands[0] : b == none ? operands[1] : none;
+        return b == 0 ? operands[0] : b == all_bits ? operands[1] : none;
     case Opcode::shift_right:
         return b == 0 ? operands[0] : none;
     default:

@@ -1,11 +1,35 @@
 // Simplifies one instruction by looking at its operands. No rule changes a result by a bit.
 #pragma once
 
+#include "bytecode/operations.hpp"
 #include "ir/function.hpp"
 
 #include <optional>
 
 namespace afterglow::vm::ir {
+
+/// An operation of the bytecode that is one instruction on floats.
+struct Arithmetic {
+    bytecode::Op op;
+    Opcode opcode;
+    bool swaps = false; ///< The two take their operands in opposite orders.
+};
+
+inline constexpr auto arithmetic = std::to_array<Arithmetic>({
+    {bytecode::Op::add, Opcode::add},
+    {bytecode::Op::subtract, Opcode::subtract},
+    {bytecode::Op::multiply, Opcode::multiply},
+    {bytecode::Op::divide, Opcode::divide},
+    {bytecode::Op::modulo, Opcode::modulo},
+    {bytecode::Op::min, Opcode::min, true},
+    {bytecode::Op::max, Opcode::max, true},
+    {bytecode::Op::negate, Opcode::negate},
+    {bytecode::Op::abs, Opcode::abs},
+    {bytecode::Op::sqrt, Opcode::sqrt},
+    {bytecode::Op::floor, Opcode::floor},
+    {bytecode::Op::ceil, Opcode::ceil},
+    {bytecode::Op::trunc, Opcode::trunc},
+});
 
 /// A value that exists and equals that of `instruction`, or else `none`, in which case the
 /// instruction may have been rewritten. It must not be one of `function.values`.

@@ -1,6 +1,7 @@
 #include "ir/function.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace afterglow::vm::ir {
 
@@ -44,6 +45,17 @@ std::uint32_t Function::add_local(Type type, std::string_view name) {
 void Function::link(BlockId from, BlockId to) {
     blocks[from].successors.push_back(to);
     blocks[to].predecessors.push_back(from);
+}
+
+void Function::end_with_jump(BlockId from, BlockId to) {
+    append(from, {.opcode = Opcode::jump});
+    link(from, to);
+}
+
+void Function::move_successors(BlockId from, BlockId to) {
+    blocks[to].successors = std::exchange(blocks[from].successors, {});
+    for (const BlockId successor : blocks[to].successors)
+        std::ranges::replace(blocks[successor].predecessors, from, to);
 }
 
 void Function::unlink(BlockId from, BlockId to) {

@@ -21,13 +21,27 @@ inline constexpr std::int32_t lanes = 8;
 /// Every whole number up to this size is a float.
 inline constexpr std::int32_t max_whole = 1 << 24;
 
-enum class Type : std::uint8_t { nothing, number, integer, wide_number, wide_integer };
+enum class Type : std::uint8_t {
+    nothing,
+    number,
+    integer,
+    wide_number,
+    wide_integer,
+    long_integer, ///< It has 64 bits. Only the expansion of `random` makes one.
+};
 
 constexpr bool is_wide(Type type) {
     return type == Type::wide_number || type == Type::wide_integer;
 }
 constexpr bool is_integer(Type type) {
-    return type == Type::integer || type == Type::wide_integer;
+    return type == Type::integer || type == Type::wide_integer || type == Type::long_integer;
+}
+constexpr bool is_scalar_integer(Type type) {
+    return is_integer(type) && !is_wide(type);
+}
+/// How many cells of 32 bits a value takes.
+constexpr std::uint32_t cells_in(Type type) {
+    return is_wide(type) ? lanes : type == Type::long_integer ? 2 : 1;
 }
 constexpr Type widened(Type type) {
     return is_integer(type) ? Type::wide_integer : Type::wide_number;
@@ -49,6 +63,8 @@ struct Instruction {
     /// For a store to a cell that `promote_cells` keeps in a local, that local.
     std::uint32_t promoted_to = none;
     BlockId block = none;
+    /// For a wide load or store, whether its index may be as low as -7. No other index is negative.
+    bool may_start_before_region = false;
     std::vector<Value> operands;
 
     std::span<const Value> inputs() const { return {operands.data(), operands.size() - witnesses}; }
@@ -124,6 +140,9 @@ struct Function {
     std::uint32_t add_local(Type type, std::string_view name = {});
 
     void link(BlockId from, BlockId to);
+    void end_with_jump(BlockId from, BlockId to);
+    /// Makes the edges that leave `from` leave `to` instead.
+    void move_successors(BlockId from, BlockId to);
     /// Also drops that edge's operand from the phis of `to`.
     void unlink(BlockId from, BlockId to);
     std::size_t predecessor_index(BlockId from, BlockId to) const;

@@ -1,6 +1,7 @@
 // A whole program in the IR, which every back end reads.
 #pragma once
 
+#include "bytecode/operations.hpp"
 #include "ir/function.hpp"
 
 #include <string>
@@ -43,27 +44,18 @@ struct Site {
 };
 
 enum class Service : std::uint8_t {
-    host_call,  ///< Host::functions[index]
+    /// Does Request::op as the bytecode defines it. But a spawn takes the Place to warn of, and
+    /// gives a slot, both as integers.
+    operation,
     open_rows,  ///< Runs Host::iterators[index], and gives the integer end of the rows.
     count_rows, ///< Gives that end.
     close_rows, ///< Drops the rows from the integer a on.
-    every,
-    string, ///< This and the next four are as the operations of their names.
-    shown,
-    characters,
-    character,
-    slice,
-    spawn, ///< Gives an integer slot. The integer a is the Place to warn of.
-    clear,
-    print,
-    fail,
-    enter,
-    quit,
 };
 
 /// Something that code asks of the Runtime.
 struct Request {
-    Service service = Service::host_call;
+    Service service = Service::operation;
+    bytecode::Op op = bytecode::Op::constant;
     std::uint32_t index = 0;
     std::uint32_t arguments = 0;
     std::vector<std::uint32_t> item_pools; ///< See Call::item_pools.

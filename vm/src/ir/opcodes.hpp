@@ -6,6 +6,7 @@
 //
 //     n  a float                        N  eight floats
 //     i  a 32-bit integer, which wraps  I  eight integers
+//     l  a 64-bit integer
 //
 // So `add` may be "ii>i", and a `store` of a float at an integer index is "in>". A signature of "*"
 // means that the types are those of something else, such as the function that is called.
@@ -50,9 +51,9 @@ enum class Behaviour : std::uint8_t {
     X(get_local, leaf, "") \
     X(set_local, effect, "") \
     \
-    X(add, pure, AFTERGLOW_ON_TWO) \
+    X(add, pure, AFTERGLOW_ON_TWO " ll>l") \
     X(subtract, pure, AFTERGLOW_ON_TWO) \
-    X(multiply, pure, AFTERGLOW_ON_TWO) \
+    X(multiply, pure, AFTERGLOW_ON_TWO " ll>l") \
     /* For integers, a is from 0 up to 2^26, b is a positive constant, and the result is rounded */ \
     /* down. `expand` replaces the integer forms. */ \
     X(divide, pure, AFTERGLOW_ON_TWO) \
@@ -72,10 +73,10 @@ enum class Behaviour : std::uint8_t {
     /* Calls the function behind the bytecode::Op that is the immediate. A wide call ends with */ \
     /* the lane_bits of its mask, and may be left out if those are 0. */ \
     X(maths, pure, "n>n nn>n nnn>n Ni>N NNi>N NNNi>N") \
-    /* With a mask for one operand, it also zeroes floats. */ \
+    /* Given a mask and floats, it keeps the floats of the active lanes, and the others are 0. */ \
     X(bit_and, pure, AFTERGLOW_ON_INTEGERS " IN>N NI>N") \
     X(bit_or, pure, AFTERGLOW_ON_INTEGERS) \
-    X(bit_xor, pure, AFTERGLOW_ON_INTEGERS) \
+    X(bit_xor, pure, AFTERGLOW_ON_INTEGERS " ll>l") \
     /* Shifts by the constant b, and keeps the sign. */ \
     X(shift_right, pure, AFTERGLOW_ON_INTEGERS) \
     X(to_number, pure, "i>n I>N") \
@@ -87,8 +88,8 @@ enum class Behaviour : std::uint8_t {
     \
     /* These access cell a of the region that is the immediate. A wide access is to the eight */ \
     /* cells that begin there. They check nothing: a `check` comes first wherever one is needed. */ \
-    X(load, reads, "i>n i>i i>N i>I") \
-    X(store, effect, "in> ii> iN> iI>") \
+    X(load, reads, "i>n i>i i>l i>N i>I") \
+    X(store, effect, "in> ii> il> iN> iI>") \
     /* Tells geometry that the item in slot a has changed, by setting its byte in the region. */ \
     /* It does nothing if it has an operand b that is 0. */ \
     X(touch, effect, "i> ii>") \
@@ -114,12 +115,15 @@ enum class Behaviour : std::uint8_t {
     X(branch, effect, "nn> ii>") \
     X(leave, effect, "n> i>") \
     \
-    /* The interpreter never meets the rest. The next five come from expansions. */ \
+    /* The interpreter never meets the rest. The next seven come from expansions. */ \
     /* The upper 32 bits of the unsigned product of a and the constant b. */ \
     X(multiply_high, pure, AFTERGLOW_ON_INTEGERS) \
     /* Both shift by the constant b, and fill with zeros. */ \
-    X(shift_left, pure, AFTERGLOW_ON_INTEGERS) \
-    X(shift_right_unsigned, pure, AFTERGLOW_ON_INTEGERS) \
+    X(shift_left, pure, "II>I") \
+    X(shift_right_unsigned, pure, AFTERGLOW_ON_INTEGERS " li>l") \
+    /* The long integer whose upper half is a, and whose lower half is b. */ \
+    X(join_halves, leaf, "ii>l") \
+    X(upper_half, pure, "l>i") \
     /* The bits of a float, unchanged. */ \
     X(to_bits, pure, "n>i N>I") \
     /* a - b * c, in which the product is not rounded. It may be fused, or computed in doubles. */ \
@@ -134,7 +138,7 @@ enum class Behaviour : std::uint8_t {
     X(extract, pure, "I>i") \
     /* Puts one operand in each lane. */ \
     X(pack, pure, "nnnnnnnn>N") \
-    /* The mask of the lanes in which the Condition holds. For integers that is less or equal. */ \
+    /* The mask of the lanes in which the Condition holds. Integers have only `<` and `==`. */ \
     X(compare, pure, "NN>I II>I") \
     /* b in the lanes of the mask a, and c in the others. */ \
     X(blend, pure, "INN>N III>I") \

@@ -108,42 +108,28 @@ void build_ssa(Function& function) {
     const auto first_new_phi = static_cast<Value>(function.values.size());
     place_phis(function, flow);
 
-    std::vector<Value> current;
-    current.reserve(function.locals.size());
+    ScopedTable<Value> locals;
+    std::vector<Value>& current = locals.entries;
     for (const Local& local : function.locals)
         current.push_back(function.constant(local.type, 0));
-    std::vector<std::pair<std::uint32_t, Value>> undo;
-    std::vector<std::size_t> marks;
-    const auto set = [&](std::uint32_t local, Value value) {
-        undo.emplace_back(local, std::exchange(current[local], value));
-    };
-    const auto enter = [&](BlockId block) {
-        marks.push_back(undo.size());
+    flow.walk(locals, [&](BlockId block) {
         for (const Value value : function.blocks[block].code) {
             const Instruction& instruction = function[value];
             if (value >= first_new_phi) {
-                set(instruction.immediate, value);
+                locals.set(instruction.immediate, value);
             } else if (instruction.opcode == Opcode::get_local) {
                 function.replace(value, current[instruction.immediate]);
             } else if (instruction.opcode == Opcode::set_local) {
-                set(instruction.immediate, function.resolve(instruction.operands[0]));
+                locals.set(instruction.immediate, function.resolve(instruction.operands[0]));
                 function.replace(value, current[instruction.immediate]);
             }
         }
         for (const BlockId successor : function.blocks[block].successors) {
-            for (const Value phi : function.phis(successor)) {
-                if (phi >= first_new_phi) {
+            for (const Value phi : function.phis(successor))
+                if (phi >= first_new_phi)
                     function[phi].operands[function.predecessor_index(block, successor)] =
                         current[function[phi].immediate];
-                }
-            }
         }
-    };
-    flow.walk(enter, [&](BlockId) {
-        for (; undo.size() > marks.back(); undo.pop_back()) {
-            current[undo.back().first] = undo.back().second;
-        }
-        marks.pop_back();
     });
     sweep(function);
 }

@@ -133,28 +133,18 @@ void lower_function(Context& context, bool is_entry) {
 Value lower_host_call(Context& context, const Expression& expression) {
     const Effect effect = context.program.host.functions[expression.index].effect;
     std::vector<Value> arguments = lower_numbers(context, expression.operands);
-    ir::Request request{ir::Service::host_call, expression.index,
-                        static_cast<std::uint32_t>(arguments.size()),
-                        item_pools(expression.operands)};
+    const ir::Request request{.op = Op::host_call,
+                              .index = expression.index,
+                              .item_pools = item_pools(expression.operands)};
     // With constant arguments, as in `down(FIRE)`, it can be asked once and ahead of a loop.
     const bool is_steady = (effect == Effect::pure || effect == Effect::steady) &&
                            std::ranges::all_of(arguments, [&](Value value) {
                                return context.function[value].is_constant();
                            });
-    if (is_steady) {
-        return stored_item(
-            context,
-            context.builder.emit({.opcode = Opcode::ask,
-                                  .type = Type::number,
-                                  .immediate = context.program.request_for(request),
-                                  .site = context.add_site({.place = expression.place}),
-                                  .operands = std::move(arguments)}),
-            expression.type);
-    }
-    return stored_item(
-        context,
-        context.serve(std::move(request), Type::number, std::move(arguments), expression.place),
-        expression.type);
+    const Value result =
+        is_steady ? context.ask(request, std::move(arguments), expression.place)
+                  : context.serve(request, Type::number, std::move(arguments), expression.place);
+    return stored_item(context, result, expression.type);
 }
 
 std::vector<std::uint32_t> item_pools(const std::vector<Expression>& arguments) {

@@ -10,6 +10,15 @@ Value Context::serve(ir::Request request, Type type, std::vector<Value> argument
                                       .operands = std::move(arguments)});
 }
 
+Value Context::ask(ir::Request request, std::vector<Value> arguments, Place place) {
+    request.arguments = static_cast<std::uint32_t>(arguments.size());
+    return builder.emit({.opcode = Opcode::ask,
+                         .type = Type::number,
+                         .immediate = program.request_for(request),
+                         .site = add_site({.place = place}),
+                         .operands = std::move(arguments)});
+}
+
 std::uint32_t Context::add_site(ir::Site site) {
     site.function = active->source;
     program.module.sites.push_back(site);

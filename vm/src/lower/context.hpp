@@ -103,6 +103,7 @@ struct Context {
     /// Emits `instruction` with its site, and with `witnesses` and those of the call stack.
     Value emit_at(ir::Site site, ir::Instruction instruction, std::vector<Value> witnesses = {});
     Value serve(ir::Request request, Type type, std::vector<Value> arguments, Place place);
+    Value ask(ir::Request request, std::vector<Value> arguments, Place place);
     /// Takes from the budget, `rate` times over, the work that has been done since the last time.
     void pay(Place place, std::int32_t rate = 1);
 

@@ -52,16 +52,10 @@ Value lower_random_range(Context& context, const Expression& expression) {
 } // namespace
 
 Value lower_value(Context& context, const Expression& expression) {
-    using ir::Service;
     const std::vector<Expression>& operands = expression.operands;
     const Regions& regions = context.program.regions;
-    const auto command = [&](Service service) {
-        context.serve({.service = service, .index = expression.index}, Type::nothing,
-                      lower_numbers(context, operands), expression.place);
-        return context.function.number(0);
-    };
-    const auto question = [&](Service service) {
-        return context.serve({.service = service, .index = expression.index}, Type::number,
+    const auto serve = [&](Type result) {
+        return context.serve({.op = expression.op, .index = expression.index}, result,
                              lower_numbers(context, operands), expression.place);
     };
     switch (expression.op) {
@@ -84,15 +78,11 @@ Value lower_value(Context& context, const Expression& expression) {
     case Op::trace:
         return lower_trace(context, expression);
     case Op::string:
-        return question(Service::string);
     case Op::shown:
-        return question(Service::shown);
     case Op::characters:
-        return question(Service::characters);
     case Op::character:
-        return question(Service::character);
     case Op::slice:
-        return question(Service::slice);
+        return serve(Type::number);
     case Op::logical_and:
     case Op::logical_or:
     case Op::select:
@@ -113,12 +103,7 @@ Value lower_value(Context& context, const Expression& expression) {
     case Op::scene:
         return context.load({regions.scene});
     case Op::every:
-        return context.builder.emit(
-            {.opcode = Opcode::ask,
-             .type = Type::number,
-             .immediate = context.program.request_for({Service::every, 0, 1}),
-             .site = context.add_site({.place = expression.place}),
-             .operands = lower_numbers(context, operands)});
+        return context.ask({.op = Op::every}, lower_numbers(context, operands), expression.place);
     case Op::spawn:
         return lower_spawn(context, expression);
     case Op::count:
@@ -134,17 +119,15 @@ Value lower_value(Context& context, const Expression& expression) {
     case Op::remove:
         lower_remove(context, expression);
         return context.function.number(0);
-    case Op::clear:
-        return command(Service::clear);
-    case Op::print:
-        return command(Service::print);
     case Op::fail:
         context.function.blocks[context.builder.block()].rare = true;
-        return command(Service::fail);
+        [[fallthrough]];
+    case Op::clear:
+    case Op::print:
     case Op::enter:
-        return command(Service::enter);
     case Op::quit:
-        return command(Service::quit);
+        serve(Type::nothing);
+        return context.function.number(0);
     default:
         const Value a = lower_number(context, operands[0]);
         const Value b = operands.size() > 1 ? lower_number(context, operands[1]) : a;

@@ -39,9 +39,9 @@ Value lower_spawn(Context& context, const Expression& expression) {
     const std::vector<Field>& fields = context.program.layout.pools[expression.index].fields;
     const PoolRegions& regions = context.program.regions.pools[expression.index];
     const auto ask_runtime = [&] {
-        return context.serve(
-            {.service = ir::Service::spawn, .index = expression.index}, Type::integer,
-            {context.function.constant(Type::integer, expression.place)}, expression.place);
+        return context.serve({.op = Op::spawn, .index = expression.index}, Type::integer,
+                             {context.function.constant(Type::integer, expression.place)},
+                             expression.place);
     };
     if (!context.is_hot() || fields.size() > max_inlined_fields ||
         !context.program.may_grow(fields.size() + 16)) {

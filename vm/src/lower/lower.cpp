@@ -64,10 +64,10 @@ bool ProgramLowering::may_grow(std::uint32_t size) {
 
 ir::RegionSet ProgramLowering::writes_of(const ir::Request& request) const {
     ir::RegionSet writes;
-    if (request.service == ir::Service::spawn)
+    if (request.op == Op::spawn)
         return regions.pools[request.index].all;
-    const bool is_call = request.service == ir::Service::host_call;
-    if (request.service == ir::Service::clear ||
+    const bool is_call = request.op == Op::host_call;
+    if (request.op == Op::clear ||
         (is_call && host.functions[request.index].effect == Effect::writes))
         return writes.set();
     if (is_call || request.service == ir::Service::open_rows) {

@@ -1,12 +1,20 @@
 // The operations that only compute a number.
 #include "bytecode/formulas.hpp"
+#include "ir/fold.hpp"
 #include "lower/lowering.hpp"
+
+#include <algorithm>
 
 namespace afterglow::vm::lower {
 
 Value lower_maths(ir::Builder& builder, Op op, Value a, Value b, Value c) {
     ir::Function& function = builder.function();
-    const auto unary = [&](Opcode opcode) { return builder.emit(opcode, Type::number, {a}); };
+    if (const auto same = std::ranges::find(ir::arithmetic, op, &ir::Arithmetic::op);
+        same != ir::arithmetic.end()) {
+        if (bytecode::operation(op).operands == 1)
+            return builder.emit(same->opcode, Type::number, {a});
+        return same->swaps ? builder.emit(same->opcode, b, a) : builder.emit(same->opcode, a, b);
+    }
     const auto test = [&](Condition condition) {
         return builder.select(condition, a, b, function.number(1), function.number(0));
     };
@@ -16,32 +24,6 @@ Value lower_maths(ir::Builder& builder, Op op, Value a, Value b, Value c) {
         return builder.emit(Opcode::to_number, Type::number, {builder.emit(opcode, left, right)});
     };
     switch (op) {
-    case Op::add:
-        return builder.emit(Opcode::add, a, b);
-    case Op::subtract:
-        return builder.emit(Opcode::subtract, a, b);
-    case Op::multiply:
-        return builder.emit(Opcode::multiply, a, b);
-    case Op::divide:
-        return builder.emit(Opcode::divide, a, b);
-    case Op::modulo:
-        return builder.emit(Opcode::modulo, a, b);
-    case Op::min:
-        return builder.emit(Opcode::min, b, a);
-    case Op::max:
-        return builder.emit(Opcode::max, b, a);
-    case Op::negate:
-        return unary(Opcode::negate);
-    case Op::abs:
-        return unary(Opcode::abs);
-    case Op::sqrt:
-        return unary(Opcode::sqrt);
-    case Op::floor:
-        return unary(Opcode::floor);
-    case Op::ceil:
-        return unary(Opcode::ceil);
-    case Op::trunc:
-        return unary(Opcode::trunc);
     case Op::less:
         return test(Condition::less);
     case Op::less_equal:

@@ -24,7 +24,7 @@ std::vector<Home> parameter_homes(const std::vector<Type>& types) {
 }
 
 /// Saves or restores the values that `call` may overwrite. Returns the bytes that they take.
-std::int32_t guard_values(FunctionCode& code, Value call, bool restoring) {
+std::int32_t save_or_restore(FunctionCode& code, Value call, bool restoring) {
     const bool calls_script = code.function[call].opcode == Opcode::call;
     std::int32_t bytes = 0;
     for (const Value value : code.placement.endangered_by(call)) {
@@ -33,8 +33,7 @@ std::int32_t guard_values(FunctionCode& code, Value call, bool restoring) {
             home.index >= first_preserved_register)
             continue;
         const Type type = code.function[value].type;
-        const auto size =
-            static_cast<std::int32_t>(sizeof(float) * (ir::is_wide(type) ? ir::lanes : 1));
+        const auto size = static_cast<std::int32_t>(bytes_of(type));
         const Operand slot = x86::ptr(stack_top, bytes, size);
         code.move(restoring ? code.place(value) : slot, restoring ? slot : code.place(value), type);
         bytes += size;
@@ -68,7 +67,7 @@ void emit_call(FunctionCode& code, Value value) {
             {expected[index], code.placement.home(instruction.operands[index]), types[index]});
     }
 
-    const std::int32_t saved = guard_values(code, value, false);
+    const std::int32_t saved = save_or_restore(code, value, false);
     const auto shift_stack = [&](std::int32_t bytes) {
         if (bytes != 0)
             code.out.lea(stack_top, x86::ptr(stack_top, bytes));
@@ -77,7 +76,7 @@ void emit_call(FunctionCode& code, Value value) {
     shift_stack(saved);
     code.out.call(code.emission.functions[instruction.immediate]);
     shift_stack(-saved);
-    guard_values(code, value, true);
+    save_or_restore(code, value, true);
     code.out.jc(code.exit_for(instruction));
     code.finish(value, instruction.type == Type::integer ? Operand(x86::eax) : Operand(x86::xmm0));
 }
@@ -92,10 +91,10 @@ void emit_request(FunctionCode& code, Value value) {
         else
             code.move(workspace_cell(cell++), code.place(argument), given.type);
     }
-    guard_values(code, value, false);
+    save_or_restore(code, value, false);
     code.out.mov(x86::ecx, instruction.immediate);
     code.out.call(code.emission.routines.serve);
-    guard_values(code, value, true);
+    save_or_restore(code, value, true);
     code.out.test(x86::al, x86::al);
     code.out.jz(code.exit_for(instruction));
     if (instruction.type != Type::nothing)
@@ -111,18 +110,18 @@ void emit_maths(FunctionCode& code, Value value) {
         code.out.emit(Inst::kIdCmp, code.place(instruction.operands.back()), asmjit::Imm(0));
         code.out.je(done);
     }
-    guard_values(code, value, false);
+    save_or_restore(code, value, false);
     for (std::uint32_t index = 0; index < bytecode::operation(op).operands; ++index) {
         code.move(vector_register(index, instruction.type), code.place(instruction.operands[index]),
                   instruction.type);
     }
-    if (!is_wide && code.emission.has_wide_code)
+    if (!is_wide)
         code.out.vzeroupper();
     code.out.mov(x86::rax, is_wide
                                ? wide_maths_function(op)
                                : reinterpret_cast<std::uintptr_t>(bytecode::maths_function(op)));
     code.out.call(x86::rax);
-    guard_values(code, value, true);
+    save_or_restore(code, value, true);
     code.finish(value, vector_register(0, instruction.type));
     code.out.bind(done);
 }

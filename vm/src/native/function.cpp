@@ -26,64 +26,28 @@ class FunctionEmitter {
 public:
     explicit FunctionEmitter(FunctionCode& code)
         : code_(code), out_(code.out), function_(code.function), placement_(code.placement),
-          uses_(function_.values.size()), labels_(function_.blocks.size()) {
-        for (const BlockId id : function_.order) {
-            for (const Value value : function_.blocks[id].code)
-                for (const Value operand : function_[value].operands)
-                    ++uses_[operand];
-        }
-    }
+          labels_(function_.blocks.size()) {}
 
     void run() {
         std::vector<BlockId> order = placement_.order();
         std::stable_partition(order.begin() + 1, order.end(),
                               [&](BlockId block) { return !function_.blocks[block].rare; });
-        std::vector<bool> is_loop_top(function_.blocks.size());
         for (const BlockId block : order)
             labels_[block] = out_.newLabel();
-        for (const BlockId block : placement_.order()) {
-            if (const ir::Block& header = function_.blocks[block]; header.repeats) {
-                is_loop_top[placement_.only_branches(block)
-                                ? placement_.destination(header.successors[0])
-                                : block] = true;
-            }
-        }
 
         out_.push(x86::rax);
         receive_parameters(code_);
         for (std::size_t index = 0; index < order.size(); ++index) {
             next_block_ = index + 1 < order.size() ? order[index + 1] : ir::none;
-            if (is_loop_top[order[index]])
-                out_.align(asmjit::AlignMode::kCode, 16);
             out_.bind(labels_[order[index]]);
-            block(order[index]);
+            for (const Value value : function_.blocks[order[index]].code)
+                instruction(value);
         }
-        code_.emit_slow_paths();
+        for (const std::function<void()>& slow_path : code_.slow_paths)
+            slow_path();
     }
 
 private:
-    void block(BlockId id) {
-        const std::vector<Value>& values = function_.blocks[id].code;
-        for (std::size_t index = 0; index < values.size(); ++index) {
-            if (const Instruction& load = function_[values[index]];
-                load.opcode == Opcode::load && is_operand_of(values[index], values[index + 1])) {
-                code_.fused_cell = code_.address(load.immediate, load.operands[0], load.type);
-                code_.fused_load = values[index++];
-            }
-            instruction(values[index]);
-            code_.fused_load = ir::none;
-        }
-    }
-
-    bool is_operand_of(Value load, Value user) const {
-        constexpr std::array take_memory = {Opcode::add,    Opcode::subtract, Opcode::multiply,
-                                            Opcode::divide, Opcode::min,      Opcode::max,
-                                            Opcode::compare};
-        return uses_[load] == 1 && function_[load].type != Type::integer &&
-               std::ranges::count(take_memory, function_[user].opcode) > 0 &&
-               std::ranges::count(function_[user].operands, load) > 0;
-    }
-
     void instruction(Value value) {
         const Instruction& instruction = function_[value];
         const std::vector<Value>& operands = instruction.operands;
@@ -94,11 +58,10 @@ private:
         case Opcode::hold:
             return code_.finish(value, code_.place(operands[0]));
         case Opcode::load:
-            return code_.finish(
-                value, code_.address(instruction.immediate, operands[0], instruction.type));
+            return code_.finish(value, code_.address(instruction, instruction.type));
         case Opcode::store: {
             const Instruction& stored = function_[operands[1]];
-            const x86::Mem cell = code_.address(instruction.immediate, operands[0], stored.type);
+            const x86::Mem cell = code_.address(instruction, stored.type);
             if (stored.is_constant() && !ir::is_wide(stored.type))
                 return code_.move(cell, asmjit::Imm(stored.integer()), Type::integer);
             return code_.move(cell, code_.place(operands[1]), stored.type);
@@ -140,8 +103,8 @@ private:
             out_.ret();
             return;
         default:
-            return instruction.type == Type::integer ? emit_integer(code_, value)
-                                                     : emit_vector(code_, value);
+            return ir::is_scalar_integer(instruction.type) ? emit_integer(code_, value)
+                                                           : emit_vector(code_, value);
         }
     }
 
@@ -170,7 +133,6 @@ private:
     x86::Assembler& out_;
     const ir::Function& function_;
     const allocate::Placement& placement_;
-    std::vector<std::uint32_t> uses_;
     std::vector<Label> labels_;
     BlockId next_block_ = ir::none;
 };

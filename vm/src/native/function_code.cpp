@@ -1,18 +1,12 @@
 #include "native/function_code.hpp"
 
-#include "ir/fold.hpp"
-
 namespace afterglow::vm::native {
 namespace {
-
-constexpr std::uint32_t bytes_of(Type type) {
-    return sizeof(float) * (ir::is_wide(type) ? ir::lanes : 1);
-}
 
 Operand operand_at(Home home, Type type) {
     switch (home.kind) {
     case Home::Kind::general:
-        return x86::gpd(home.index);
+        return general_register(home.index, type);
     case Home::Kind::vector:
         return vector_register(home.index, type);
     case Home::Kind::cell:
@@ -22,6 +16,10 @@ Operand operand_at(Home home, Type type) {
 }
 
 } // namespace
+
+x86::Gp general_register(std::uint32_t index, Type type) {
+    return type == Type::long_integer ? x86::Gp(x86::gpq(index)) : x86::Gp(x86::gpd(index));
+}
 
 x86::Vec vector_register(std::uint32_t index, Type type) {
     return ir::is_wide(type) ? x86::Vec(x86::ymm(index)) : x86::Vec(x86::xmm(index));
@@ -34,8 +32,7 @@ FunctionCode::FunctionCode(const ModuleEmission& module_emission, const ir::Func
                 emission.runtime.workspace()) {}
 
 Operand FunctionCode::place(Value value) const {
-    return value == fused_load ? Operand(fused_cell)
-                               : operand_at(placement.home(value), function[value].type);
+    return operand_at(placement.home(value), function[value].type);
 }
 
 Operand FunctionCode::operand(Value value) const {
@@ -64,7 +61,7 @@ x86::Vec FunctionCode::in_vector(Value value, std::uint32_t scratch) {
 
 x86::Gp FunctionCode::general_for(Value value) const {
     const Home home = placement.home(value);
-    return home.is_register() ? x86::gpd(home.index) : x86::eax;
+    return general_register(home.is_register() ? home.index : 0, function[value].type);
 }
 
 x86::Vec FunctionCode::vector_for(Value value) const {
@@ -76,16 +73,17 @@ void FunctionCode::finish(Value value, const Operand& result) {
     move(place(value), result, function[value].type);
 }
 
-// Leaves the flags alone. From memory to memory it goes through ecx or ymm2.
+// Leaves the flags alone. From memory to memory it goes through rcx or ymm2.
 void FunctionCode::move(const Operand& to, const Operand& from, Type type) {
     if (to == from)
         return;
     if (to.isMem() && from.isMem()) {
-        const Type carrier = ir::is_wide(type) ? type : Type::integer;
-        const Operand scratch = ir::is_wide(type) ? Operand(x86::ymm2) : Operand(x86::ecx);
+        const Type carrier = type == Type::number ? Type::integer : type;
+        const Operand scratch =
+            ir::is_wide(type) ? Operand(x86::ymm2) : general_register(x86::Gp::kIdCx, type);
         move(scratch, from, carrier);
         move(to, scratch, carrier);
-    } else if (type == Type::integer) {
+    } else if (ir::is_scalar_integer(type)) {
         out.emit(Inst::kIdMov, to, from);
     } else if (to.isReg() && from.isReg()) {
         out.emit(Inst::kIdVmovaps, to, from);
@@ -108,16 +106,13 @@ std::int32_t FunctionCode::offset_of(std::uint32_t region, std::uint32_t cell) c
 }
 
 // Uses rax.
-x86::Mem FunctionCode::address(std::uint32_t region, Value index, Type type) {
+x86::Mem FunctionCode::address(const Instruction& access, Type type) {
+    const std::uint32_t region = access.immediate;
+    const Value index = access.operands[0];
     if (function[index].is_constant())
         return x86::ptr(state_base, offset_of(region, function[index].immediate), bytes_of(type));
     x86::Gp offset = in_general(index, x86::eax);
-    // A row whose first lanes are masked off may start just before its region. The vectorizer gives
-    // such an index only as a sum with a negative constant, or as the phi after a bypass.
-    const bool may_be_negative =
-        ir::split_offset(function, index).offset < 0 ||
-        (function[index].opcode == Opcode::phi && !function.blocks[function[index].block].repeats);
-    if (ir::is_wide(type) && may_be_negative) {
+    if (access.may_start_before_region) {
         out.movsxd(x86::rax, offset);
         offset = x86::rax;
     }
@@ -125,27 +120,15 @@ x86::Mem FunctionCode::address(std::uint32_t region, Value index, Type type) {
 }
 
 Label FunctionCode::exit_for(const Instruction& instruction) {
-    std::vector<runtime::Witness> witnesses;
-    for (const Value witness : instruction.witnessed()) {
-        const Home home = placement.home(witness);
-        const std::uint32_t first = home.kind == Home::Kind::cell ? 0
-                                    : home.kind == Home::Kind::general
-                                        ? runtime::registers_cell
-                                        : runtime::registers_cell + register_count;
-        witnesses.push_back({first + home.index, ir::is_integer(function[witness].type)});
-    }
-    exits_.emplace_back(out.newLabel(), emission.runtime.add_exit(instruction.site, witnesses));
-    return exits_.back().first;
-}
-
-void FunctionCode::emit_slow_paths() {
-    for (const std::function<void()>& slow_path : slow_paths)
-        slow_path();
-    for (const auto& [label, exit] : exits_) {
+    const std::uint32_t exit =
+        emission.runtime.add_exit(instruction.site, placement.witnesses_of(instruction));
+    const Label label = out.newLabel();
+    slow_paths.emplace_back([this, label, exit] {
         out.bind(label);
         out.mov(x86::ecx, exit);
         out.jmp(emission.routines.unwind);
-    }
+    });
+    return label;
 }
 
 } // namespace afterglow::vm::native

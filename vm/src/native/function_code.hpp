@@ -35,7 +35,6 @@ inline constexpr std::array<std::uint32_t, 13> vector_registers = {3,  4,  5,  6
                                                                    10, 11, 12, 13, 14, 15};
 inline constexpr std::size_t preserved_registers = 2;
 inline constexpr std::uint32_t first_preserved_register = 12;
-inline constexpr std::uint32_t register_count = 16; ///< Of each kind.
 
 inline x86::Mem workspace_cell(std::uint32_t index, std::uint32_t bytes = sizeof(float)) {
     return x86::ptr(workspace_base, static_cast<std::int32_t>(index * sizeof(float)), bytes);
@@ -56,9 +55,13 @@ struct ModuleEmission {
     runtime::Runtime& runtime;
     Routines routines;
     std::vector<Label> functions;
-    bool has_wide_code = false;
 };
 
+constexpr std::uint32_t bytes_of(Type type) {
+    return sizeof(float) * ir::cells_in(type);
+}
+
+x86::Gp general_register(std::uint32_t index, Type type);
 x86::Vec vector_register(std::uint32_t index, Type type);
 
 class FunctionCode {
@@ -82,24 +85,16 @@ public:
     x86::Mem all_lanes(std::uint32_t bits) const;
     /// How many bytes into the state a cell of a region is.
     std::int32_t offset_of(std::uint32_t region, std::uint32_t cell = 0) const;
-    x86::Mem address(std::uint32_t region, Value index, Type type);
+    x86::Mem address(const Instruction& access, Type type);
     /// Where to jump if the instruction faults.
     Label exit_for(const Instruction& instruction);
-    /// Emits the exits and the `slow_paths`, which go after all the blocks.
-    void emit_slow_paths();
 
     const ModuleEmission& emission;
     x86::Assembler& out;
     const ir::Function& function;
     const allocate::Placement placement;
-    /// A load that has no code of its own, since the instruction after it reads `fused_cell`
-    /// itself.
-    Value fused_load = ir::none;
-    x86::Mem fused_cell;
+    /// Each emits code that seldom runs, and is called after all the blocks.
     std::vector<std::function<void()>> slow_paths;
-
-private:
-    std::vector<std::pair<Label, std::uint32_t>> exits_;
 };
 
 } // namespace afterglow::vm::native

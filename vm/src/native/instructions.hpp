@@ -23,6 +23,29 @@ void emit_call(FunctionCode& code, Value value);
 void emit_request(FunctionCode& code, Value value);
 void emit_maths(FunctionCode& code, Value value);
 
+/// The x86 instruction for each type of an operation on two values, or 0 where there is none.
+struct BinaryCodes {
+    Opcode opcode;
+    asmjit::InstId integer, wide_integer, number, wide_number;
+};
+
+inline constexpr auto binary_codes = std::to_array<BinaryCodes>({
+    {Opcode::add, Inst::kIdAdd, Inst::kIdVpaddd, Inst::kIdVaddss, Inst::kIdVaddps},
+    {Opcode::subtract, Inst::kIdSub, Inst::kIdVpsubd, Inst::kIdVsubss, Inst::kIdVsubps},
+    {Opcode::multiply, Inst::kIdImul, Inst::kIdVpmulld, Inst::kIdVmulss, Inst::kIdVmulps},
+    {Opcode::divide, 0, 0, Inst::kIdVdivss, Inst::kIdVdivps},
+    {Opcode::min, Inst::kIdCmovg, Inst::kIdVpminsd, Inst::kIdVminss, Inst::kIdVminps},
+    {Opcode::max, Inst::kIdCmovl, Inst::kIdVpmaxsd, Inst::kIdVmaxss, Inst::kIdVmaxps},
+    {Opcode::min_unsigned, Inst::kIdCmova, Inst::kIdVpminud, 0, 0},
+    {Opcode::bit_and, Inst::kIdAnd, Inst::kIdVpand, 0, Inst::kIdVandps},
+    {Opcode::bit_or, Inst::kIdOr, Inst::kIdVpor, 0, 0},
+    {Opcode::bit_xor, Inst::kIdXor, Inst::kIdVpxor, 0, 0},
+    {Opcode::and_not, 0, Inst::kIdVpandn, 0, Inst::kIdVandnps},
+    {Opcode::shift_left, 0, Inst::kIdVpslld, 0, 0},
+    {Opcode::shift_right, Inst::kIdSar, Inst::kIdVpsrad, 0, 0},
+    {Opcode::shift_right_unsigned, Inst::kIdShr, Inst::kIdVpsrld, 0, 0},
+});
+
 /// Any other instruction whose result is a scalar integer.
 void emit_integer(FunctionCode& code, Value value);
 /// Any other instruction whose result is in a vector register.

@@ -1,7 +1,8 @@
 // Scalar integers, which are in the general registers.
 #include "native/instructions.hpp"
 
-#include <cassert>
+#include <algorithm>
+#include <stdexcept>
 
 namespace afterglow::vm::native {
 namespace {
@@ -20,14 +21,14 @@ void integer_binary(FunctionCode& code, Value value, asmjit::InstId id) {
     } else if (id == Inst::kIdImul && b.isImm() && !a.isImm()) {
         code.out.emit(id, result, a, b);
     } else {
-        result = b == result && a != result ? x86::Gp(x86::eax) : result;
+        result = b == result && a != result ? general_register(0, instruction.type) : result;
         code.move(result, a, Type::integer);
         code.out.emit(id, result, b);
     }
     code.finish(value, result);
 }
 
-void integer_extreme(FunctionCode& code, Value value, x86::CondCode replaces) {
+void integer_extreme(FunctionCode& code, Value value, asmjit::InstId conditional_move) {
     Operand a = code.place(code.function[value].operands[0]);
     Operand b = code.place(code.function[value].operands[1]);
     const x86::Gp result = code.general_for(value);
@@ -35,7 +36,7 @@ void integer_extreme(FunctionCode& code, Value value, x86::CondCode replaces) {
         std::swap(a, b);
     code.move(result, a, Type::integer);
     code.out.emit(Inst::kIdCmp, result, b);
-    code.out.emit(Inst::cmovccFromCond(replaces), result, b);
+    code.out.emit(conditional_move, result, b);
     code.finish(value, result);
 }
 
@@ -58,37 +59,48 @@ void select_integer(FunctionCode& code, Value value) {
     code.finish(value, result);
 }
 
+// Only a negative number needs rounding down first. A jump for those keeps the rounding out of the
+// time that a load waits for its index.
+void to_index(FunctionCode& code, const x86::Gp& result, const x86::Vec& number) {
+    const Label negative = code.out.newLabel();
+    const Label done = code.out.newLabel();
+    code.out.emit(Inst::kIdVcvttss2si, result, number);
+    code.out.emit(Inst::kIdVucomiss, number, code.all_lanes(0));
+    code.out.jb(negative);
+    code.out.bind(done);
+    code.slow_paths.emplace_back([=, &code] {
+        code.out.bind(negative);
+        emit_round(code, x86::xmm0, number, Opcode::floor);
+        code.out.vcvttss2si(result, x86::xmm0);
+        code.out.jmp(done);
+    });
+}
+
+void join_halves(FunctionCode& code, const x86::Gp& result, const Operand& high,
+                 const Operand& low) {
+    const auto bits = [](const Operand& half) { return half.as<asmjit::Imm>().uint32Lo(); };
+    if (high.isImm() && low.isImm()) {
+        code.out.mov(result, std::uint64_t{bits(high)} << 32 | bits(low));
+        return;
+    }
+    code.move(x86::eax, high, Type::integer);
+    code.move(x86::ecx, low, Type::integer);
+    code.out.shl(x86::rax, 32);
+    code.out.lea(result, x86::ptr(x86::rax, x86::rcx));
+}
+
 } // namespace
 
 void emit_integer(FunctionCode& code, Value value) {
     const Instruction& instruction = code.function[value];
     const std::vector<Value>& operands = instruction.operands;
     const x86::Gp result = code.general_for(value);
+    const auto binary = std::ranges::find(binary_codes, instruction.opcode, &BinaryCodes::opcode);
     switch (instruction.opcode) {
-    case Opcode::add:
-        return integer_binary(code, value, Inst::kIdAdd);
-    case Opcode::subtract:
-        return integer_binary(code, value, Inst::kIdSub);
-    case Opcode::multiply:
-        return integer_binary(code, value, Inst::kIdImul);
-    case Opcode::bit_and:
-        return integer_binary(code, value, Inst::kIdAnd);
-    case Opcode::bit_or:
-        return integer_binary(code, value, Inst::kIdOr);
-    case Opcode::bit_xor:
-        return integer_binary(code, value, Inst::kIdXor);
-    case Opcode::shift_right:
-        return integer_binary(code, value, Inst::kIdSar);
-    case Opcode::shift_right_unsigned:
-        return integer_binary(code, value, Inst::kIdShr);
-    case Opcode::shift_left:
-        return integer_binary(code, value, Inst::kIdShl);
     case Opcode::min:
-        return integer_extreme(code, value, x86::CondCode::kG);
     case Opcode::max:
-        return integer_extreme(code, value, x86::CondCode::kL);
     case Opcode::min_unsigned:
-        return integer_extreme(code, value, x86::CondCode::kA);
+        return integer_extreme(code, value, binary->integer);
     case Opcode::select:
         return select_integer(code, value);
     case Opcode::multiply_high:
@@ -100,8 +112,14 @@ void emit_integer(FunctionCode& code, Value value) {
         code.out.vmovd(result, code.in_vector(operands[0], 0).xmm());
         break;
     case Opcode::to_index:
-        emit_round(code, x86::xmm0, code.in_vector(operands[0], 0), Opcode::floor);
-        code.out.vcvttss2si(result, x86::xmm0);
+        to_index(code, result, code.in_vector(operands[0], 0));
+        break;
+    case Opcode::join_halves:
+        join_halves(code, result, code.operand(operands[0]), code.operand(operands[1]));
+        break;
+    case Opcode::upper_half:
+        code.move(result.r64(), code.place(operands[0]), Type::long_integer);
+        code.out.shr(result.r64(), 32);
         break;
     case Opcode::to_integer:
         code.out.emit(Inst::kIdVcvttss2si, result, code.place(operands[0]));
@@ -127,7 +145,9 @@ void emit_integer(FunctionCode& code, Value value) {
         code.out.cmovl(result, budget_left.r32());
         break;
     default:
-        assert(false && "no such operation on integers");
+        if (binary == binary_codes.end())
+            throw std::logic_error("the instruction has no native code");
+        return integer_binary(code, value, binary->integer);
     }
     code.finish(value, result);
 }

@@ -1,7 +1,7 @@
 // The instructions that only wide loops have.
 #include "native/instructions.hpp"
 
-#include <cassert>
+#include <stdexcept>
 
 namespace afterglow::vm::native {
 namespace {
@@ -125,8 +125,7 @@ void emit_lanes(FunctionCode& code, Value value) {
     case Opcode::gather:
         return gather(code, value);
     case Opcode::load_broadcast:
-        code.out.vbroadcastss(result,
-                              code.address(instruction.immediate, operands[0], Type::number));
+        code.out.vbroadcastss(result, code.address(instruction, Type::number));
         break;
     case Opcode::broadcast: {
         Operand source = code.place(operands[0]);
@@ -144,7 +143,7 @@ void emit_lanes(FunctionCode& code, Value value) {
         break;
     }
     default:
-        assert(false && "the instruction has no native code");
+        throw std::logic_error("the instruction has no native code");
     }
     code.finish(value, result);
 }

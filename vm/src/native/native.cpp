@@ -11,17 +11,10 @@ namespace {
 namespace memory = asmjit::VirtMem;
 
 class AssemblyErrors final : public asmjit::ErrorHandler {
-public:
     void handleError(asmjit::Error, const char* message, asmjit::BaseEmitter*) override {
-        first = first.empty() ? message : first;
+        throw std::logic_error(std::string("cannot assemble native code: ") + message);
     }
-
-    std::string first;
 };
-
-bool has_wide_code(const ir::Function& function) {
-    return std::ranges::any_of(function.values, ir::is_wide, &Instruction::type);
-}
 
 class NativeCode final : public runtime::Executable {
 public:
@@ -36,9 +29,7 @@ public:
         ModuleEmission emission{.assembler = assembler,
                                 .module = module,
                                 .runtime = runtime,
-                                .routines = emit_routines(assembler, runtime),
-                                .has_wide_code =
-                                    std::ranges::any_of(module.functions, has_wide_code)};
+                                .routines = emit_routines(assembler, runtime)};
         emission.functions.resize(module.functions.size());
         std::ranges::generate(emission.functions, [&] { return assembler.newLabel(); });
         for (std::size_t index = 0; index < module.functions.size(); ++index) {
@@ -47,18 +38,11 @@ public:
             entries_.push_back(assembler.offset());
             emit_function(emission, module.functions[index]);
         }
-        if (!errors.first.empty())
-            throw std::logic_error("cannot assemble native code: " + errors.first);
         enter_ = code.labelOffset(emission.routines.enter);
         install({assembler.bufferData(), assembler.offset()});
     }
 
-    ~NativeCode() override {
-        if (pages_ != nullptr)
-            memory::release(pages_, size_);
-    }
-
-    bool is_installed() const { return installed_; }
+    ~NativeCode() override { memory::release(pages_, size_); }
 
     bool run(std::uint32_t function, State& state) override {
         using Enter = bool (*)(void*, float*, runtime::Cell*, runtime::Cell*);
@@ -73,15 +57,16 @@ private:
         size_ = asmjit::Support::alignUp(bytes.size(), memory::info().pageSize);
         if (memory::alloc(&pages_, size_, memory::MemoryFlags::kAccessRW) == asmjit::kErrorOk) {
             std::ranges::copy(bytes, static_cast<std::uint8_t*>(pages_));
-            installed_ =
-                memory::protect(pages_, size_, memory::MemoryFlags::kAccessRX) == asmjit::kErrorOk;
+            if (memory::protect(pages_, size_, memory::MemoryFlags::kAccessRX) == asmjit::kErrorOk)
+                return;
+            memory::release(pages_, size_);
         }
+        throw Error("this system does not allow generated code to run", "use `--vm interp`");
     }
 
     runtime::Workspace& workspace_;
     void* pages_ = nullptr;
     std::size_t size_ = 0;
-    bool installed_ = false;
     std::size_t enter_ = 0;
     std::vector<std::size_t> entries_;
 };
@@ -99,10 +84,7 @@ bool wide_supported() {
 }
 
 std::unique_ptr<runtime::Executable> generate(const ir::Module& module, runtime::Runtime& runtime) {
-    auto code = std::make_unique<NativeCode>(module, runtime);
-    if (!code->is_installed())
-        throw Error("this system does not allow generated code to run", "use `--vm interp`");
-    return code;
+    return std::make_unique<NativeCode>(module, runtime);
 }
 
 } // namespace afterglow::vm::native

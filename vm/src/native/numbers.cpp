@@ -1,20 +1,23 @@
 // Floats and wide integers, which are in the vector registers.
 #include "native/instructions.hpp"
 
+#include <algorithm>
+
 namespace afterglow::vm::native {
 namespace {
 
-void vector_binary(FunctionCode& code, Value value, asmjit::InstId scalar, asmjit::InstId wide,
-                   asmjit::InstId integers = 0) {
+void vector_binary(FunctionCode& code, Value value, const BinaryCodes& codes) {
     const Instruction& instruction = code.function[value];
     const bool swaps =
         ir::commutes(instruction.opcode) && !code.place(instruction.operands[0]).isReg();
-    const asmjit::InstId id = ir::is_integer(instruction.type) ? integers
-                              : ir::is_wide(instruction.type)  ? wide
-                                                               : scalar;
+    const asmjit::InstId id = ir::is_integer(instruction.type) ? codes.wide_integer
+                              : ir::is_wide(instruction.type)  ? codes.wide_number
+                                                               : codes.number;
     const x86::Vec result = code.vector_for(value);
+    const Value b = instruction.operands[swaps ? 0 : 1];
     code.out.emit(id, result, code.in_vector(instruction.operands[swaps ? 1 : 0], 0),
-                  code.place(instruction.operands[swaps ? 0 : 1]));
+                  ir::is_shift(instruction.opcode) ? asmjit::Imm(code.function[b].immediate)
+                                                   : code.place(b));
     code.finish(value, result);
 }
 
@@ -41,18 +44,9 @@ void select_number(FunctionCode& code, Value value) {
     } else {
         emit_number_mask(code, x86::xmm0, select);
     }
-    const auto is_zero = [&](Value arm) {
-        return code.function[arm].is_constant() && code.function[arm].immediate == 0;
-    };
     const x86::Vec result = code.vector_for(value);
-    if (is_zero(select.operands[3])) {
-        code.out.vandps(result, x86::xmm0, code.in_vector(select.operands[2], 1));
-    } else if (is_zero(select.operands[2])) {
-        code.out.vandnps(result, x86::xmm0, code.in_vector(select.operands[3], 1));
-    } else {
-        const x86::Vec if_true = code.in_vector(select.operands[2], 1);
-        code.out.vblendvps(result, code.in_vector(select.operands[3], 2), if_true, x86::xmm0);
-    }
+    const x86::Vec if_true = code.in_vector(select.operands[2], 1);
+    code.out.vblendvps(result, code.in_vector(select.operands[3], 2), if_true, x86::xmm0);
     code.finish(value, result);
 }
 
@@ -63,38 +57,10 @@ void emit_vector(FunctionCode& code, Value value) {
     const Instruction& instruction = code.function[value];
     const std::vector<Value>& operands = instruction.operands;
     const x86::Vec result = code.vector_for(value);
+    const auto binary = std::ranges::find(binary_codes, instruction.opcode, &BinaryCodes::opcode);
+    if (binary != binary_codes.end())
+        return vector_binary(code, value, *binary);
     switch (instruction.opcode) {
-    case Opcode::add:
-        return vector_binary(code, value, Inst::kIdVaddss, Inst::kIdVaddps, Inst::kIdVpaddd);
-    case Opcode::subtract:
-        return vector_binary(code, value, Inst::kIdVsubss, Inst::kIdVsubps, Inst::kIdVpsubd);
-    case Opcode::multiply:
-        return vector_binary(code, value, Inst::kIdVmulss, Inst::kIdVmulps, Inst::kIdVpmulld);
-    case Opcode::divide:
-        return vector_binary(code, value, Inst::kIdVdivss, Inst::kIdVdivps);
-    case Opcode::min:
-        return vector_binary(code, value, Inst::kIdVminss, Inst::kIdVminps, Inst::kIdVpminsd);
-    case Opcode::max:
-        return vector_binary(code, value, Inst::kIdVmaxss, Inst::kIdVmaxps, Inst::kIdVpmaxsd);
-    case Opcode::min_unsigned:
-        return vector_binary(code, value, 0, 0, Inst::kIdVpminud);
-    case Opcode::bit_and:
-        return vector_binary(code, value, 0, Inst::kIdVandps, Inst::kIdVpand);
-    case Opcode::bit_or:
-        return vector_binary(code, value, 0, Inst::kIdVorps, Inst::kIdVpor);
-    case Opcode::bit_xor:
-        return vector_binary(code, value, 0, Inst::kIdVxorps, Inst::kIdVpxor);
-    case Opcode::and_not:
-        return vector_binary(code, value, 0, Inst::kIdVandnps, Inst::kIdVpandn);
-    case Opcode::shift_right:
-    case Opcode::shift_right_unsigned:
-    case Opcode::shift_left:
-        code.out.emit(instruction.opcode == Opcode::shift_right            ? Inst::kIdVpsrad
-                      : instruction.opcode == Opcode::shift_right_unsigned ? Inst::kIdVpsrld
-                                                                           : Inst::kIdVpslld,
-                      result, code.in_vector(operands[0], 0),
-                      asmjit::Imm(code.function[operands[1]].immediate));
-        break;
     case Opcode::to_bits:
         return code.finish(value, code.place(operands[0]));
     case Opcode::subtract_product:

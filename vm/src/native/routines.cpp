@@ -27,20 +27,16 @@ x86::Mem emit_mode(x86::Assembler& out, std::uint32_t mode) {
     return x86::dword_ptr(label);
 }
 
-template <typename Function>
-void call_function(x86::Assembler& out, Function* function) {
-    out.vzeroupper();
-    out.mov(x86::rax, reinterpret_cast<std::uintptr_t>(function));
-    out.call(x86::rax);
-}
-
 /// Passes ecx on.
 template <auto Method>
 void call_runtime(x86::Assembler& out, Runtime& runtime) {
     out.mov(x86::rdi, reinterpret_cast<std::uintptr_t>(&runtime));
     out.mov(x86::esi, x86::ecx);
-    call_function(
-        out, +[](Runtime* self, std::uint32_t number) { return (self->*Method)(number); });
+    const auto function =
+        +[](Runtime* self, std::uint32_t number) { return (self->*Method)(number); };
+    out.vzeroupper();
+    out.mov(x86::rax, reinterpret_cast<std::uintptr_t>(function));
+    out.call(x86::rax);
 }
 
 void emit_serve(x86::Assembler& out, Runtime& runtime, const Modes& modes) {
@@ -56,11 +52,9 @@ void emit_serve(x86::Assembler& out, Runtime& runtime, const Modes& modes) {
 
 void emit_unwind(x86::Assembler& out, Runtime& runtime) {
     for (const std::uint32_t index : general_registers)
-        out.mov(workspace_cell(runtime::registers_cell + index), x86::gpd(index));
-    for (const std::uint32_t index : vector_registers) {
-        out.vmovss(workspace_cell(runtime::registers_cell + register_count + index),
-                   x86::xmm(index));
-    }
+        out.mov(workspace_cell(runtime::generals_cell + index), x86::gpd(index));
+    for (const std::uint32_t index : vector_registers)
+        out.vmovss(workspace_cell(runtime::vectors_cell + index), x86::xmm(index));
     call_runtime<&Runtime::unwind>(out, runtime);
     out.pop(x86::rcx);
     out.stc();

@@ -3,7 +3,6 @@
 #include "optimize/optimize.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 namespace afterglow::vm::optimize {
@@ -30,24 +29,11 @@ bool is_cheap(const Instruction& instruction) {
     }
 }
 
-/// One way from a branch: a cheap block, perhaps an empty one after it, and then a join.
-struct Arm {
-    BlockId block = none;
-    BlockId last = none;
-    BlockId join = none;
-};
-
-std::optional<Arm> find_arm(const Function& function, BlockId block, bool passes_empty_block) {
+/// Whether `block` only computes a few cheap values, and jumps on.
+bool is_cheap_arm(const Function& function, BlockId block) {
     const Block& arm = function.blocks[block];
-    if (arm.rare || arm.code.size() > 2 * max_flattened_work ||
-        !std::ranges::all_of(arm.code, [&](Value value) { return is_cheap(function[value]); }))
-        return std::nullopt;
-    const Block& next = function.blocks[arm.successors[0]];
-    if (!passes_empty_block)
-        return Arm{block, block, arm.successors[0]};
-    if (next.code.size() != 1 || next.successors.size() != 1 || next.repeats)
-        return std::nullopt;
-    return Arm{block, arm.successors[0], next.successors[0]};
+    return !arm.rare && arm.code.size() <= 2 * max_flattened_work &&
+           std::ranges::all_of(arm.code, [&](Value value) { return is_cheap(function[value]); });
 }
 
 void take_code(Function& function, BlockId from, BlockId to) {
@@ -68,29 +54,35 @@ bool absorb_successor(Function& function, const Flow& flow, BlockId block) {
     const BlockId next = successors[0];
     function.blocks[block].code.pop_back();
     take_code(function, next, block);
-    function.blocks[block].successors = std::exchange(function.blocks[next].successors, {});
-    for (const BlockId successor : function.blocks[block].successors)
-        std::ranges::replace(function.blocks[successor].predecessors, next, block);
+    function.move_successors(next, block);
     return true;
 }
 
-bool flatten(Function& function, BlockId head, const std::array<Arm, 2>& arms) {
-    const BlockId join = arms[0].join;
-    const auto input = [&](Value phi, const Arm& arm) {
-        return function.resolve(function[phi].operands[function.predecessor_index(arm.last, join)]);
+/// Replaces the branch that ends `head` by selects, if its two arms are cheap and meet at once.
+bool try_to_flatten(Function& function, BlockId head) {
+    constexpr std::size_t max_ways_in = 32;
+    const std::vector<BlockId> arms = function.blocks[head].successors;
+    if (arms.size() != 2 || !is_cheap_arm(function, arms[0]) || !is_cheap_arm(function, arms[1]))
+        return false;
+    const BlockId join = function.blocks[arms[0]].successors[0];
+    if (function.blocks[arms[1]].successors[0] != join || function.blocks[join].repeats ||
+        function.blocks[join].predecessors.size() > max_ways_in)
+        return false;
+    const auto input = [&](Value phi, BlockId arm) {
+        return function.resolve(function[phi].operands[function.predecessor_index(arm, join)]);
     };
     const std::span<const Value> phis = function.phis(join);
     std::size_t work =
-        function.blocks[arms[0].block].code.size() + function.blocks[arms[1].block].code.size() - 2;
+        function.blocks[arms[0]].code.size() + function.blocks[arms[1]].code.size() - 2;
     for (const Value phi : phis)
         work += input(phi, arms[0]) != input(phi, arms[1]) ? 1 : 0;
     if (work > max_flattened_work)
         return false;
 
     const Instruction branch = function.terminator(head);
-    for (const Arm& arm : arms) {
+    for (const BlockId arm : arms) {
         function.blocks[head].code.pop_back();
-        take_code(function, arm.block, head);
+        take_code(function, arm, head);
     }
     for (const Value phi : phis) {
         Value chosen = input(phi, arms[0]);
@@ -104,29 +96,11 @@ bool flatten(Function& function, BlockId head, const std::array<Arm, 2>& arms) {
         function[phi].operands.push_back(chosen);
     }
     function.link(head, join);
-    for (const Arm& arm : arms) {
-        function.unlink(head, arm.block);
-        function.unlink(arm.block, function.blocks[arm.block].successors[0]);
-        if (arm.last != arm.block && function.blocks[arm.last].predecessors.empty())
-            function.unlink(arm.last, join);
+    for (const BlockId arm : arms) {
+        function.unlink(head, arm);
+        function.unlink(arm, join);
     }
     return true;
-}
-
-bool try_to_flatten(Function& function, BlockId head) {
-    constexpr std::size_t max_ways_in = 32;
-    if (function.blocks[head].successors.size() != 2)
-        return false;
-    for (const auto& [first_passes, second_passes] :
-         {std::pair{false, false}, {false, true}, {true, false}}) {
-        const auto first = find_arm(function, function.blocks[head].successors[0], first_passes);
-        const auto second = find_arm(function, function.blocks[head].successors[1], second_passes);
-        if (first && second && first->join == second->join &&
-            !function.blocks[first->join].repeats &&
-            function.blocks[first->join].predecessors.size() <= max_ways_in)
-            return flatten(function, head, {*first, *second});
-    }
-    return false;
 }
 
 } // namespace

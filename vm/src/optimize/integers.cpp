@@ -224,17 +224,8 @@ private:
         case Opcode::multiply:
             return ranges_[value].within(1 - max_whole, max_whole - 1) ? both() : none;
         case Opcode::min:
-        case Opcode::max: {
-            const std::size_t lower = ranges_[operands[0]].low < ranges_[operands[1]].low ||
-                                              ranges_[operands[0]].high < ranges_[operands[1]].high
-                                          ? 0
-                                          : 1;
-            const bool is_decided =
-                ranges_[operands[lower]].high <= ranges_[operands[1 - lower]].low;
-            return is_decided
-                       ? twin(operands[instruction.opcode == Opcode::min ? lower : 1 - lower])
-                       : both();
-        }
+        case Opcode::max:
+            return both();
         case Opcode::negate:
             return negative();
         case Opcode::abs:

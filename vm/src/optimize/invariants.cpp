@@ -69,9 +69,7 @@ void hold_constants(const Module&, Function& function) {
                      is_arithmetic(function[user]) && at < function[user].operands.size(); ++at) {
                     const Value constant = function[user].operands[at];
                     const Type type = function[constant].type;
-                    if (function[constant].block != none || type == Type::integer ||
-                        (function[user].opcode == Opcode::select && at >= 2 &&
-                         function[constant].immediate == 0))
+                    if (function[constant].block != none || type == Type::integer)
                         continue;
                     Value& holder = held.try_emplace(constant, none).first->second;
                     if (holder == none) {

@@ -6,7 +6,7 @@
 namespace afterglow::vm::optimize {
 
 /// Common subexpression elimination. Folds constants, and drops whatever repeats an earlier
-/// computation, load, check or branch.
+/// computation, load or check.
 void remove_redundancy(const ir::Module& module, ir::Function& function);
 /// Register promotion. A cell that a loop both reads and writes is read from a phi instead. It is
 /// still stored each time, so the state is right wherever the loop may fault.

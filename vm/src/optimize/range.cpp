@@ -3,7 +3,6 @@
 #include "optimize/range.hpp"
 
 #include "afterglow/core/tiny_numbers.hpp"
-#include "bytecode/operations.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +14,7 @@ using ir::Condition;
 using ir::Opcode;
 
 bool is_finite(const Range& range) {
-    return range.low > -endless && range.high < endless;
+    return range.low > -infinity && range.high < infinity;
 }
 
 bool spans_zero(const Range& range) {
@@ -90,14 +89,6 @@ Range rounded_range(const Range& a, double low, double high) {
     return {low, high, true, a.may_be_nan, a.may_be_negative_zero || a.low < 0};
 }
 
-Range maths_range(bytecode::Op op, const Range& a) {
-    // With room for the last places of the functions' errors.
-    constexpr double about_one = 1.0001;
-    if (op == bytecode::Op::sin || op == bytecode::Op::cos)
-        return {-about_one, about_one, false, a.may_be_nan || !is_finite(a)};
-    return {};
-}
-
 Range unrounded_range(const ir::Module& module, const ir::Instruction& instruction,
                       const std::array<Range, 4>& inputs) {
     const auto& [a, b, c, d] = inputs;
@@ -134,26 +125,22 @@ Range unrounded_range(const ir::Module& module, const ir::Instruction& instructi
         return {std::max({0.0, a.low, -a.high}), std::max(-a.low, a.high), a.whole, a.may_be_nan,
                 false};
     case Opcode::floor:
+    case Opcode::to_index:
         return {std::floor(a.low), std::floor(a.high), true, a.may_be_nan, a.may_be_negative_zero};
     case Opcode::ceil:
         return rounded_range(a, std::ceil(a.low), std::ceil(a.high));
     case Opcode::trunc:
+    case Opcode::to_integer:
         return rounded_range(a, std::trunc(a.low), std::trunc(a.high));
-    case Opcode::maths:
-        return maths_range(static_cast<bytecode::Op>(instruction.immediate), a);
     case Opcode::bit_and:
         return a.low < 0 && b.low < 0 ? Range{}
-                                      : Range::integers(0, std::min(a.low < 0 ? endless : a.high,
-                                                                    b.low < 0 ? endless : b.high));
+                                      : Range::integers(0, std::min(a.low < 0 ? infinity : a.high,
+                                                                    b.low < 0 ? infinity : b.high));
     case Opcode::bit_or:
     case Opcode::bit_xor:
         return a.low < 0 || b.low < 0 ? Range{} : Range::integers(0, a.high + b.high);
     case Opcode::to_number:
         return a;
-    case Opcode::to_integer:
-        return rounded_range(a, std::trunc(a.low), std::trunc(a.high));
-    case Opcode::to_index:
-        return rounded_range(a, std::floor(a.low), std::floor(a.high));
     case Opcode::select:
         return join(c, d);
     case Opcode::random:

@@ -7,12 +7,12 @@
 
 namespace afterglow::vm::optimize {
 
-inline constexpr double endless = std::numeric_limits<double>::infinity();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// By default, anything. The bounds and `whole` speak of it when it is not NaN.
 struct Range {
-    double low = -endless;
-    double high = endless;
+    double low = -infinity;
+    double high = infinity;
     bool whole = false; ///< An integer or an infinity.
     bool may_be_nan = true;
     bool may_be_negative_zero = true;

@@ -9,7 +9,7 @@ namespace {
 using ir::Opcode;
 
 constexpr int max_rounds = 10;
-constexpr Range no_range{endless, -endless, true, false, false};
+constexpr Range no_range{infinity, -infinity, true, false, false};
 
 /// Widening, in the sense of abstract interpretation. If one turn of a loop moves a bound, more may
 /// follow, so it goes straight to the next that matters: 0, the last whole float, or no bound.
@@ -26,7 +26,8 @@ Range widened_range(const Range& before, Range after, ir::Type type) {
 
 RangeAnalysis::RangeAnalysis(const ir::Module& module, const ir::Function& function,
                              const ir::Flow& flow)
-    : module_(module), function_(function), flow_(flow), ranges_(function.values.size()),
+    : module_(module), function_(function),
+      flow_(flow), table_{std::vector<Range>(function.values.size())},
       incoming_(function.values.size(), no_range) {
     for (const auto& [key, constant] : function.constants)
         ranges_[constant] = result_range(module, function[constant], {});
@@ -36,22 +37,9 @@ RangeAnalysis::RangeAnalysis(const ir::Module& module, const ir::Function& funct
     }
 }
 
-Range RangeAnalysis::operator[](ir::Value value) const {
-    return ranges_[value];
-}
-
 void RangeAnalysis::walk(const std::function<void(ir::Value)>& visit) {
-    std::vector<std::size_t> marks;
     flow_.walk(
-        [&](ir::BlockId block) {
-            marks.push_back(undo_.size());
-            enter(block, visit);
-        },
-        [&](ir::BlockId) {
-            for (; undo_.size() > marks.back(); undo_.pop_back())
-                ranges_[undo_.back().first] = undo_.back().second;
-            marks.pop_back();
-        });
+        table_, [&](ir::BlockId block) { enter(block, visit); });
 }
 
 void RangeAnalysis::enter(ir::BlockId block, const std::function<void(ir::Value)>& visit) {
@@ -107,7 +95,7 @@ void RangeAnalysis::learn(const ir::Instruction& test, bool holds) {
 
 void RangeAnalysis::refine(ir::Value value, const Range& range) {
     if (!function_[value].is_constant())
-        undo_.emplace_back(value, std::exchange(ranges_[value], range));
+        table_.set(value, range);
 }
 
 void RangeAnalysis::pass_on(ir::BlockId from, ir::BlockId to) {

@@ -18,7 +18,7 @@ public:
     /// function, but must leave the blocks and the existing values as they are.
     void walk(const std::function<void(ir::Value)>& visit);
     /// During the walk: at the instruction that is being visited.
-    Range operator[](ir::Value value) const;
+    Range operator[](ir::Value value) const { return ranges_[value]; }
 
 private:
     void enter(ir::BlockId block, const std::function<void(ir::Value)>& visit);
@@ -29,9 +29,9 @@ private:
     const ir::Module& module_;
     const ir::Function& function_;
     const ir::Flow& flow_;
-    std::vector<Range> ranges_;
+    ir::ScopedTable<Range> table_;
+    std::vector<Range>& ranges_ = table_.entries;
     std::vector<Range> incoming_; ///< For each phi, from the predecessors that have been walked.
-    std::vector<std::pair<ir::Value, Range>> undo_;
     int round_ = 0;
     bool changed_ = false;
 };

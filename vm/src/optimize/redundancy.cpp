@@ -165,21 +165,11 @@ private:
     void visit_branch(Value value) {
         Instruction& branch = function_[value];
         std::vector<BlockId>& successors = function_.blocks[branch.block].successors;
-        auto [known, inverted] = fold_condition(function_, branch);
+        const auto [known, inverted] = fold_condition(function_, branch);
         if (inverted)
             std::swap(successors[0], successors[1]);
-        Entry& entry = entry_for(branch);
-        if (!known && is_available(entry, branch.block)) {
-            const std::vector<BlockId>& earlier =
-                function_.blocks[function_[entry.value].block].successors;
-            if (flow_.dominates(earlier[0], branch.block) ||
-                flow_.dominates(earlier[1], branch.block))
-                known = flow_.dominates(earlier[0], branch.block);
-        }
-        if (!known) {
-            entry = {value, clock_};
+        if (!known)
             return;
-        }
         function_.unlink(branch.block, successors[*known ? 1 : 0]);
         function_.blocks[successors[0]].rare = false;
         branch = {.opcode = Opcode::jump, .block = branch.block};

@@ -105,11 +105,8 @@ BlockId split_block(Function& function, BlockId block, std::size_t index) {
     code.resize(index);
     for (const Value value : function.blocks[rest].code)
         function[value].block = rest;
-    function.blocks[rest].successors.swap(function.blocks[block].successors);
-    for (const BlockId successor : function.blocks[rest].successors)
-        std::ranges::replace(function.blocks[successor].predecessors, block, rest);
-    function.append(block, {.opcode = Opcode::jump});
-    function.link(block, rest);
+    function.move_successors(block, rest);
+    function.end_with_jump(block, rest);
     return rest;
 }
 

@@ -32,16 +32,9 @@ public:
     }
 
 private:
-    void end_with_jump(BlockId from, BlockId to) {
-        function_.append(from, {.opcode = Opcode::jump});
-        function_.blocks[from].successors = {to};
-    }
-
     void copy_part(const Guarded& part, std::vector<BlockId>& order) {
         Builder builder(function_, order);
-        function_.blocks[part.blocks.preheader].code.pop_back();
-        function_.blocks[part.blocks.preheader].successors.clear();
-        builder.begin(part.blocks.preheader);
+        builder.reopen(part.blocks.preheader);
         Label wrong;
         for (const Value guess : part.guesses) {
             builder.expect(Condition::equal, builder.emit(Opcode::trunc, Type::number, {guess}),
@@ -50,24 +43,24 @@ private:
             builder.expect(Condition::less_equal, function_.number(-max_guessed_size), guess,
                            wrong);
         }
-        const BlockId right = builder.detach();
-        end_with_jump(right, part.blocks.header);
-        function_.blocks[part.blocks.header].predecessors[0] = right;
+        const BlockId right = builder.block();
+        builder.reconnect(part.blocks.header, 0);
 
         const std::span<const BlockId> blocks = blocks_of(function_, part.blocks);
         order.insert(order.end(), blocks.begin(), blocks.end());
         builder.place(wrong);
-        std::unordered_map<BlockId, BlockId> copies{{right, builder.detach()}};
+        std::unordered_map<BlockId, BlockId> copies{{right, builder.block()}};
         for (const BlockId block : blocks) {
             order.push_back(copies[block] = function_.add_block());
             owners_[block] = owners_[copies[block]] = part.blocks.header;
             function_.blocks[copies[block]] = function_.blocks[block];
+            function_.blocks[copies[block]].loop_place = 0; // Notes are about the usual version.
             for (const Value value : std::exchange(function_.blocks[copies[block]].code, {}))
                 copies_[value] = function_.append(copies[block], function_[value]);
         }
-        end_with_jump(copies[right], copies[part.blocks.header]);
         for (const BlockId block : blocks)
             connect_copy(part, block, copies, order);
+        builder.reconnect(copies[part.blocks.header], 0);
     }
 
     Value copy_of(const Guarded& part, Value value) {
@@ -98,8 +91,7 @@ private:
                     const BlockId edge = order.emplace_back(function_.add_block());
                     function_.blocks[edge].predecessors = {from};
                     function_.blocks[from].successors[way] = edge;
-                    end_with_jump(edge, to);
-                    function_.blocks[to].predecessors.push_back(edge);
+                    function_.end_with_jump(edge, to);
                 }
             }
         }

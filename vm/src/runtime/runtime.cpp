@@ -16,10 +16,8 @@ Runtime::Runtime(std::shared_ptr<const Program> program, const Host& host, Machi
     : program_(std::move(program)), host_(host), options_(std::move(options)), sites_(module.sites),
       requests_(module.requests), warned_(program_->layout->pools.size()) {}
 
-std::uint32_t Runtime::add_exit(std::uint32_t site, std::span<const Witness> witnesses) {
-    exits_.push_back({site, static_cast<std::uint32_t>(witnesses_.size()),
-                      static_cast<std::uint32_t>(witnesses.size())});
-    witnesses_.insert(witnesses_.end(), witnesses.begin(), witnesses.end());
+std::uint32_t Runtime::add_exit(std::uint32_t site, std::vector<Witness> witnesses) {
+    exits_.push_back({site, std::move(witnesses)});
     return static_cast<std::uint32_t>(exits_.size() - 1);
 }
 
@@ -52,9 +50,24 @@ bool Runtime::serve(std::uint32_t request) noexcept {
     return false;
 }
 
-bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
+void Runtime::serve_rows(const ir::Request& request, Call& call, Cell& result) {
     // Each row takes memory until its loop ends, and loops over rows may nest.
     constexpr std::size_t max_row_cells = 200'000'000;
+    if (request.service == ir::Service::close_rows) {
+        rows_.resize(result.bits);
+    } else if (request.service == ir::Service::open_rows) {
+        const std::size_t first = rows_.size();
+        host_.iterators[request.index].run(call);
+        flush_tiny(std::span(rows_).subspan(first));
+        if (rows_.size() > max_row_cells)
+            throw Error("this loop has too many turns to list", "ask for fewer items at once");
+        workspace_.exchange().rows = rows_.data();
+    }
+    result.bits = static_cast<std::uint32_t>(rows_.size());
+}
+
+bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
+    using bytecode::Op;
     // With the terminal's share, so that an endless loop that prints ends soon too.
     constexpr std::int64_t work_of_a_line = 300;
     constexpr std::int64_t work_of_a_byte = 4;
@@ -64,68 +77,55 @@ bool Runtime::perform(const ir::Request& request, Call& call, Cell& result) {
         return bytecode::write_text(code.messages[request.index], call.arguments, state.strings(),
                                     text_);
     };
-    switch (request.service) {
-    case ir::Service::host_call:
+    switch (request.op) {
+    case Op::host_call:
         result.number = flush_tiny(host_.functions[request.index].run(call));
         break;
-    case ir::Service::open_rows: {
-        const std::size_t first = rows_.size();
-        host_.iterators[request.index].run(call);
-        flush_tiny(std::span(rows_).subspan(first));
-        if (rows_.size() > max_row_cells)
-            throw Error("this loop has too many turns to list", "ask for fewer items at once");
-        workspace_.exchange().rows = rows_.data();
-        [[fallthrough]];
-    }
-    case ir::Service::count_rows:
-        result.bits = static_cast<std::uint32_t>(rows_.size());
-        break;
-    case ir::Service::close_rows:
-        rows_.resize(result.bits);
-        break;
-    case ir::Service::every:
+    case Op::every:
         result.number = bytecode::is_due(state.header().tick, call[0], state.layout().rate) ? 1 : 0;
         break;
-    case ir::Service::string:
+    case Op::string:
         result.number = make_string(call, code.strings[request.index], text_);
         break;
-    case ir::Service::shown:
+    case Op::shown:
         result.number = make_string(call, one_value_, text_);
         break;
-    case ir::Service::characters:
+    case Op::characters:
         result.number = count_characters(call);
         break;
-    case ir::Service::character:
+    case Op::character:
         result.number = character_at(call);
         break;
-    case ir::Service::slice:
+    case Op::slice:
         result.number = slice_string(call, text_);
         break;
-    case ir::Service::spawn: {
+    case Op::spawn: {
         const Place place = result.bits;
         result.bits = state.spawn(state.layout().pools[request.index]);
         if (result.bits == nowhere_item)
             warn_of_full_pool(request.index, place);
         break;
     }
-    case ir::Service::clear:
+    case Op::clear:
         call.spend(static_cast<std::int64_t>(state.clear(state.layout().pools[request.index])));
         break;
-    case ir::Service::print: {
+    case Op::print: {
         const std::string_view line = message();
         call.spend(work_of_a_line + work_of_a_byte * std::ssize(line));
         if (options_.print)
             options_.print(line);
         break;
     }
-    case ir::Service::fail:
+    case Op::fail:
         throw Error(std::string(message()));
-    case ir::Service::enter:
+    case Op::enter:
         state.request_scene(request.index);
         return false;
-    case ir::Service::quit:
+    case Op::quit:
         quit_ = true;
         return false;
+    default:
+        serve_rows(request, call, result);
     }
     return true;
 }
@@ -148,8 +148,7 @@ void Runtime::unwind(std::uint32_t exit) noexcept {
     if (sites_[taken.site].fault == ir::Fault::call && !report_.is_raised())
         return;
     std::vector<float> values;
-    for (const Witness& witness :
-         std::span(witnesses_).subspan(taken.first_witness, taken.witnesses)) {
+    for (const Witness& witness : taken.witnesses) {
         const Cell cell = workspace_.cells()[witness.cell];
         values.push_back(witness.is_integer ? static_cast<float>(cell.integer) : cell.number);
     }

@@ -22,12 +22,6 @@ public:
     virtual bool run(std::uint32_t function, State& state) = 0;
 };
 
-/// Where a witness is to be found when its instruction fails.
-struct Witness {
-    std::uint32_t cell = 0;
-    bool is_integer = false;
-};
-
 class Runtime {
 public:
     Runtime(std::shared_ptr<const Program> program, const Host& host, MachineOptions options,
@@ -35,7 +29,7 @@ public:
 
     Workspace& workspace() { return workspace_; }
     /// Returns a number for `unwind`.
-    std::uint32_t add_exit(std::uint32_t site, std::span<const Witness> witnesses);
+    std::uint32_t add_exit(std::uint32_t site, std::vector<Witness> witnesses);
 
     void begin_tick(State& state, bool starts);
     /// Takes its arguments from the Exchange. Returns false if the tick is to stop.
@@ -48,11 +42,11 @@ public:
 private:
     struct Exit {
         std::uint32_t site = 0;
-        std::uint32_t first_witness = 0;
-        std::uint32_t witnesses = 0;
+        std::vector<Witness> witnesses;
     };
 
     bool perform(const ir::Request& request, Call& call, Cell& result);
+    void serve_rows(const ir::Request& request, Call& call, Cell& result);
     void warn_of_full_pool(std::uint32_t pool, Place place);
 
     std::shared_ptr<const Program> program_;
@@ -61,7 +55,6 @@ private:
     std::vector<ir::Site> sites_;
     std::vector<ir::Request> requests_;
     std::vector<Exit> exits_;
-    std::vector<Witness> witnesses_;
     Workspace workspace_;
     std::vector<bool> warned_; ///< For each pool.
 

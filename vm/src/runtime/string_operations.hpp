@@ -1,4 +1,4 @@
-// Op::string and its kin, as running code asks for them. Each takes its operands from the call,
+// The operations on strings, as running code asks for them. Each takes its operands from the call,
 // counts its work, and throws an Error to fault.
 #pragma once
 

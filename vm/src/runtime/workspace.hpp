@@ -25,7 +25,8 @@ struct Exchange {
     /// The arguments of a request or a call. A request leaves its result in the first, and a call
     /// may pass its depth after the last.
     std::array<Cell, bytecode::max_operands + 8> arguments;
-    std::array<Cell, 32> registers; ///< Where native code puts them for the witnesses of a fault.
+    /// Native code copies its registers here at a fault, since they may hold witnesses.
+    std::array<Cell, 16> generals, vectors;
     std::int64_t budget;
     const float* rows;
 };
@@ -33,7 +34,14 @@ struct Exchange {
 inline constexpr std::uint32_t lane_numbers_cell = offsetof(Exchange, lane_numbers) / sizeof(Cell);
 inline constexpr std::uint32_t spare_cell = offsetof(Exchange, spare) / sizeof(Cell);
 inline constexpr std::uint32_t arguments_cell = offsetof(Exchange, arguments) / sizeof(Cell);
-inline constexpr std::uint32_t registers_cell = offsetof(Exchange, registers) / sizeof(Cell);
+inline constexpr std::uint32_t generals_cell = offsetof(Exchange, generals) / sizeof(Cell);
+inline constexpr std::uint32_t vectors_cell = offsetof(Exchange, vectors) / sizeof(Cell);
+
+/// Where a witness is to be found when its instruction fails.
+struct Witness {
+    std::uint32_t cell = 0;
+    bool is_integer = false;
+};
 
 class Workspace {
 public:

@@ -42,7 +42,8 @@ private:
             if (carried.kind == Carried::Kind::recurrence) {
                 results[carried.phi] = unroll_recurrence(group_, carried);
             } else if (plan_.shape(carried.phi) == Shape::varying) {
-                const Value row = group_.row_from(group_.first(carried.phi), carried.step);
+                const Value row = group_.row_from(group_.first(carried.phi),
+                                                  carried.step * plan_.range.direction());
                 known_.lanes[carried.phi] =
                     function_[carried.phi].type == Type::integer
                         ? row
@@ -85,17 +86,12 @@ private:
 
     // The mask of a block that follows a branch has been set by that branch.
     Value mask_of(BlockId block) {
-        const WideBlock& wide = plan_.blocks.at(block);
-        if (wide.equivalent != none)
-            return known_.masks.at(wide.equivalent);
+        if (const BlockId same = plan_.blocks.at(block).equivalent; same != none)
+            return known_.masks.at(same);
         if (plan_.inner_loops.contains(block))
             return known_.masks.at(function_.blocks[block].predecessors[0]);
         if (known_.masks.contains(block))
             return known_.masks[block];
-        if (wide.complement != none) {
-            return masks_.narrow(known_.masks.at(plan_.flow.dominator(block)),
-                                 !LaneTest{known_.masks.at(wide.complement)});
-        }
         Value mask = none;
         for (const BlockId from : function_.blocks[block].predecessors)
             mask = plan_.is_wide(from) ? masks_.unite(mask, known_.masks.at(from)) : mask;
@@ -104,7 +100,6 @@ private:
 
     std::size_t emit_bypassed(std::size_t index, Value mask) {
         const BlockId entry = plan_.order[index];
-        memory_.emit_touches();
         Bypasses::Bypass bypass;
         mask = bypasses_.open(bypass, entry, mask);
         std::size_t next = 0;
@@ -114,7 +109,6 @@ private:
             emit_block(entry, mask);
             next = emit_blocks(index + 1, plan_.blocks.at(entry).bypassed_to);
         }
-        memory_.emit_touches();
         bypasses_.close(bypass, std::span(plan_.order).subspan(index, next - index));
         return next;
     }
@@ -129,7 +123,6 @@ private:
         std::map<Value, std::uint32_t> locals;
         for (const Value phi : function_.phis(header))
             locals[phi] = builder_.add_local(input(phi, 0));
-        memory_.emit_touches();
         LoopStores stores(group_, loop);
 
         const BlockId top = builder_.begin_loop();
@@ -137,13 +130,11 @@ private:
         for (const auto& [phi, local] : locals)
             define(phi, builder_.get(local));
         emit_block(header, mask);
-        memory_.emit_touches();
         ir::Label done;
         group_.follow_branch(header, plan_.order[index + 1], done);
         Known after = known_;
 
         index = emit_blocks(index + 1, loop.latch);
-        memory_.emit_touches();
         stores.save();
         for (const auto& [phi, local] : locals)
             builder_.set(local, input(phi, 1));
@@ -211,28 +202,22 @@ private:
         }
     }
 
-    // One input needs no blend. That is best spent on one that cannot be blended inside a bypass,
-    // and then on the one that the most predecessors share.
+    // Starts from one input, and blends each of the others into it. An input from a bypass is cheap
+    // to blend, so the start is preferably another, and then the one that most predecessors share.
     Value merge(Value phi) {
-        struct Way {
-            Value input;
-            Value mask;
-        };
-        std::vector<Way> ways;
-        plan_.for_each_input(phi, [&](Value input, BlockId from) {
-            ways.push_back({input, known_.masks.at(from)});
-        });
+        const std::vector<PhiInput> ways = plan_.inputs_of(phi);
         if (plan_.shape(phi) <= Shape::linear)
-            return group_.first(ways.front().input);
-        const auto merit = [&](const Way& way) {
-            return std::pair{!bypasses_.comes_from_bypass(way.mask),
-                             std::ranges::count(ways, way.input, &Way::input)};
+            return group_.first(ways.front().value);
+        const auto merit = [&](PhiInput way) {
+            return std::pair{!bypasses_.comes_from_bypass(known_.masks.at(way.from)),
+                             std::ranges::count(ways, way.value, &PhiInput::value)};
         };
-        const Value base = std::ranges::max(ways, {}, merit).input;
+        const Value base = std::ranges::max(ways, {}, merit).value;
         Value merged = group_.lanes(base);
-        for (const auto& [input, mask] : ways) {
+        for (const auto& [input, from] : ways) {
             if (input == base)
                 continue;
+            const Value mask = known_.masks.at(from);
             const Value chosen = group_.lanes(input);
             const Value inside = bypasses_.blend_inside(mask, chosen, merged);
             merged = inside != none

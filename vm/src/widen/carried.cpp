@@ -33,7 +33,6 @@ std::int32_t step_of(const ir::Function& function, Value sum, Value phi) {
 bool extends_chain(const Plan& plan, Value user, const std::unordered_set<Value>& chain) {
     const ir::Instruction& link = plan.function[user];
     const auto in_chain = [&](std::size_t index) { return chain.contains(link.operands[index]); };
-    bool extends = true;
     switch (link.opcode) {
     case Opcode::add:
         return in_chain(0) != in_chain(1);
@@ -42,9 +41,8 @@ bool extends_chain(const Plan& plan, Value user, const std::unordered_set<Value>
     case Opcode::select:
         return !in_chain(0) && !in_chain(1) && in_chain(2) && in_chain(3);
     case Opcode::phi:
-        plan.for_each_input(
-            user, [&](Value input, BlockId) { extends = extends && chain.contains(input); });
-        return extends;
+        return std::ranges::all_of(plan.inputs_of(user),
+                                   [&](PhiInput input) { return chain.contains(input.value); });
     default:
         return false;
     }
@@ -60,27 +58,24 @@ bool find_reduction(Plan& plan, Carried& sum) {
     const ir::Function& function = plan.function;
     std::unordered_set<Value> chain{sum.phi};
     const auto in_chain = [&](Value input) { return chain.contains(input); };
-    for (const BlockId block : plan.order) {
-        for (const Value value : function.blocks[block].code) {
-            const ir::Instruction& user = function[value];
-            if ((block == plan.loop.header && user.opcode == Opcode::phi) ||
-                writes_back(function, value, sum.phi) ||
-                std::ranges::none_of(user.inputs(), in_chain))
-                continue;
-            if (plan.shape(value) == Shape::partial_sum || plan.is_in_inner_loop(block) ||
-                !extends_chain(plan, value, chain))
+    for (const Value value : plan.values) {
+        const ir::Instruction& user = function[value];
+        if ((user.block == plan.loop.header && user.opcode == Opcode::phi) ||
+            writes_back(function, value, sum.phi) || std::ranges::none_of(user.inputs(), in_chain))
+            continue;
+        if (plan.shape(value) == Shape::partial_sum || plan.is_in_inner_loop(user.block) ||
+            !extends_chain(plan, value, chain))
+            return false;
+        if (user.opcode == Opcode::add || user.opcode == Opcode::subtract) {
+            const ir::Instruction& term =
+                function[user.operands[in_chain(user.operands[0]) ? 1 : 0]];
+            const double size = std::abs(term.value());
+            if (!term.is_constant() || size != std::floor(size) || size > max_term)
                 return false;
-            if (user.opcode == Opcode::add || user.opcode == Opcode::subtract) {
-                const ir::Instruction& term =
-                    function[user.operands[in_chain(user.operands[0]) ? 1 : 0]];
-                const double size = std::abs(term.value());
-                if (!term.is_constant() || size != std::floor(size) || size > max_term)
-                    return false;
-                sum.growth += static_cast<std::int32_t>(size);
-            }
-            chain.insert(value);
-            sum.chain.push_back(value);
+            sum.growth += static_cast<std::int32_t>(size);
         }
+        chain.insert(value);
+        sum.chain.push_back(value);
     }
     const auto takes_a_partial_sum = [&](Value phi) { return in_chain(function[phi].operands[1]); };
     if (sum.growth == 0 || !takes_a_partial_sum(sum.phi) ||
@@ -107,31 +102,27 @@ bool find_recurrence(const Plan& plan, Carried& recurrence) {
             return false;
         waiting.insert(waiting.end(), part.operands.begin(), part.operands.end());
     }
-    recurrence.chain.clear();
-    plan.for_each_value([&](Value value) {
-        if (parts.contains(value))
-            recurrence.chain.push_back(value);
-    });
+    recurrence.chain = plan.values;
+    std::erase_if(recurrence.chain, [&](Value value) { return !parts.contains(value); });
     return !parts.empty() && function[recurrence.phi].type == Type::number;
 }
 
 /// The values that an ordinary turn may leave equal to `phi`.
 std::unordered_set<Value> unchanged_forms(const Plan& plan, Value phi) {
     std::unordered_set<Value> same{phi};
-    plan.for_each_value([&](Value value) {
+    for (const Value value : plan.values) {
         const ir::Instruction& choice = plan.function[value];
         bool may_be_same = false;
         if (choice.opcode == Opcode::phi && choice.block != plan.loop.header)
-            plan.for_each_input(value, [&](Value input, BlockId from) {
+            for (const auto [input, from] : plan.inputs_of(value))
                 may_be_same |= same.contains(input) && !plan.function.blocks[from].rare;
-            });
         else if (choice.opcode == Opcode::select || choice.opcode == Opcode::min ||
                  choice.opcode == Opcode::max)
             may_be_same = same.contains(choice.operands.end()[-1]) ||
                           same.contains(choice.operands.end()[-2]);
         if (may_be_same)
             same.insert(value);
-    });
+    }
     return same;
 }
 
@@ -142,22 +133,20 @@ std::optional<Obstacle> obstacle_to_guarding(const Plan& plan, Value phi) {
     if (!same.contains(waiting.back()))
         return Obstacle{Obstacle::Kind::carried, phi};
     std::unordered_set<Value> seen{phi};
-    std::optional<Obstacle> obstacle;
-    while (!waiting.empty() && !obstacle) {
+    while (!waiting.empty()) {
         const Value value = waiting.back();
         waiting.pop_back();
         if (!seen.insert(value).second || plan.function[value].opcode != Opcode::phi)
             continue;
         if (plan.flow.is_header(plan.function[value].block))
             return Obstacle{Obstacle::Kind::carried, phi, plan.function[value].block};
-        plan.for_each_input(value, [&](Value input, BlockId from) {
+        for (const auto [input, from] : plan.inputs_of(value))
             if (same.contains(input))
                 waiting.push_back(input);
             else if (!plan.function[input].is_constant())
-                obstacle = {Obstacle::Kind::carried, phi, from};
-        });
+                return Obstacle{Obstacle::Kind::carried, phi, from};
     }
-    return obstacle;
+    return std::nullopt;
 }
 
 } // namespace
@@ -202,21 +191,21 @@ std::optional<Obstacle> classify_carried(Plan& plan) {
         Carried carried{.phi = phi,
                         .step = step_of(function, plan.past_phis(function[phi].operands[1]), phi)};
         // A counter that is not linear needs a lane for each turn, which a reduction does without.
-        if (carried.step != 1 && phi != plan.range.counter && find_reduction(plan, carried)) {
+        const bool is_linear = carried.step == plan.range.direction();
+        if (!is_linear && phi != plan.range.counter && find_reduction(plan, carried)) {
             carried.kind = Carried::Kind::reduction;
         } else if (carried.step != 0) {
             carried.kind = Carried::Kind::counter;
-            plan.shapes[phi] = carried.step == 1 ? Shape::linear : Shape::varying;
+            plan.shapes[phi] = is_linear ? Shape::linear : Shape::varying;
         } else if (find_recurrence(plan, carried)) {
             carried.kind = Carried::Kind::recurrence;
             plan.shapes[phi] = Shape::varying;
         } else if (const auto obstacle = obstacle_to_guarding(plan, phi)) {
             return obstacle;
         }
-        plan.for_each_value([&](Value value) {
+        for (const Value value : plan.values)
             if (writes_back(function, value, phi))
                 carried.write_back = value;
-        });
         plan.carried.push_back(std::move(carried));
     }
     return std::nullopt;

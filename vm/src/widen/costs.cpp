@@ -59,12 +59,11 @@ bool is_known_to_be_short(const Plan& plan) {
 double estimate_gain(const Plan& plan) {
     double scalar = 0;
     double wide = 1;
-    for (const BlockId block : plan.order) {
+    for (const Value value : plan.values) {
+        const BlockId block = plan.function[value].block;
         const double turns = plan.is_in_inner_loop(block) ? inner_turns : 1;
-        for (const Value value : plan.function.blocks[block].code) {
-            scalar += turns * plan.blocks.at(block).likelihood * scalar_cost(plan, value);
-            wide += turns * wide_cost(plan, value);
-        }
+        scalar += turns * plan.blocks.at(block).likelihood * scalar_cost(plan, value);
+        wide += turns * wide_cost(plan, value);
     }
     for (const Carried& carried : plan.carried) {
         // Each step of a recurrence waits for the last, during which others would have been done.
@@ -121,17 +120,15 @@ std::optional<Obstacle> weigh_gain(Plan& plan, std::span<const Plan> plans) {
     for (const auto& [header, inner] : plan.inner_loops)
         if (plan.gain < least_gain || is_better_alone(plan, plans[plan.flow.loop_of(header)]))
             return Obstacle{Obstacle::Kind::inner_loop, none, header};
-    const auto recurrence =
-        std::ranges::find(plan.carried, Carried::Kind::recurrence, &Carried::kind);
-    if (plan.gain < least_gain && recurrence != plan.carried.end())
-        return Obstacle{Obstacle::Kind::carried, recurrence->phi};
-    std::optional<Obstacle> obstacle;
-    plan.for_each_value([&](Value value) {
-        if (plan.gain < least_gain && plan.function[value].opcode == Opcode::store &&
-            plan.index_shape(value) > Shape::linear)
-            obstacle = {Obstacle::Kind::scatter, value, plan.function[value].block};
-    });
-    return obstacle;
+    if (plan.gain >= least_gain)
+        return std::nullopt;
+    for (const Carried& carried : plan.carried)
+        if (carried.kind == Carried::Kind::recurrence)
+            return Obstacle{Obstacle::Kind::carried, carried.phi};
+    for (const Value store : plan.all(Opcode::store))
+        if (plan.index_shape(store) > Shape::linear)
+            return Obstacle{Obstacle::Kind::scatter, store, plan.function[store].block};
+    return std::nullopt;
 }
 
 void choose_bypasses(Plan& plan) {

@@ -21,7 +21,7 @@ public:
         for (const auto& [value, factor] : terms) {
             const auto counter = std::ranges::find(plan_.carried, value, &Carried::phi);
             if (counter != plan_.carried.end() && counter->kind == Carried::Kind::counter)
-                total += factor * counter->step;
+                total += factor * counter->step * plan_.range.direction();
             else if (plan_.shape(value) == Shape::linear)
                 total += factor;
             else if (plan_.shape(value) != Shape::uniform)
@@ -69,22 +69,22 @@ bool conflicts(const Plan& plan, AffineIndexes& indexes, Value store, Value othe
     const AffineIndex& used = indexes.try_emplace(other, plan, other).first->second;
     const std::int64_t gap = used.constant - written.constant;
     const bool has_known_gap = written.terms == used.terms && std::abs(gap) <= ir::max_whole;
-    // Every lane stores to the one cell. That is only for write-backs, which wait for the last
-    // turn.
+    // Every lane stores to the same cell. Only a write-back may, since it is made after the run.
     if (plan.index_shape(store) == Shape::uniform) {
         return !plan.is_write_back(store) ||
                (is_same_index ? !plan.is_write_back(other) : !has_known_gap || gap == 0);
     }
-    // Lanes may meet in any cell. A scatter lets the last turn win, but nothing else may look.
+    // Lanes may meet in any cell. A scatter lets the last lane win, which is right if that has the
+    // last turn, and if nothing else uses the region.
     const std::optional<std::int64_t> stride =
         plan.index_shape(store) == Shape::linear ? 1 : written.stride();
     if (!stride)
-        return store != other;
+        return store != other || plan.range.step < 0;
     if (is_same_index || !has_known_gap)
         return !is_same_index;
     // `other` uses the cell that the store writes this many turns later. A load that is ahead of
     // the store sees the old value either way.
-    const std::int64_t lead = gap / *stride;
+    const std::int64_t lead = gap / *stride * plan.range.direction();
     return gap % *stride == 0 && std::abs(lead) < ir::lanes && !(is_load && lead > 0);
 }
 
@@ -98,12 +98,9 @@ bool moves_in_inner_loop(const Plan& plan, Value access) {
 /// Whether a group of a loop that holds another is sure to finish: it checks nothing, and its whole
 /// budget is reserved. Such a loop has no side exit and nothing guarded in any case.
 bool never_bails_out(const Plan& plan) {
-    bool checks = false;
-    plan.for_each_value(
-        [&](Value value) { checks |= plan.function[value].opcode == Opcode::check; });
-    return !checks && std::ranges::all_of(plan.inner_loops, [](const auto& entry) {
-        return entry.second.turns.has_value();
-    });
+    return plan.all(Opcode::check).empty() &&
+           std::ranges::all_of(
+               plan.inner_loops, [](const auto& entry) { return entry.second.turns.has_value(); });
 }
 
 /// Whether the cells of any one lane differ only by whole rows, of eight cells or more.
@@ -132,25 +129,20 @@ std::optional<Obstacle> find_dependences(Plan& plan) {
     // Each pair of the accesses to a region that is written is looked at.
     constexpr std::size_t max_accesses = 100;
     std::unordered_map<std::uint32_t, std::vector<Value>> accesses;
-    std::vector<Value> writes;
-    plan.for_each_value([&](Value value) {
-        const Opcode opcode = plan.function[value].opcode;
-        if (opcode == Opcode::load || opcode == Opcode::store)
-            accesses[plan.function[value].immediate].push_back(value);
-        if (opcode == Opcode::store || opcode == Opcode::touch)
-            writes.push_back(value);
-    });
+    for (const Opcode opcode : {Opcode::store, Opcode::load})
+        for (const Value access : plan.all(opcode))
+            accesses[plan.function[access].immediate].push_back(access);
 
     plan.columns.clear();
     AffineIndexes indexes;
     Value store = none;
-    for (const Value write : writes) {
+    for (const Value write : plan.values) {
         const ir::Instruction& instruction = plan.function[write];
-        if (instruction.opcode == Opcode::touch) {
-            if (plan.index_shape(write) > Shape::linear)
-                return Obstacle{Obstacle::Kind::scatter, store, instruction.block};
+        // A touch follows the store to the item's field, which is what the note then names.
+        if (instruction.opcode == Opcode::touch && plan.index_shape(write) > Shape::linear)
+            return Obstacle{Obstacle::Kind::scatter, store, instruction.block};
+        if (instruction.opcode != Opcode::store)
             continue;
-        }
         store = write;
         const std::span<const Value> all = accesses[instruction.immediate];
         if (all.size() > max_accesses)

@@ -21,6 +21,8 @@ Value unroll_recurrence(Group& group, const Carried& recurrence) {
             latest = copies[value] = group.builder.emit(std::move(copy));
         }
     }
+    if (group.plan.range.step < 0)
+        std::ranges::reverse(turns);
     group.known.lanes[recurrence.phi] =
         group.builder.emit(Opcode::pack, Type::wide_number, std::move(turns));
     return latest;
@@ -44,11 +46,8 @@ Value reduce(Group& group, const Carried& reduction) {
             continue;
         const Value mask = demands[value];
         if (link.opcode == Opcode::phi) {
-            group.plan.for_each_input(
-                value,
-                [&](Value input, BlockId from) {
-                    demand(input, masks.narrow(mask, {group.known.masks.at(from)}));
-                });
+            for (const auto [input, from] : group.plan.inputs_of(value))
+                demand(input, masks.narrow(mask, {group.known.masks.at(from)}));
         } else if (link.opcode == Opcode::select) {
             demand(link.operands[2], masks.narrow(mask, group.known.tests.at(value)));
             demand(link.operands[3], masks.narrow(mask, !group.known.tests.at(value)));
@@ -85,7 +84,7 @@ void guard(Group& group, const Carried& guarded) {
 // the sixth of the group.
 Value draw_lanes(Group& group, Value random) {
     ir::Builder& builder = group.builder;
-    const std::vector<Value>& draws = group.plan.draws;
+    const std::vector<Value> draws = group.plan.all(Opcode::random);
     const Value turns_before =
         group.mask == group.masks.all()
             ? group.lane_numbers
@@ -98,7 +97,7 @@ Value draw_lanes(Group& group, Value random) {
 }
 
 void finish_draws(Group& group) {
-    const std::vector<Value>& draws = group.plan.draws;
+    const std::vector<Value> draws = group.plan.all(Opcode::random);
     if (draws.empty())
         return;
     const Value turns = group.masks.count(group.known.masks.at(group.function[draws[0]].block));

@@ -2,13 +2,7 @@
 
 #include "afterglow/core/state.hpp"
 
-#include <utility>
-
 namespace afterglow::vm::widen {
-
-Memory::Memory(Group& group)
-    : group_(group), plan_(group.plan), builder_(group.builder), masks_(group.masks),
-      known_(group.known) {}
 
 // A row is inside its region if its first cell is, with room for seven more. That also tests lanes
 // which are masked off, so it is used only where those are rare.
@@ -57,27 +51,14 @@ Value Memory::safe_start(Cells cells) {
     return builder_.by_constant(Opcode::subtract, last, reach);
 }
 
-// A uniform term is added afterwards, so that the rows above and below share the work.
-Memory::TwoRows Memory::rows_of(Value index) {
-    const ir::Instruction sum = plan_.function[index];
-    for (std::size_t side = 0; side < 2 && sum.opcode == Opcode::add; ++side) {
-        if (plan_.shape(sum.operands[side]) == Shape::uniform) {
-            const TwoRows rows = rows_of(sum.operands[1 - side]);
-            const Value shift = group_.first(sum.operands[side]);
-            return {builder_.emit(Opcode::add, rows.first, shift),
-                    builder_.emit(Opcode::add, rows.second, shift), rows.in_first};
-        }
-    }
-    constexpr std::int32_t nowhere = -(1 << 30);
-    const Value starts = builder_.emit(Opcode::subtract, group_.lanes(index), group_.lane_numbers);
-    const Value first = builder_.emit(Opcode::extract, Type::integer, {starts}, 0);
-    const Value second = builder_.emit(Opcode::extract, Type::integer, {starts}, ir::lanes - 1);
-    const Value in_first = masks_.compare(Condition::equal, starts, group_.broadcast(first)).mask;
-    const Value in_second = masks_.compare(Condition::equal, starts, group_.broadcast(second)).mask;
-    const Value in_either = masks_.bits(builder_.emit(Opcode::bit_or, in_first, in_second));
-    return {builder_.select(Condition::equal, in_either, masks_.bits(masks_.all()), first,
-                            builder_.integer(nowhere)),
-            second, in_first};
+Value Memory::access_row(Cells cells, Value start, Value stored) {
+    const Type type = ir::widened(plan_.module.regions[cells.first].type);
+    return builder_.emit(
+        {.opcode = stored == none ? Opcode::load : Opcode::store,
+         .type = stored == none ? type : Type::nothing,
+         .immediate = cells.first,
+         .may_start_before_region = start != group_.first(cells.second),
+         .operands = stored == none ? std::vector{start} : std::vector{start, stored}});
 }
 
 Value Memory::gather(Cells cells, Type type) {
@@ -85,16 +66,26 @@ Value Memory::gather(Cells cells, Type type) {
                          cells.first);
 }
 
+// The lanes of a near-linear index are nearly always in at most two rows. `x + 1` that wraps at 32
+// may be 29, 30, 31, 0, 1, 2, 3, 4: three cells of the row that starts at 29, and five of the one
+// that starts at -3. If they are not, or if a row starts outside the region, this gathers instead.
 Value Memory::load_two_rows(Cells cells, Type type) {
-    const TwoRows rows = rows_of(cells.second);
+    const Value starts =
+        builder_.emit(Opcode::subtract, group_.lanes(cells.second), group_.lane_numbers);
+    const Value first = builder_.emit(Opcode::extract, Type::integer, {starts}, 0);
+    const Value second = builder_.emit(Opcode::extract, Type::integer, {starts}, ir::lanes - 1);
+    const Value in_first = masks_.compare(Condition::equal, starts, group_.broadcast(first)).mask;
+    const Value in_second = masks_.compare(Condition::equal, starts, group_.broadcast(second)).mask;
+    const Value in_either = masks_.bits(builder_.emit(Opcode::bit_or, in_first, in_second));
     const Value size =
         group_.function.constant(Type::integer, plan_.module.regions[cells.first].size);
     ir::Label scattered;
-    builder_.expect(Condition::below, rows.first, size, scattered);
-    builder_.expect(Condition::below, rows.second, size, scattered);
-    const Value second = builder_.emit(Opcode::load, type, {rows.second}, cells.first);
-    const Value first = builder_.emit(Opcode::load, type, {rows.first}, cells.first);
-    return builder_.or_else(masks_.blend({rows.in_first}, first, second), scattered,
+    builder_.expect(Condition::equal, in_either, masks_.bits(masks_.all()), scattered);
+    builder_.expect(Condition::below, first, size, scattered);
+    builder_.expect(Condition::below, second, size, scattered);
+    const Value second_row = builder_.emit(Opcode::load, type, {second}, cells.first);
+    const Value first_row = builder_.emit(Opcode::load, type, {first}, cells.first);
+    return builder_.or_else(masks_.blend({in_first}, first_row, second_row), scattered,
                             [&] { return gather(cells, type); });
 }
 
@@ -121,7 +112,7 @@ void Memory::load(Value value) {
     else if (known_.loaded.contains(cells) && !plan_.columns.contains(cells.first))
         result = known_.loaded[cells];
     else
-        result = known_.loaded[cells] = builder_.emit(Opcode::load, type, {start}, cells.first);
+        result = known_.loaded[cells] = access_row(cells, start);
     if (const auto held = known_.stores.find(cells); held != known_.stores.end()) {
         result = masks_.blend(masks_.test_within(held->second.mask, group_.mask),
                               held->second.value, result);
@@ -137,10 +128,7 @@ void Memory::store(Value value) {
         plan_.shape(cells.second) == Shape::linear ? safe_start(cells) : group_.lanes(cells.second);
     Value stored = group_.lanes(plan_.function[value].operands[1]);
     if (plan_.columns.contains(cells.first)) {
-        const Value old =
-            builder_.emit(Opcode::load, plan_.function[stored].type, {start}, cells.first);
-        builder_.emit(Opcode::store, Type::nothing,
-                      {start, masks_.blend({group_.mask}, stored, old)}, cells.first);
+        access_row(cells, start, masks_.blend({group_.mask}, stored, access_row(cells, start)));
         return;
     }
     PendingStore& pending = known_.stores[cells];
@@ -150,25 +138,19 @@ void Memory::store(Value value) {
     pending = {mask, stored, start};
 }
 
-// One byte stands for many slots. Only the groups of a loop over that pool never straddle two.
+// A touch too many does no harm, so it need not wait for the commit. One byte stands for many
+// slots, and a group may straddle two bytes unless it is of a loop over that pool.
 void Memory::touch(Value value) {
     const auto [region, item] = cells_of(value);
     if (item == plan_.range.counter && plan_.touched_throughout.contains(region))
         return;
-    const bool may_straddle = item != plan_.range.counter && plan_.shape(item) == Shape::linear;
-    for (const std::int32_t lane : {0, may_straddle ? ir::lanes - 1 : 0}) {
-        const Value slot = builder_.by_constant(Opcode::add, group_.first(item), lane);
-        Value& mask = touches_.try_emplace({region, slot}, none).first->second;
-        mask = masks_.unite(mask, group_.mask);
-    }
-}
-
-void Memory::emit_touches() {
-    for (const auto& [cells, mask] : std::exchange(touches_, {})) {
-        builder_.emit(Opcode::touch, Type::nothing,
-                      mask == masks_.all() ? std::vector{cells.second}
-                                           : std::vector{cells.second, masks_.bits(mask)},
-                      cells.first);
+    std::vector operands{group_.first(item)};
+    if (group_.mask != masks_.all())
+        operands.push_back(masks_.bits(group_.mask));
+    builder_.emit(Opcode::touch, Type::nothing, operands, region);
+    if (item != plan_.range.counter && plan_.shape(item) == Shape::linear) {
+        operands[0] = builder_.by_constant(Opcode::add, operands[0], ir::lanes - 1);
+        builder_.emit(Opcode::touch, Type::nothing, operands, region);
     }
 }
 
@@ -186,24 +168,20 @@ void Memory::commit() {
         const auto proof = known_.proven.find(index);
         const bool is_inside = proof != known_.proven.end() && proof->second <= region.size;
         const Value start = is_inside ? group_.first(index) : pending.start;
-        const Value old =
-            is_inside && known_.loaded.contains(cells)
-                ? known_.loaded[cells]
-                : builder_.emit(Opcode::load, ir::widened(region.type), {start}, number);
-        builder_.emit(Opcode::store, Type::nothing,
-                      {start, masks_.blend({pending.mask}, pending.value, old)}, number);
+        const Value old = is_inside && known_.loaded.contains(cells) ? known_.loaded[cells]
+                                                                     : access_row(cells, start);
+        access_row(cells, start, masks_.blend({pending.mask}, pending.value, old));
     }
-    emit_touches();
 }
 
 LoopStores::LoopStores(Group& group, const ir::Loop& loop) : group_(group) {
     const Plan& plan = group.plan;
     ir::Function& function = group.function;
-    plan.for_each_value([&](Value value) {
+    for (const Value value : plan.all(Opcode::store)) {
         const ir::Instruction store = function[value];
-        if (store.opcode != Opcode::store || !plan.flow.contains(loop, store.block) ||
-            plan.columns.contains(store.immediate) || plan.is_write_back(value))
-            return;
+        if (!plan.flow.contains(loop, store.block) || plan.columns.contains(store.immediate) ||
+            plan.is_write_back(value))
+            continue;
         const Cells cells{store.immediate, plan.index_of(value)};
         const Type stored = ir::widened(plan.module.regions[cells.first].type);
         const Type start =
@@ -213,16 +191,8 @@ LoopStores::LoopStores(Group& group, const ir::Loop& loop) : group_(group) {
         group.known.stores.try_emplace(cells, PendingStore{group.masks.nothing(),
                                                            function.constant(stored, 0),
                                                            function.constant(start, 0)});
-    });
+    }
     save();
-}
-
-// A row may start just before its region. Native code can tell that of an index which is a sum with
-// a negative constant, but not of a loop's phi. So the local holds the start plus eight.
-Value LoopStores::shifted(Value start, std::int32_t cells) {
-    return ir::is_wide(group_.function[start].type)
-               ? start
-               : group_.builder.by_constant(Opcode::add, start, cells);
 }
 
 void LoopStores::save() {
@@ -230,7 +200,7 @@ void LoopStores::save() {
         const PendingStore& pending = group_.known.stores.at(cells);
         group_.builder.set(locals.mask, pending.mask);
         group_.builder.set(locals.value, pending.value);
-        group_.builder.set(locals.start, shifted(pending.start, ir::lanes));
+        group_.builder.set(locals.start, pending.start);
     }
 }
 
@@ -238,7 +208,7 @@ void LoopStores::restore() {
     ir::Builder& builder = group_.builder;
     for (const auto& [cells, locals] : locals_) {
         group_.known.stores[cells] = {builder.get(locals.mask), builder.get(locals.value),
-                                      shifted(builder.get(locals.start), -ir::lanes)};
+                                      builder.get(locals.start)};
     }
 }
 

@@ -42,32 +42,6 @@ BlockId equivalent_of(const Plan& plan, BlockId block) {
     return plan.blocks.at(above).share == plan.blocks.at(block).share ? above : none;
 }
 
-/// The body of `if (a || b || c)` has three ways in. Its complement is the way on from a false `c`,
-/// whose mask gives that of the body in one step.
-BlockId complement_of(const Plan& plan, BlockId block) {
-    const std::vector<ir::Block>& blocks = plan.function.blocks;
-    const BlockId above = plan.flow.dominator(block);
-    if (blocks[block].predecessors.size() <= 2)
-        return none;
-    BlockId other = none;
-    BlockId last_branch = above;
-    for (const BlockId edge : blocks[block].predecessors) {
-        const BlockId from = blocks[edge].predecessors[0];
-        const std::vector<BlockId>& ways = blocks[from].successors;
-        if (!plan.is_wide(edge) || ways.size() != 2 ||
-            plan.flow.loop_of(from) != plan.flow.loop_of(block))
-            return none;
-        if (plan.flow.position(from) > plan.flow.position(last_branch)) {
-            last_branch = from;
-            other = ways[ways[0] == edge ? 1 : 0];
-        }
-    }
-    const bool is_the_rest =
-        plan.is_wide(other) && std::ranges::count(blocks[block].predecessors, other) == 0 &&
-        plan.blocks.at(other).share + plan.blocks.at(block).share == plan.blocks.at(above).share;
-    return is_the_rest && plan.flow.loop_of(above) == plan.flow.loop_of(block) ? other : none;
-}
-
 /// The successors of `block` that run wide. Notes the first of any others as the side exit.
 std::vector<BlockId> wide_successors(Plan& plan, const Obstacles& obstacles, BlockId block) {
     std::vector<BlockId> ways;
@@ -114,25 +88,24 @@ std::optional<Obstacle> find_paths(Plan& plan, Obstacles& obstacles) {
             return obstacles[end];
 
     plan.order.clear();
+    plan.values.clear();
     plan.side_exit.reset();
     plan.inner_loops.clear();
     plan.blocks = {{plan.loop.header, {.share = 1, .likelihood = 1}}};
-    std::size_t size = 0;
     for (const BlockId block : ir::blocks_of(plan.function, plan.loop)) {
         if (!plan.is_wide(block))
             continue;
         plan.order.push_back(block);
         if (!plan.flow.is_header(block)) {
             plan.blocks[block].equivalent = equivalent_of(plan, block);
-            plan.blocks[block].complement = complement_of(plan, block);
         } else if (block != plan.loop.header) {
             if (plan.blocks[block].likelihood == 0)
                 return Obstacle{Obstacle::Kind::inner_loop, none, block};
             plan.inner_loops[block] = inner_loop_at(plan, block);
         }
         pass_on_shares(plan, block, wide_successors(plan, obstacles, block));
-        size += plan.function.blocks[block].code.size();
-        if (size > max_wide_instructions || plan.blocks[block].share < least_share ||
+        std::ranges::copy(plan.function.blocks[block].code, std::back_inserter(plan.values));
+        if (plan.values.size() > max_wide_instructions || plan.blocks[block].share < least_share ||
             plan.inner_loops.size() > max_inner_loops ||
             plan.function.phis(block).size() > max_phis)
             return Obstacle{Obstacle::Kind::too_large};

@@ -10,13 +10,6 @@ namespace {
 constexpr std::size_t max_loop_blocks = 600;
 constexpr int max_attempts = 24;
 
-bool is_spawn(const ir::Function& function, const ir::Instruction& instruction) {
-    if (instruction.opcode != Opcode::store)
-        return false;
-    const ir::Instruction& stored = function[instruction.operands[1]];
-    return stored.is_constant() && stored.type == Type::integer && stored.immediate == alive_status;
-}
-
 /// Whether `block` is in an inner loop that lanes could not go round together, whatever its test:
 /// one that holds a third loop, or that has any way out but from its header.
 bool spoils_inner_loop(const Plan& plan, BlockId block) {
@@ -49,38 +42,37 @@ void make_scalar(const Plan& plan, Obstacles& obstacles, BlockId block, Obstacle
 
 // A lane can know its place in the sequence of random numbers only if every lane that draws makes
 // the same draws. So the likeliest block that draws is wide, and those under other masks are not.
-std::optional<Obstacle> find_draws(Plan& plan) {
+// The lanes draw in their own order, which is wrong for a loop that counts down.
+std::optional<Obstacle> find_uneven_draw(const Plan& plan) {
     const auto earliest_equivalent = [&](BlockId block) {
         while (plan.blocks.at(block).equivalent != none)
             block = plan.blocks.at(block).equivalent;
         return block;
     };
-    plan.draws.clear();
-    plan.for_each_value([&](Value value) {
-        if (plan.function[value].opcode == Opcode::random)
-            plan.draws.push_back(value);
-    });
-    const auto likeliest = std::ranges::max_element(plan.draws, {}, [&](Value draw) {
+    const std::vector<Value> draws = plan.all(Opcode::random);
+    const auto likeliest = std::ranges::max_element(draws, {}, [&](Value draw) {
         return plan.blocks.at(plan.function[draw].block).likelihood;
     });
-    for (const Value draw : plan.draws) {
+    for (const Value draw : draws) {
         const BlockId block = plan.function[draw].block;
-        if (plan.is_in_inner_loop(block) ||
+        if (plan.is_in_inner_loop(block) || plan.range.step < 0 ||
             earliest_equivalent(block) != earliest_equivalent(plan.function[*likeliest].block))
             return Obstacle{Obstacle::Kind::effect, draw, block};
     }
     return std::nullopt;
 }
 
-/// Only if every turn spawns are the new items' slots in a row.
+/// The new items' slots are a row only if every turn spawns, and the turns are in the lanes' order.
 std::optional<Obstacle> find_uneven_spawn(const Plan& plan) {
-    std::optional<Obstacle> obstacle;
-    plan.for_each_value([&](Value value) {
-        const ir::Instruction& instruction = plan.function[value];
-        if (is_spawn(plan.function, instruction) && !plan.is_in_every_turn(instruction.block))
-            obstacle = {Obstacle::Kind::effect, value, instruction.block};
-    });
-    return obstacle;
+    for (const Value store : plan.all(Opcode::store)) {
+        const BlockId block = plan.function[store].block;
+        const ir::Instruction& stored = plan.function[plan.function[store].operands[1]];
+        const bool spawns = stored.is_constant() && stored.type == Type::integer &&
+                            stored.immediate == alive_status;
+        if (spawns && (plan.range.step < 0 || !plan.is_in_every_turn(block)))
+            return Obstacle{Obstacle::Kind::effect, store, block};
+    }
+    return std::nullopt;
 }
 
 // A group that bails out has worked for nothing, and is charged to no budget. That is harmless as
@@ -96,19 +88,18 @@ std::optional<Obstacle> find_unsafe_inner_loop(const Plan& plan) {
 }
 
 void find_touched_throughout(Plan& plan) {
-    plan.for_each_value([&](Value value) {
+    for (const Value value : plan.all(Opcode::touch)) {
         const ir::Instruction& touch = plan.function[value];
-        if (touch.opcode == Opcode::touch && touch.operands[0] == plan.range.counter &&
-            plan.blocks.at(touch.block).is_usual())
+        if (touch.operands[0] == plan.range.counter && plan.blocks.at(touch.block).is_usual())
             plan.touched_throughout.insert(touch.immediate);
-    });
+    }
 }
 
 std::optional<Obstacle> attempt_plan(Plan& plan, Obstacles& obstacles,
                                      std::span<const Plan> plans) {
     std::optional<Obstacle> obstacle = find_paths(plan, obstacles);
     obstacle = obstacle ? obstacle : find_uneven_spawn(plan);
-    obstacle = obstacle ? obstacle : find_draws(plan);
+    obstacle = obstacle ? obstacle : find_uneven_draw(plan);
     obstacle = obstacle ? obstacle : classify_carried(plan);
     if (obstacle)
         return obstacle;
@@ -124,8 +115,6 @@ std::optional<Obstacle> make_plan(Plan& plan, std::span<const Plan> plans) {
     const std::optional<Counting> range = find_counting(plan, plan.loop);
     if (!range)
         return Obstacle{Obstacle::Kind::uncounted};
-    if (range->step < 0)
-        return Obstacle{Obstacle::Kind::counts_down};
     if (range->turns.value_or(ir::lanes) < ir::lanes)
         return Obstacle{Obstacle::Kind::too_short};
     plan.range = *range;
@@ -181,13 +170,27 @@ bool Plan::is_in_every_turn(BlockId block) const {
 Value Plan::past_phis(Value value) const {
     while (function[value].opcode == Opcode::phi && is_wide(function[value].block) &&
            !flow.is_header(function[value].block)) {
-        std::set<Value> inputs;
-        for_each_input(value, [&](Value input, BlockId) { inputs.insert(input); });
-        if (inputs.size() > 1)
+        const std::vector<PhiInput> inputs = inputs_of(value);
+        if (std::ranges::count(inputs, inputs[0].value, &PhiInput::value) < std::ssize(inputs))
             break;
-        value = *inputs.begin();
+        value = inputs[0].value;
     }
     return value;
+}
+
+std::vector<PhiInput> Plan::inputs_of(Value phi) const {
+    const std::vector<BlockId>& from = function.blocks[function[phi].block].predecessors;
+    std::vector<PhiInput> inputs;
+    for (std::size_t index = 0; index < from.size(); ++index)
+        if (is_wide(from[index]))
+            inputs.push_back({function[phi].operands[index], from[index]});
+    return inputs;
+}
+
+std::vector<Value> Plan::all(Opcode opcode) const {
+    std::vector<Value> found = values;
+    std::erase_if(found, [&](Value value) { return function[value].opcode != opcode; });
+    return found;
 }
 
 bool Plan::is_write_back(Value store) const {

@@ -30,7 +30,6 @@ enum class Shape : std::uint8_t {
 struct Obstacle {
     enum class Kind : std::uint8_t {
         uncounted,
-        counts_down,
         too_short,
         too_large,
         inner_loop,
@@ -74,6 +73,10 @@ struct Counting {
     std::int32_t step = 1;
     bool inclusive = false;
     std::optional<double> turns; ///< How many it has, if both of its ends are constants.
+
+    /// It is -1 for a loop that counts down. The first turn of a group then has the last lane, so
+    /// that the counter still rises from lane to lane, and its cells can be loaded as one row.
+    std::int32_t direction() const { return step > 0 ? 1 : -1; }
 };
 
 struct WideBlock {
@@ -84,8 +87,6 @@ struct WideBlock {
     double likelihood = 0;
     /// An earlier block whose mask is the same as this one's.
     BlockId equivalent = none;
-    /// An earlier block that gets just those lanes of this one's dominator that this one does not.
-    BlockId complement = none;
     /// The last of the blocks from here on that are worth jumping over when no lane comes here.
     BlockId bypassed_to = none;
 
@@ -100,6 +101,11 @@ struct InnerLoop {
     std::optional<std::int32_t> turns;
 };
 
+struct PhiInput {
+    Value value = none;
+    BlockId from = none;
+};
+
 struct Plan {
     const ir::Module& module;
     const ir::Function& function;
@@ -112,6 +118,7 @@ struct Plan {
     Counting range;
 
     std::vector<BlockId> order; ///< The blocks that run wide.
+    std::vector<Value> values;  ///< Their instructions, in order.
     std::unordered_map<BlockId, WideBlock> blocks;
     std::map<BlockId, InnerLoop> inner_loops; ///< By their headers.
     std::unordered_map<Value, Shape> shapes;
@@ -122,7 +129,6 @@ struct Plan {
     std::set<std::uint32_t> columns;
     /// Pools whose items nearly every turn touches. The run touches all its slots at once.
     std::set<std::uint32_t> touched_throughout;
-    std::vector<Value> draws; ///< The `random` instructions. Each lane makes all of them or none.
 
     Shape shape(Value value) const;
     /// The index of a load, store or touch.
@@ -137,28 +143,17 @@ struct Plan {
     /// Whether all lanes that come to the branch that ends `block` go the same way.
     bool branches_uniformly(BlockId block) const;
     bool carries(Carried::Kind kind) const;
+    /// Whether the turns that do not fill a last group are left to scalar code.
+    bool needs_whole_groups() const { return range.step < 0 || carries(Carried::Kind::recurrence); }
     /// What `value` is, past the phis that only one wide block leads to.
     Value past_phis(Value value) const;
     /// Whether `store` only keeps a promoted cell equal to something carried. It is then made once,
     /// after the last group.
     bool is_write_back(Value store) const;
-
-    /// Calls `visit(value)` for each instruction that runs wide, in order.
-    template <typename Visit>
-    void for_each_value(Visit visit) const {
-        for (const BlockId block : order)
-            for (const Value value : function.blocks[block].code)
-                visit(value);
-    }
-
-    /// Calls `visit(input, predecessor)` for each input of `phi` that comes from a wide block.
-    template <typename Visit>
-    void for_each_input(Value phi, Visit visit) const {
-        const BlockId block = function[phi].block;
-        for (std::size_t index = 0; index < function[phi].operands.size(); ++index)
-            if (const BlockId from = function.blocks[block].predecessors[index]; is_wide(from))
-                visit(function[phi].operands[index], from);
-    }
+    /// The inputs of `phi` that come from wide blocks.
+    std::vector<PhiInput> inputs_of(Value phi) const;
+    /// The instructions with this opcode that run wide, in order.
+    std::vector<Value> all(Opcode opcode) const;
 };
 
 /// One for each of `flow.loops()`.

@@ -15,15 +15,12 @@ Shape either(Shape a, Shape b) {
 }
 
 Shape phi_shape(const Plan& plan, Value phi) {
-    std::optional<Value> first;
-    bool alike = true;
+    if (const Value only = plan.past_phis(phi); only != phi)
+        return plan.shape(only);
     Shape widest = Shape::uniform;
-    plan.for_each_input(phi, [&](Value input, BlockId) {
-        alike = alike && input == first.value_or(input);
-        first = input;
-        widest = std::max(widest, plan.shape(input));
-    });
-    return alike ? widest : either(widest, widest);
+    for (const PhiInput input : plan.inputs_of(phi))
+        widest = std::max(widest, plan.shape(input.value));
+    return either(widest, widest);
 }
 
 Shape shape_of(const Plan& plan, Value value) {
@@ -57,6 +54,7 @@ Shape shape_of(const Plan& plan, Value value) {
         return shape(1) == Shape::uniform ? either(shape(0), shape(0)) : Shape::varying;
     case Opcode::min:
     case Opcode::max:
+        // This one stops the counter at 2^24, which no wide run reaches.
         if (plan.function[plan.range.counter].operands[1] == value && shape(0) == Shape::linear)
             return Shape::linear;
         [[fallthrough]];
@@ -107,11 +105,11 @@ void find_shapes(Plan& plan, const std::set<Value>& indexes) {
     std::set<Value> varying;
     do {
         plan.unwrapped.clear();
-        plan.for_each_value([&](Value value) {
+        for (const Value value : plan.values) {
             const ir::Instruction& instruction = plan.function[value];
             if (instruction.type == Type::nothing || plan.shape(value) == Shape::partial_sum ||
                 (instruction.block == plan.loop.header && instruction.opcode == Opcode::phi))
-                return;
+                continue;
             Shape shape = varying.contains(value) ? Shape::varying : shape_of(plan, value);
             if (shape == Shape::near_linear && indexes.contains(value) &&
                 seldom_wraps(plan, value)) {
@@ -119,17 +117,16 @@ void find_shapes(Plan& plan, const std::set<Value>& indexes) {
                 plan.unwrapped.insert(value);
             }
             plan.shapes[value] = shape;
-        });
+        }
     } while (revise_inner_phis(plan, varying));
 }
 
 Plan without_wraps(const Plan& plan) {
     std::set<Value> indexes;
     std::vector<Value> waiting;
-    plan.for_each_value([&](Value value) {
+    for (const Value value : plan.values)
         if (ir::names_region(plan.function[value].opcode))
             waiting.push_back(plan.function[value].operands[0]);
-    });
     while (!waiting.empty()) {
         const Value value = waiting.back();
         waiting.pop_back();

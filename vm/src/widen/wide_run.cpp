@@ -11,22 +11,17 @@ namespace {
 /// Whether a group does so little that its masks are much of the work.
 bool is_light(const Plan& plan) {
     constexpr std::size_t max_instructions = 160;
-    std::size_t size = 0;
-    plan.for_each_value([&](Value value) {
-        size += plan.function[value].opcode == Opcode::maths ? max_instructions : 1;
-    });
-    return size <= max_instructions;
+    return plan.values.size() <= max_instructions && plan.all(Opcode::maths).empty();
 }
 
 /// Whether a turn may remove any item of the loop's pool but its own.
 bool removes_others(const Plan& plan, const ir::PoolLoop& pool) {
-    bool removes = false;
-    plan.for_each_value([&](Value value) {
-        const ir::Instruction& store = plan.function[value];
-        removes |= store.opcode == Opcode::store && store.immediate == pool.statuses &&
-                   store.operands[0] != plan.range.counter;
-    });
-    return removes;
+    return std::ranges::any_of(
+        plan.all(Opcode::store),
+        [&](Value value) {
+            const ir::Instruction& store = plan.function[value];
+            return store.immediate == pool.statuses && store.operands[0] != plan.range.counter;
+        });
 }
 
 /// The most that one turn spends in `blocks`. An inner loop of unknown length counts once.
@@ -53,10 +48,11 @@ public:
         for (const auto& [phi, origin] : origins_)
             cursors_[phi] = builder_.add_local(origin);
         emit_groups(turns);
-        const Value travelled = builder_.emit(
-            Opcode::subtract, builder_.get(cursors_[range_.counter]), origins_[range_.counter]);
+        const Value travelled =
+            distance(origins_[range_.counter], builder_.get(cursors_[range_.counter]));
         const Value done = builder_.emit(
-            Opcode::min, builder_.by_constant(Opcode::divide, travelled, range_.step), turns);
+            Opcode::min, builder_.by_constant(Opcode::divide, travelled, std::abs(range_.step)),
+            turns);
         if (!plan_.touched_throughout.empty())
             touch_slots(done);
         settle(done);
@@ -71,6 +67,12 @@ private:
     Value ahead_of(Value from, Value turns, std::int32_t step) {
         return builder_.emit(Opcode::add, from,
                              builder_.by_constant(Opcode::multiply, turns, step));
+    }
+
+    /// How far the counter must go from `from` to reach `to`.
+    Value distance(Value from, Value to) {
+        return range_.step > 0 ? builder_.emit(Opcode::subtract, to, from)
+                               : builder_.emit(Opcode::subtract, from, to);
     }
 
     /// `value` as an integer of at most `size`. Anything else, and -0, goes to `otherwise`.
@@ -89,8 +91,8 @@ private:
 
     /// The turns that the loop still has, or fewer. Too few to gain by go to `scalar`.
     Value turns_left(ir::Label& scalar) {
-        Value length =
-            builder_.emit(Opcode::subtract, range_.limit, builder_.get(locals_.at(range_.counter)));
+        const std::int32_t step = std::abs(range_.step);
+        Value length = distance(builder_.get(locals_.at(range_.counter)), range_.limit);
         if (function_[length].type == Type::number) {
             // The difference may have been rounded up, though by less than a half.
             length = builder_.emit(Opcode::max, length, function_.number(0));
@@ -100,12 +102,13 @@ private:
         } else if (range_.inclusive) {
             length = builder_.by_constant(Opcode::add, length, 1);
         }
-        const std::int32_t least_turns = plan_.inner_loops.empty() ? 3 : ir::lanes / 2;
-        builder_.expect(Condition::less, builder_.integer((least_turns - 1) * range_.step), length,
+        const std::int32_t least_turns = plan_.needs_whole_groups()  ? ir::lanes
+                                         : plan_.inner_loops.empty() ? 3
+                                                                     : ir::lanes / 2;
+        builder_.expect(Condition::less, builder_.integer((least_turns - 1) * step), length,
                         scalar);
         return builder_.by_constant(Opcode::divide,
-                                    builder_.by_constant(Opcode::add, length, range_.step - 1),
-                                    range_.step);
+                                    builder_.by_constant(Opcode::add, length, step - 1), step);
     }
 
     /// As many of `all_turns` as the budget lasts for, and as the counters and reductions stay
@@ -135,7 +138,7 @@ private:
                           builder_.by_constant(Opcode::shift_right, budget, std::bit_width(cost)));
 
         const Value whole_groups = builder_.by_constant(Opcode::bit_and, turns, -ir::lanes);
-        if (plan_.carries(Carried::Kind::recurrence))
+        if (plan_.needs_whole_groups())
             return whole_groups;
         if (!pool_)
             return turns;
@@ -152,7 +155,7 @@ private:
         const Value end = ahead_of(origins_[range_.counter], turns, range_.step);
         const Value reserved =
             builder_.by_constant(Opcode::multiply, turns, spending(plan_, plan_.order));
-        const bool may_overrun = !pool_ && !plan_.carries(Carried::Kind::recurrence);
+        const bool may_overrun = !pool_ && !plan_.needs_whole_groups();
         const GroupStart general{.end = may_overrun ? end : none, .reserved = reserved};
         const GroupStart plain{.reserved = reserved, .all_alive = pool_.has_value()};
         Value plain_end = ahead_of(end, builder_.integer(1 - ir::lanes), range_.step);
@@ -185,7 +188,9 @@ private:
     }
 
     void require_before(Value end, ir::Label& otherwise) {
-        builder_.require_at_run_time(Condition::less, builder_.get(cursors_[range_.counter]), end,
+        const Value counter = builder_.get(cursors_[range_.counter]);
+        const bool rises = range_.step > 0;
+        builder_.require_at_run_time(Condition::less, rises ? counter : end, rises ? end : counter,
                                      otherwise);
     }
 
@@ -204,15 +209,19 @@ private:
         const auto local_of = [&](Value phi) {
             return cursors_.contains(phi) ? cursors_[phi] : locals_.at(phi);
         };
-        for (const Carried& carried : plan.carried)
-            start.carried[carried.phi] = builder_.get(local_of(carried.phi));
+        const Value turn_of_first_lane = builder_.integer(range_.step > 0 ? 0 : ir::lanes - 1);
+        for (const Carried& carried : plan.carried) {
+            Value& first = start.carried[carried.phi] = builder_.get(local_of(carried.phi));
+            if (carried.kind == Carried::Kind::counter)
+                first = ahead_of(first, turn_of_first_lane, carried.step);
+        }
         for (const auto& [phi, value] : emit_body(plan, builder_, start, bail_out))
             builder_.set(local_of(phi), value);
         for (const Carried& carried : plan.carried) {
             if (carried.kind == Carried::Kind::counter) {
                 builder_.set(cursors_[carried.phi],
-                             ahead_of(start.carried[carried.phi], builder_.integer(ir::lanes),
-                                      carried.step));
+                             ahead_of(builder_.get(cursors_[carried.phi]),
+                                      builder_.integer(ir::lanes), carried.step));
             }
         }
     }
@@ -253,10 +262,15 @@ private:
             if (carried.write_back != none && carried.kind != Carried::Kind::guarded) {
                 const ir::Instruction store = function_[carried.write_back];
                 const ir::Region& region = plan_.module.regions[store.immediate];
-                const Value index =
-                    builder_.by_constant(Opcode::min_unsigned, store.operands[0], region.size - 1);
-                builder_.emit(Opcode::store, Type::nothing,
-                              {index, as_type(builder_.get(local), region.type)}, store.immediate);
+                // The index may be outside the region, if no turn has come to the store.
+                ir::Label outside;
+                builder_.require(Condition::below, store.operands[0],
+                                 function_.constant(Type::integer, region.size), outside);
+                if (builder_.reachable())
+                    builder_.emit(Opcode::store, Type::nothing,
+                                  {store.operands[0], as_type(builder_.get(local), region.type)},
+                                  store.immediate);
+                builder_.place(outside);
             }
         }
     }

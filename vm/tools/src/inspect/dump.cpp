@@ -11,12 +11,8 @@ namespace {
 
 using ir::Opcode;
 
-constexpr std::array type_names = {"", "number", "integer", "number8", "integer8"};
+constexpr std::array type_names = {"", "number", "integer", "number8", "integer8", "long"};
 constexpr std::array condition_names = {"<", "<=", "==", "!=", "u<", "u<="};
-constexpr std::array service_names = {
-    "host_call", "open_rows", "count_rows", "close_rows", "every", "string", "shown", "characters",
-    "character", "slice",     "spawn",      "clear",      "print", "fail",   "enter", "quit"};
-static_assert(service_names.size() == static_cast<std::size_t>(ir::Service::quit) + 1);
 
 constexpr std::array opcode_names = {
 #define AFTERGLOW_OPCODE(name, behaviour, signatures) #name,
@@ -31,8 +27,7 @@ const char* type_name(ir::Type type) {
 /// It takes nothing for granted, since the verifier shows broken functions with it.
 class Printer {
 public:
-    /// With a program and a host, it also gives their names and places.
-    Printer(const ir::Module& module, const Program* program, const Host* host)
+    Printer(const ir::Module& module, const Program& program, const Host& host)
         : module_(module), program_(program), host_(host) {}
 
     std::string heading(std::uint32_t index) const {
@@ -62,26 +57,26 @@ public:
 
 private:
     std::string at(Place place) const {
-        if (program_ == nullptr || place == 0)
+        if (place == 0)
             return {};
-        const Location location = program_->code->sources.locate(place);
+        const Location location = program_.code->sources.locate(place);
         return fmt::format(" at {}:{}", location.file, location.line);
     }
 
     std::string function_name(std::uint32_t index) const {
-        if (program_ == nullptr)
-            return fmt::format("#{}", index);
         const std::uint32_t source = module_.functions[index].source;
-        const std::string& name = program_->code->functions[source].name;
+        const std::string& name = program_.code->functions[source].name;
         return fmt::format("#{} {}", index, name);
     }
 
-    std::string request_name(const ir::Request& request) const {
-        if (host_ != nullptr && request.service == ir::Service::host_call)
-            return host_->functions[request.index].name;
-        if (host_ != nullptr && request.service == ir::Service::open_rows)
-            return host_->iterators[request.index].name;
-        return service_names[static_cast<std::size_t>(request.service)];
+    std::string_view request_name(const ir::Request& request) const {
+        if (request.op == bytecode::Op::host_call)
+            return host_.functions[request.index].name;
+        if (request.service == ir::Service::open_rows)
+            return host_.iterators[request.index].name;
+        if (request.service == ir::Service::operation)
+            return bytecode::operation(request.op).name;
+        return request.service == ir::Service::count_rows ? "count_rows" : "close_rows";
     }
 
     /// What the immediate or the condition says, if anything.
@@ -92,7 +87,7 @@ private:
         if (instruction.opcode == Opcode::call)
             return " " + function_name(number);
         if (ir::calls_out(instruction.opcode) && number < module_.requests.size())
-            return " " + request_name(module_.requests[number]);
+            return fmt::format(" {}", request_name(module_.requests[number]));
         switch (instruction.opcode) {
         case Opcode::maths:
             return fmt::format(" {}", bytecode::operations.at(number).name);
@@ -141,8 +136,8 @@ private:
     }
 
     const ir::Module& module_;
-    const Program* program_;
-    const Host* host_;
+    const Program& program_;
+    const Host& host_;
 };
 
 } // namespace
@@ -151,8 +146,9 @@ std::string_view opcode_name(Opcode opcode) {
     return opcode_names[static_cast<std::size_t>(opcode)];
 }
 
-std::string dump(const ir::Module& module, const ir::Function& function) {
-    return Printer(module, nullptr, nullptr).blocks(function);
+std::string dump(const Program& program, const Host& host, const ir::Module& module,
+                 const ir::Function& function) {
+    return Printer(module, program, host).blocks(function);
 }
 
 } // namespace afterglow::vm::inspect
@@ -161,7 +157,7 @@ namespace afterglow::vm {
 
 std::string list_ir(const Program& program, const Host& host) {
     const ir::Module module = pipeline::build_module(program, host, {.target = pipeline::Target{}});
-    const inspect::Printer printer(module, &program, &host);
+    const inspect::Printer printer(module, program, host);
     std::string text;
     for (std::uint32_t index = 0; index < module.functions.size(); ++index)
         text += printer.heading(index) + printer.blocks(module.functions[index]) + "\n";

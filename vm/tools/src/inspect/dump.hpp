@@ -1,6 +1,7 @@
 // The IR as text.
 #pragma once
 
+#include "afterglow/vm/program.hpp"
 #include "ir/module.hpp"
 
 namespace afterglow::vm::inspect {
@@ -8,6 +9,7 @@ namespace afterglow::vm::inspect {
 std::string_view opcode_name(ir::Opcode opcode);
 
 /// The function's blocks, in order, with a line for each instruction.
-std::string dump(const ir::Module& module, const ir::Function& function);
+std::string dump(const Program& program, const Host& host, const ir::Module& module,
+                 const ir::Function& function);
 
 } // namespace afterglow::vm::inspect

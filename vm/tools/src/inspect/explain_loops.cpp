@@ -27,28 +27,28 @@ std::string effect_text(const ir::Module& module, const ir::Function& function,
     if (effect.opcode == Opcode::load_row)
         return "holds another loop";
     const ir::Request& request = module.requests[effect.immediate];
-    switch (request.service) {
-    case ir::Service::host_call:
+    switch (request.op) {
+    case bytecode::Op::host_call:
         return fmt::format("calls `{}`", host.functions[request.index].name);
-    case ir::Service::every:
+    case bytecode::Op::every:
         return "calls `every`";
-    case ir::Service::string:
-    case ir::Service::shown:
-    case ir::Service::slice:
+    case bytecode::Op::string:
+    case bytecode::Op::shown:
+    case bytecode::Op::slice:
         return "makes a string";
-    case ir::Service::characters:
-    case ir::Service::character:
+    case bytecode::Op::characters:
+    case bytecode::Op::character:
         return "reads a string";
-    case ir::Service::spawn:
+    case bytecode::Op::spawn:
         return function.blocks[effect.block].rare ? "spawns into a full pool" : "spawns an item";
-    case ir::Service::clear:
+    case bytecode::Op::clear:
         return "clears a pool";
-    case ir::Service::print:
+    case bytecode::Op::print:
         return "prints";
-    case ir::Service::fail:
+    case bytecode::Op::fail:
         return "faults";
-    case ir::Service::enter:
-    case ir::Service::quit:
+    case bytecode::Op::enter:
+    case bytecode::Op::quit:
         return "ends the tick";
     default:
         return "holds another loop";
@@ -63,8 +63,6 @@ std::string obstacle_text(const ir::Module& module, const ir::Function& function
     switch (obstacle.kind) {
     case Kind::uncounted:
         return "does not count by a whole constant to a limit that stays the same";
-    case Kind::counts_down:
-        return "counts down";
     case Kind::too_short:
         return "has fewer than eight turns";
     case Kind::too_large:
@@ -106,8 +104,7 @@ void list_loops(const bytecode::Block& block, std::map<Place, std::string>& note
 
 std::vector<Diagnostic> explain_loops(const Program& program, const Host& host) {
     const ir::Module module = pipeline::build_module(program, host, {});
-    // A loop may have been compiled several times. It gets the note of its last copy that is
-    // scalar.
+    // A loop may have been compiled several times. If any copy is scalar, its note says so.
     std::map<Place, std::string> notes;
     std::map<Place, std::string> scalar_notes;
     for (const bytecode::Function& function : program.code->functions)

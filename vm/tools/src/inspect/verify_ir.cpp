@@ -22,19 +22,8 @@ constexpr std::array opcode_signatures = {
 #undef AFTERGLOW_OPCODE
 };
 
-/// How many successors an instruction gives its block, if it ends one.
-std::optional<std::size_t> successors_of(Opcode opcode) {
-    switch (opcode) {
-    case Opcode::leave:
-        return 0;
-    case Opcode::jump:
-        return 1;
-    case Opcode::branch:
-        return 2;
-    default:
-        return std::nullopt;
-    }
-}
+/// The instructions that end a block. The n-th gives it n successors.
+constexpr std::array terminators = {Opcode::leave, Opcode::jump, Opcode::branch};
 
 /// Each step takes for granted only what those before it have checked.
 class Verifier {
@@ -97,10 +86,11 @@ private:
             require(instruction.block == block_, "an instruction must name the block it is in");
             require(instruction.opcode != Opcode::phi || !is_past_phis, "phis must come first");
             is_past_phis = instruction.opcode != Opcode::phi;
-            const std::optional<std::size_t> ways = successors_of(instruction.opcode);
-            require(ways.has_value() == (position + 1 == block.code.size()),
+            const auto ending = std::ranges::find(terminators, instruction.opcode);
+            const bool ends = ending != terminators.end();
+            require(ends == (position + 1 == block.code.size()),
                     "a block must end with a jump, a branch or a leave, and have no other");
-            require(!ways || ways == block.successors.size(),
+            require(!ends || ending - terminators.begin() == std::ssize(block.successors),
                     "a block must have the successors that its last instruction needs");
         }
         value_ = none;
@@ -170,7 +160,7 @@ private:
     }
 
     void check_signature(const Instruction& instruction) const {
-        constexpr std::array letters = {"", "n", "i", "N", "I"};
+        constexpr std::array letters = {"", "n", "i", "N", "I", "l"};
         std::string signature;
         for (const Value input : instruction.inputs())
             signature += letters[static_cast<std::size_t>(function_[input].type)];
@@ -186,7 +176,7 @@ private:
                 "only scalar integers may be compared as unsigned");
         require(compared != Type::wide_integer || condition == Condition::less ||
                     condition == Condition::equal,
-                "wide integers may be compared only for less or equal");
+                "wide integers may be compared only by `<` and `==`");
         require(instruction.opcode != Opcode::leave || compared == function_.result,
                 "a function must return its own type");
     }
@@ -263,13 +253,14 @@ void verify_function(const Module& module, const ir::Function& function) {
 namespace afterglow::vm {
 
 void verify_passes(const Program& program, const Host& host) {
-    const auto verify = [](std::string_view pass, const ir::Module& module,
-                           const ir::Function& function) {
+    const auto verify = [&](std::string_view pass, const ir::Module& module,
+                            const ir::Function& function) {
         try {
             inspect::verify_function(module, function);
         } catch (const std::logic_error& broken) {
             throw std::logic_error(fmt::format("the IR is broken after {}: {}\n{}", pass,
-                                               broken.what(), inspect::dump(module, function)));
+                                               broken.what(),
+                                               inspect::dump(program, host, module, function)));
         }
     };
     for (const bool wide : {false, true})
