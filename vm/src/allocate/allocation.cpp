@@ -196,8 +196,8 @@ private:
     const ir::Module& module_;
     const ir::Function& function_;
     Lifetimes lifetimes_;
-    std::vector<Value> leaders_; ///< Of the groups of values that share a home.
-    std::vector<Value> groups_;
+    std::vector<Value> leaders_; ///< A union-find of the values that share a home.
+    std::vector<Value> groups_;  ///< The leader of each such group.
     std::vector<float> weights_;
     Calls calls_;
     Calls recursions_;

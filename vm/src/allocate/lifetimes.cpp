@@ -45,7 +45,8 @@ bool overlap(const Lifetime& a, const Lifetime& b) {
     for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
         if (x->from < y->to && y->from < x->to)
             return true;
-        ++(x->to <= y->from ? x : y);
+        auto& earlier = x->to <= y->from ? x : y;
+        ++earlier;
     }
     return false;
 }

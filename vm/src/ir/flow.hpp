@@ -37,6 +37,8 @@ public:
     std::uint32_t position(BlockId block) const { return nodes_[block].position; }
     /// The immediate dominator; `none` for the first block.
     BlockId dominator(BlockId block) const { return nodes_[block].dominator; }
+    /// The blocks that one dominates follow it in preorder. An earlier one wraps to a huge
+    /// distance.
     bool dominates(BlockId above, BlockId below) const {
         return nodes_[below].entered - nodes_[above].entered < nodes_[above].dominated;
     }

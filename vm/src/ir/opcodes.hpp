@@ -73,8 +73,7 @@ enum class Behaviour : std::uint8_t {
     /* Calls the function behind the bytecode::Op that is the immediate. A wide call ends with */ \
     /* the lane_bits of its mask, and may be left out if those are 0. */ \
     X(maths, pure, "n>n nn>n nnn>n Ni>N NNi>N NNNi>N") \
-    /* Given a mask and floats, it keeps the floats of the active lanes, and the others are 0. */ \
-    X(bit_and, pure, AFTERGLOW_ON_INTEGERS " IN>N NI>N") \
+    X(bit_and, pure, AFTERGLOW_ON_INTEGERS) \
     X(bit_or, pure, AFTERGLOW_ON_INTEGERS) \
     X(bit_xor, pure, AFTERGLOW_ON_INTEGERS " ll>l") \
     /* Shifts by the constant b, and keeps the sign. */ \
@@ -143,7 +142,7 @@ enum class Behaviour : std::uint8_t {
     /* b in the lanes of the mask a, and c in the others. */ \
     X(blend, pure, "INN>N III>I") \
     /* ~a & b */ \
-    X(and_not, pure, "II>I IN>N") \
+    X(and_not, pure, "II>I") \
     /* An integer whose bit n is set if lane n of the mask a is active. */ \
     X(lane_bits, pure, "I>i") \
     X(count_bits, pure, "i>i") \

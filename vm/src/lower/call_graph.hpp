@@ -23,7 +23,7 @@ struct FunctionFacts {
     bool recursive = false;
     bool repeated = false;     ///< It is called from a loop, or recursively.
     bool counts_depth = false; ///< A call of it counts towards the limit on depth.
-    bool needs_depth = false;  ///< It, or something that it calls, counts.
+    bool needs_depth = false;  ///< It, or something that it calls, counts depth.
 };
 
 std::vector<FunctionFacts> survey_calls(const bytecode::Code& code);

@@ -6,11 +6,13 @@ namespace afterglow::vm::lower {
 Cell lower_cell(Context& context, const Expression& expression) {
     if (expression.op == Op::variable)
         return {expression.index};
-    if (expression.op == Op::field) {
+    if (expression.op == Op::field || expression.op == Op::trace) {
         const Value item = lower_value(context, expression.operands[0]);
         check_item(context, item, expression);
-        const PoolRegions& pool = context.program.regions.pools[expression.operands[0].type.pool()];
-        return {pool.first_field + expression.index, item};
+        const std::uint32_t pool = expression.operands[0].type.pool();
+        const auto trace = context.program.layout.pools[pool].fields[expression.index].trace;
+        const std::uint32_t field = expression.op == Op::trace && trace ? *trace : expression.index;
+        return {context.program.regions.pools[pool].first_field + field, item};
     }
 
     const Array& array = context.program.layout.arrays[expression.index];
@@ -45,16 +47,6 @@ Value stored_item(Context& context, Value number, bytecode::Type type) {
     const std::uint32_t last = context.program.layout.pools[type.pool()].slots - 1;
     return context.builder.emit(Opcode::min_unsigned, slot,
                                 context.function.constant(Type::integer, last));
-}
-
-Value lower_trace(Context& context, const Expression& expression) {
-    const Value item = lower_value(context, expression.operands[0]);
-    check_item(context, item, expression);
-    const std::uint32_t pool = expression.operands[0].type.pool();
-    const Field& field = context.program.layout.pools[pool].fields[expression.index];
-    return context.load(
-        {context.program.regions.pools[pool].first_field + field.trace.value_or(expression.index),
-         item});
 }
 
 } // namespace afterglow::vm::lower

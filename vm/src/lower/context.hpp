@@ -76,7 +76,7 @@ struct Activation {
     std::uint32_t nesting = 0;
     Value depth = none;
     std::uint32_t first_local = 0;
-    std::vector<Value> bound; ///< The value of each local that is known without asking.
+    std::vector<Value> bound; ///< The value of each local, where that needs no get_local.
     std::vector<Value> witnesses;
     std::vector<Target> targets;
     Label exit;

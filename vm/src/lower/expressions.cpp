@@ -76,7 +76,7 @@ Value lower_value(Context& context, const Expression& expression) {
     case Op::host_call:
         return lower_host_call(context, expression);
     case Op::trace:
-        return lower_trace(context, expression);
+        return context.load(lower_cell(context, expression));
     case Op::string:
     case Op::shown:
     case Op::characters:

@@ -19,7 +19,7 @@ ir::Module ProgramLowering::run() {
     const auto entry_for = [&](std::optional<std::uint32_t> source) {
         return source ? function_for(*source, true) : none;
     };
-    // Ticks come first, so that they have first call on the room to grow.
+    // Ticks come first, so that the room for inlining and unrolling goes to them.
     module.top.tick = entry_for(code.top.tick);
     for (const bytecode::Entry& scene : code.scenes)
         module.scenes.push_back({.tick = entry_for(scene.tick)});

@@ -31,7 +31,6 @@ void branch_on(Context& context, Value result, Label& if_true, Label& if_false);
 Value lower_maths(ir::Builder& builder, Op op, Value a, Value b, Value c);
 
 Cell lower_cell(Context& context, const Expression& expression);
-Value lower_trace(Context& context, const Expression& expression);
 /// A number from a cell or from the host, as an item if that is its type.
 Value stored_item(Context& context, Value number, bytecode::Type type);
 

@@ -14,19 +14,11 @@ using namespace ir;
 constexpr std::size_t max_flattened_work = 6;
 
 bool is_cheap(const Instruction& instruction) {
-    switch (instruction.opcode) {
-    case Opcode::divide:
-    case Opcode::modulo:
-    case Opcode::sqrt:
-    case Opcode::maths:
-    case Opcode::ask:
-        return false;
-    case Opcode::copy:
-    case Opcode::jump:
-        return true;
-    default:
-        return behaviour(instruction.opcode) == Behaviour::pure;
-    }
+    constexpr std::array costly = {Opcode::divide, Opcode::modulo, Opcode::sqrt, Opcode::maths,
+                                   Opcode::ask};
+    if (behaviour(instruction.opcode) == Behaviour::pure)
+        return std::ranges::count(costly, instruction.opcode) == 0;
+    return instruction.opcode == Opcode::copy || instruction.opcode == Opcode::jump;
 }
 
 /// Whether `block` only computes a few cheap values, and jumps on.

@@ -31,10 +31,8 @@ RangeAnalysis::RangeAnalysis(const ir::Module& module, const ir::Function& funct
       incoming_(function.values.size(), no_range) {
     for (const auto& [key, constant] : function.constants)
         ranges_[constant] = result_range(module, function[constant], {});
-    for (changed_ = !flow.loops().empty(); changed_; ++round_) {
-        changed_ = false;
+    for (; std::exchange(changed_, false); ++round_)
         walk({});
-    }
 }
 
 void RangeAnalysis::walk(const std::function<void(ir::Value)>& visit) {

@@ -33,7 +33,7 @@ private:
     std::vector<Range>& ranges_ = table_.entries;
     std::vector<Range> incoming_; ///< For each phi, from the predecessors that have been walked.
     int round_ = 0;
-    bool changed_ = false;
+    bool changed_ = !flow_.loops().empty(); ///< The phi of some loop may not have settled yet.
 };
 
 } // namespace afterglow::vm::optimize

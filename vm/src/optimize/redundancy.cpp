@@ -110,6 +110,7 @@ private:
                    });
     }
 
+    // An instruction with no result is dropped by making it a copy, which nothing then uses.
     void visit(Value value) {
         const Instruction& instruction = function_[value];
         switch (instruction.opcode) {
@@ -132,7 +133,9 @@ private:
             last_touch_ = value;
             return;
         case Opcode::load:
-            return is_wide(instruction.type) ? void() : reuse(value);
+            if (!is_wide(instruction.type))
+                reuse(value);
+            return;
         case Opcode::check:
             if (fold_condition(function_, function_[value]).known == true)
                 return function_.replace(value, instruction.operands[0]);

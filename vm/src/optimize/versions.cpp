@@ -51,7 +51,8 @@ private:
         builder.place(wrong);
         std::unordered_map<BlockId, BlockId> copies{{right, builder.block()}};
         for (const BlockId block : blocks) {
-            order.push_back(copies[block] = function_.add_block());
+            copies[block] = function_.add_block();
+            order.push_back(copies[block]);
             owners_[block] = owners_[copies[block]] = part.blocks.header;
             function_.blocks[copies[block]] = function_.blocks[block];
             function_.blocks[copies[block]].loop_place = 0; // Notes are about the usual version.

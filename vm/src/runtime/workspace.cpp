@@ -15,10 +15,12 @@ Workspace::Workspace() {
 }
 
 std::uint32_t Workspace::add_cells(std::uint32_t count) {
-    const auto whole_groups = [](std::uint32_t size) { return (size + ir::lanes - 1) / ir::lanes; };
-    const std::uint32_t first = count < ir::lanes ? used_ : whole_groups(used_) * ir::lanes;
+    const auto whole_vectors = [](std::uint32_t size) {
+        return (size + ir::lanes - 1) / ir::lanes;
+    };
+    const std::uint32_t first = count < ir::lanes ? used_ : whole_vectors(used_) * ir::lanes;
     used_ = first + count;
-    groups_.resize(whole_groups(used_));
+    vectors_.resize(whole_vectors(used_));
     return first;
 }
 

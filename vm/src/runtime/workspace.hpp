@@ -55,17 +55,17 @@ public:
     void need_stack(std::size_t cells);
 
     // Once all code has been generated.
-    Cell* cells() { return groups_.front().cells.data(); }
+    Cell* cells() { return vectors_.front().cells.data(); }
     Exchange& exchange() { return *reinterpret_cast<Exchange*>(cells()); }
     /// For what calls save. Its pages cost nothing until a recursion reaches them.
     Cell* stack();
 
 private:
-    struct alignas(32) Group {
+    struct alignas(32) Vector {
         std::array<Cell, 8> cells;
     };
 
-    std::vector<Group> groups_;
+    std::vector<Vector> vectors_;
     std::uint32_t used_ = 0;
     std::unordered_map<std::uint64_t, std::uint32_t> constants_;
     std::size_t frame_cells_ = 1;

@@ -1,5 +1,5 @@
-#include "widen/body.hpp"
-
+// Emits one group of eight turns, block by block. The blocks of both arms of a branch follow one
+// another, each under the mask of the lanes that come to it.
 #include "widen/bypass.hpp"
 #include "widen/lane_values.hpp"
 #include "widen/memory.hpp"
@@ -56,7 +56,8 @@ private:
             group_.running =
                 masks_.compare(Condition::less, counters, group_.broadcast(group_.start.end)).mask;
         }
-        known_.occupied.insert(known_.masks[plan_.loop.header] = group_.running);
+        known_.masks[plan_.loop.header] = group_.running;
+        known_.occupied.insert(group_.running);
         if (!plan_.inner_loops.empty()) {
             allowance_ =
                 builder_.emit(Opcode::subtract, builder_.emit(Opcode::budget, Type::integer, {}),
@@ -100,16 +101,16 @@ private:
 
     std::size_t emit_bypassed(std::size_t index, Value mask) {
         const BlockId entry = plan_.order[index];
-        Bypasses::Bypass bypass;
-        mask = bypasses_.open(bypass, entry, mask);
         std::size_t next = 0;
-        if (plan_.inner_loops.contains(entry)) {
-            next = emit_inner_loop(index, mask);
-        } else {
-            emit_block(entry, mask);
-            next = emit_blocks(index + 1, plan_.blocks.at(entry).bypassed_to);
-        }
-        bypasses_.close(bypass, std::span(plan_.order).subspan(index, next - index));
+        bypasses_.emit(entry, mask, [&](Value inside) {
+            if (plan_.inner_loops.contains(entry)) {
+                next = emit_inner_loop(index, inside);
+            } else {
+                emit_block(entry, inside);
+                next = emit_blocks(index + 1, plan_.blocks.at(entry).bypassed_to);
+            }
+            return std::span(plan_.order).subspan(index, next - index);
+        });
         return next;
     }
 
@@ -158,14 +159,17 @@ private:
                 known_.tests[value] = group_.test(instruction);
             return;
         }
-        const bool is_header = plan_.flow.is_header(group_.block);
+        // The phis and the test of a loop's header are emitted with the loop itself.
+        if (plan_.flow.is_header(group_.block) &&
+            (instruction.opcode == Opcode::phi || instruction.opcode == Opcode::branch))
+            return;
         switch (instruction.opcode) {
         case Opcode::jump:
             return;
         case Opcode::branch:
-            return is_header ? void() : branch(instruction);
+            return branch(instruction);
         case Opcode::phi:
-            return is_header ? void() : define(value, merge(value));
+            return define(value, merge(value));
         case Opcode::check:
             return memory_.check(value);
         case Opcode::load:
@@ -220,9 +224,7 @@ private:
             const Value mask = known_.masks.at(from);
             const Value chosen = group_.lanes(input);
             const Value inside = bypasses_.blend_inside(mask, chosen, merged);
-            merged = inside != none
-                         ? inside
-                         : masks_.blend(masks_.test_within(mask, group_.mask), chosen, merged);
+            merged = inside != none ? inside : masks_.blend({mask}, chosen, merged);
         }
         return merged;
     }
@@ -256,8 +258,8 @@ private:
         return builder_.emit(std::move(wide));
     }
 
-    // The run has reserved enough for all but inner loops of unknown length. It also pays for the
-    // latch itself, which every turn comes to.
+    // The run has set aside enough budget for everything but inner loops of unknown length, so only
+    // those test it. Every turn comes to the latch, so the run pays for that once, at its end.
     void spend(std::uint32_t amount) {
         if (group_.block == plan_.loop.latch)
             return;

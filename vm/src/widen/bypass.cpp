@@ -4,53 +4,53 @@
 
 namespace afterglow::vm::widen {
 
-Value Bypasses::open(Bypass& bypass, BlockId entry, Value mask) {
+void Bypasses::emit(BlockId entry, Value mask,
+                    const std::function<std::span<const BlockId>(Value mask)>& emit_inside) {
     const BlockId from = group_.function.blocks[entry].predecessors[0];
     const bool is_loop = group_.plan.inner_loops.contains(entry);
-    bypass.before = group_.known;
+    Known before = group_.known;
+    ir::Label skipped;
     if (!is_loop && group_.plan.branches_uniformly(from)) {
-        group_.follow_branch(from, entry, bypass.skipped);
+        group_.follow_branch(from, entry, skipped);
         mask = group_.known.masks.at(from);
     } else {
         group_.builder.require_at_run_time(Condition::not_equal, group_.masks.bits(mask),
-                                           group_.builder.integer(0), bypass.skipped);
-        group_.function.blocks[bypass.skipped.back()].rare = is_loop;
+                                           group_.builder.integer(0), skipped);
+        group_.function.blocks[skipped.back()].rare = is_loop;
         group_.known.occupied.insert(mask);
     }
-    bypass.first_value = static_cast<Value>(group_.function.values.size());
-    return mask;
-}
+    const auto first_value = static_cast<Value>(group_.function.values.size());
+    const std::span<const BlockId> blocks = emit_inside(mask);
+    const BlockId last = group_.builder.block();
+    group_.builder.place(skipped);
 
-void Bypasses::close(Bypass& bypass, std::span<const BlockId> blocks) {
-    bypass.last = group_.builder.block();
-    group_.builder.place(bypass.skipped);
-    bypass.join = group_.builder.block();
-    const Known inside = std::exchange(group_.known, std::move(bypass.before));
-    export_blocks(bypass, inside, blocks);
+    const BlockId after = group_.builder.block();
+    const Known inside = std::exchange(group_.known, std::move(before));
+    export_blocks(first_value, last, inside, blocks);
     for (const auto& [cells, pending] : inside.stores) {
         PendingStore& earlier = group_.known.stores[cells];
         if (earlier != pending) {
-            earlier = {join(bypass.join, pending.mask, earlier.mask),
-                       join(bypass.join, pending.value, earlier.value),
-                       join(bypass.join, pending.start, earlier.start)};
+            earlier = {join(after, pending.mask, earlier.mask),
+                       join(after, pending.value, earlier.value),
+                       join(after, pending.start, earlier.start)};
         }
     }
 }
 
-void Bypasses::export_blocks(const Bypass& bypass, const Known& inside,
+void Bypasses::export_blocks(Value first_value, BlockId last, const Known& inside,
                              std::span<const BlockId> blocks) {
     Known& known = group_.known;
     std::unordered_map<Value, Value> phis;
     const auto exported = [&](Value inner) {
         Value& phi = phis.try_emplace(inner, none).first->second;
         if (phi == none) {
-            phi = join(bypass.join, inner, none);
-            exports_[phi] = {inner, bypass.first_value, bypass.last};
+            phi = join(group_.builder.block(), inner, none);
+            exports_[phi] = {inner, first_value, last};
         }
         return phi;
     };
     const auto available = [&](Value inner) {
-        return is_since(bypass.first_value, inner) ? exported(inner) : inner;
+        return is_since(first_value, inner) ? exported(inner) : inner;
     };
     const auto export_mask = [&](BlockId block) {
         if (const auto mask = inside.masks.find(block); mask != inside.masks.end())

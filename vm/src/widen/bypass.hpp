@@ -4,26 +4,18 @@
 
 #include "widen/group.hpp"
 
+#include <functional>
+
 namespace afterglow::vm::widen {
 
 class Bypasses {
 public:
     explicit Bypasses(Group& group) : group_(group) {}
 
-    /// What was emitted between `open` and `close`.
-    struct Bypass {
-        ir::Label skipped;
-        Known before;
-        Value first_value = none;
-        BlockId last = none; ///< The last block of it.
-        BlockId join = none;
-    };
-
-    /// Emits the test ahead of the block `entry`, and returns the mask that it is to have. That is
-    /// `mask`, unless all lanes come or none.
-    Value open(Bypass& bypass, BlockId entry, Value mask);
-    /// `blocks` are those of the scalar loop that were emitted in between.
-    void close(Bypass& bypass, std::span<const BlockId> blocks);
+    /// Emits the test ahead of the block `entry`, whose lanes are `mask`. Then calls `emit_inside`
+    /// with the mask that holds there, which returns the blocks of the scalar loop that it emitted.
+    void emit(BlockId entry, Value mask,
+              const std::function<std::span<const BlockId>(Value mask)>& emit_inside);
 
     bool comes_from_bypass(Value value) const { return exports_.contains(value); }
     /// `mask ? chosen : otherwise`, computed inside the bypassed code that `mask` comes from, so
@@ -34,15 +26,16 @@ private:
     /// A phi after a bypass, which is `inner`, or 0 if the code was jumped over.
     struct Export {
         Value inner = none;
-        Value first_value = none;
-        BlockId last = none;
+        Value first_value = none; ///< The first value of that code.
+        BlockId last = none;      ///< The last block of that code.
     };
 
     /// Whether `value` is in a block, and was emitted no sooner than `first_value`.
     bool is_since(Value first_value, Value value) const;
     /// With `none` for `otherwise`, that is 0.
     Value join(BlockId block, Value inner, Value otherwise);
-    void export_blocks(const Bypass& bypass, const Known& inside, std::span<const BlockId> blocks);
+    void export_blocks(Value first_value, BlockId last, const Known& inside,
+                       std::span<const BlockId> blocks);
 
     Group& group_;
     std::unordered_map<Value, Export> exports_;

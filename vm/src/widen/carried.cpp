@@ -118,8 +118,8 @@ std::unordered_set<Value> unchanged_forms(const Plan& plan, Value phi) {
                 may_be_same |= same.contains(input) && !plan.function.blocks[from].rare;
         else if (choice.opcode == Opcode::select || choice.opcode == Opcode::min ||
                  choice.opcode == Opcode::max)
-            may_be_same = same.contains(choice.operands.end()[-1]) ||
-                          same.contains(choice.operands.end()[-2]);
+            may_be_same = std::ranges::any_of(choice.inputs().last(2),
+                                              [&](Value arm) { return same.contains(arm); });
         if (may_be_same)
             same.insert(value);
     }

@@ -66,11 +66,11 @@ double estimate_gain(const Plan& plan) {
         wide += turns * wide_cost(plan, value);
     }
     for (const Carried& carried : plan.carried) {
-        // Each step of a recurrence waits for the last, during which others would have been done.
+        // Each step of a recurrence waits for the one before. Scalar code hides that wait.
         constexpr double wait = 3;
-        for (const Value step :
-             carried.kind == Carried::Kind::recurrence ? carried.chain : std::vector<Value>())
-            wide += ir::lanes * (scalar_cost(plan, step) + wait);
+        if (carried.kind == Carried::Kind::recurrence)
+            for (const Value step : carried.chain)
+                wide += ir::lanes * (scalar_cost(plan, step) + wait);
     }
     return scalar * ir::lanes / wide;
 }
@@ -137,8 +137,9 @@ void choose_bypasses(Plan& plan) {
     std::vector<BlockId> open;
     for (std::size_t index = 1; index < plan.order.size(); ++index) {
         const BlockId last = open.size() < max_nesting ? end_of_bypass(plan, index) : none;
+        plan.blocks[plan.order[index]].bypassed_to = last;
         if (last != none)
-            open.push_back(plan.blocks[plan.order[index]].bypassed_to = last);
+            open.push_back(last);
         std::erase(open, plan.order[index]);
     }
 }

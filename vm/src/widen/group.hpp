@@ -74,4 +74,9 @@ struct Group {
     Known known;
 };
 
+/// Emits a whole group, and returns the new values of the reductions and recurrences. The code goes
+/// to `bail_out`, having changed nothing, if the group needs the scalar loop.
+CarriedValues emit_body(const Plan& plan, ir::Builder& builder, const GroupStart& start,
+                        ir::Label& bail_out);
+
 } // namespace afterglow::vm::widen

@@ -99,12 +99,6 @@ Value Masks::unite(Value a, Value b) {
     return united;
 }
 
-LaneTest Masks::test_within(Value mask, Value where) const {
-    const auto origin = origins_.find(mask);
-    return origin != origins_.end() && is_within(where, origin->second.parent) ? origin->second.test
-                                                                               : LaneTest{mask};
-}
-
 Value Masks::blend(LaneTest test, Value if_true, Value if_false) {
     if (test.inverted)
         std::swap(if_true, if_false);
@@ -112,12 +106,7 @@ Value Masks::blend(LaneTest test, Value if_true, Value if_false) {
         return if_true;
     if (test.mask == nothing_)
         return if_false;
-    const Type type = function_[if_true].type;
-    const Value zero = function_.constant(type, 0);
-    if (if_false == zero)
-        return builder_.emit(Opcode::bit_and, type, {test.mask, if_true});
-    return if_true == zero ? builder_.emit(Opcode::and_not, type, {test.mask, if_false})
-                           : builder_.emit(Opcode::blend, type, {test.mask, if_true, if_false});
+    return builder_.emit(Opcode::blend, function_[if_true].type, {test.mask, if_true, if_false});
 }
 
 Value Masks::bits(Value mask) {

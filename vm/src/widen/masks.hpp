@@ -27,8 +27,6 @@ public:
     /// The lanes that are in either mask. `a` may be `none`, which has no lanes.
     ir::Value unite(ir::Value a, ir::Value b);
     ir::Value blend(LaneTest test, ir::Value if_true, ir::Value if_false);
-    /// A test that agrees with `mask` in the lanes of `where`, and may be cheaper.
-    LaneTest test_within(ir::Value mask, ir::Value where) const;
     /// An integer with a bit for each lane.
     ir::Value bits(ir::Value mask);
     /// How many lanes are active.

@@ -113,10 +113,8 @@ void Memory::load(Value value) {
         result = known_.loaded[cells];
     else
         result = known_.loaded[cells] = access_row(cells, start);
-    if (const auto held = known_.stores.find(cells); held != known_.stores.end()) {
-        result = masks_.blend(masks_.test_within(held->second.mask, group_.mask),
-                              held->second.value, result);
-    }
+    if (const auto held = known_.stores.find(cells); held != known_.stores.end())
+        result = masks_.blend({held->second.mask}, held->second.value, result);
     known_.lanes[value] = result;
 }
 
@@ -132,10 +130,9 @@ void Memory::store(Value value) {
         return;
     }
     PendingStore& pending = known_.stores[cells];
-    const Value mask = masks_.unite(pending.mask, group_.mask);
     if (pending.value != none)
-        stored = masks_.blend(masks_.test_within(group_.mask, mask), stored, pending.value);
-    pending = {mask, stored, start};
+        stored = masks_.blend({group_.mask}, stored, pending.value);
+    pending = {masks_.unite(pending.mask, group_.mask), stored, start};
 }
 
 // A touch too many does no harm, so it need not wait for the commit. One byte stands for many

@@ -1,7 +1,7 @@
 #include "widen/wide_run.hpp"
 
 #include "afterglow/core/state.hpp"
-#include "widen/body.hpp"
+#include "widen/group.hpp"
 
 #include <algorithm>
 

@@ -42,15 +42,18 @@ public:
             check_layout(function_.blocks[block_]);
         }
         for (const BlockId block : function_.order)
-            check_edges(function_.blocks[block_ = block]);
+            check_edges(enter(block));
         const Flow flow(function_);
         for (const Loop& loop : flow.loops())
-            for (const BlockId block : blocks_of(function_, loop))
-                require(flow.dominates(loop.header, block_ = block),
+            for (const BlockId block : blocks_of(function_, loop)) {
+                enter(block);
+                require(flow.dominates(loop.header, block),
                         "a loop must be entered only by its header");
+            }
         for (const BlockId block : function_.order) {
-            for (const Value value : function_.blocks[block_ = block].code) {
-                const Instruction& instruction = function_[value_ = value];
+            for (const Value value : enter(block).code) {
+                value_ = value;
+                const Instruction& instruction = function_[value];
                 check_site(instruction);
                 check_operands(instruction, flow);
                 check_signature(instruction);
@@ -70,6 +73,11 @@ private:
         }
     }
 
+    const Block& enter(BlockId block) {
+        block_ = block;
+        return function_.blocks[block];
+    }
+
     bool is_in_order(BlockId block) const {
         return block < block_positions_.size() && block_positions_[block] != none;
     }
@@ -82,7 +90,8 @@ private:
             require(value < function_.values.size() && value_positions_[value] == none,
                     "an instruction must exist, and be in one place");
             value_positions_[value] = position;
-            const Instruction& instruction = function_[value_ = value];
+            value_ = value;
+            const Instruction& instruction = function_[value];
             require(instruction.block == block_, "an instruction must name the block it is in");
             require(instruction.opcode != Opcode::phi || !is_past_phis, "phis must come first");
             is_past_phis = instruction.opcode != Opcode::phi;
