@@ -28,6 +28,8 @@ Action plain_action(Opcode opcode, bool gives_integer) {
     AFTERGLOW_RARER_NUMBER_STEPS(AFTERGLOW_MATCH)
     AFTERGLOW_BIT_STEPS(AFTERGLOW_MATCH)
     AFTERGLOW_CONVERSION_STEPS(AFTERGLOW_MATCH)
+#undef AFTERGLOW_MATCH
+#undef AFTERGLOW_MATCH_INTEGERS
     // clang-format on
     throw std::logic_error("the interpreter has no step for this instruction");
 }

@@ -103,7 +103,8 @@ bool never_bails_out(const Plan& plan) {
                plan.inner_loops, [](const auto& entry) { return entry.second.turns.has_value(); });
 }
 
-/// Whether the cells of any one lane differ only by whole rows, of eight cells or more.
+/// Whether the cells of any one lane differ only by whole rows, of eight cells or more. Then no two
+/// lanes ever use the same cell: in `grid[x, y] += grid[x, y - 1]`, each keeps to its own x.
 bool keep_to_columns(const Plan& plan, std::span<const Value> accesses) {
     const AffineIndex first(plan, accesses.front());
     std::int64_t row = 0;
