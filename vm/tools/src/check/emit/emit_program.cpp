@@ -103,8 +103,9 @@ std::uint32_t function_of(Emission& emission, std::uint32_t body) {
 }
 
 bytecode::Code emit_program(const Resolved& script, Types& types, syntax::Reporter& reporter) {
-    Emission emission{script, types, {types.program, types.layout, reporter}};
-    bytecode::Code& code = emission.draft.code;
+    ProgramDraft draft{types.program, types.layout, reporter};
+    Emission emission{script, types, draft};
+    bytecode::Code& code = draft.code;
     code.messages.push_back(bytecode::failed_assertion());
     std::uint32_t next_body = 1;
     code.top = write_section(emission, script.tree.top, next_body);

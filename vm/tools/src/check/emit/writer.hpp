@@ -18,7 +18,7 @@ struct Emitted {
 struct Emission {
     const Resolved& script;
     Types& types;
-    ProgramDraft draft;
+    ProgramDraft& draft;
     Timers timers{script.tree, draft};
     StringTable strings = types.declared_strings;
     std::vector<Emitted> bodies = std::vector<Emitted>(types.bodies.size());
