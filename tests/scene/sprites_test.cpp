@@ -232,14 +232,17 @@ TEST_CASE("previous does not count towards the limit on images") {
     Studio studio(EACH_RENDERER);
     std::string sampling = "c = previous(fragCoord).rgb;";
     for (std::uint32_t number = 0; number < 24; ++number) {
-        studio.script.images.push_back({fmt::format("art{}", number), plain_image({0, 255, 0, 255})});
+        studio.script.images.push_back(
+            {fmt::format("art{}", number), plain_image({0, 255, 0, 255})});
         sampling += fmt::format("c += texture(art{}, vec2(.5)).rgb;", number);
     }
     studio.load(scene_of("0", sampling));
     CHECK(is_all(studio.draw(), green));
     studio.script.images.push_back({"extra", plain_image({0, 255, 0, 255})});
     const std::string too_many = scene_of("0", sampling + "c += texture(extra, vec2(.5)).rgb;");
-    CHECK_THAT(messages_for({{"scene.glsl", "#include <afterglow.glsl>\n" + too_many}}, studio.script), ContainsSubstring("at most 24 images"));
+    CHECK_THAT(
+        messages_for({{"scene.glsl", "#include <afterglow.glsl>\n" + too_many}}, studio.script),
+        ContainsSubstring("at most 24 images"));
 }
 
 } // namespace
