@@ -27,8 +27,10 @@ void* egl_function(const char* name) {
     return reinterpret_cast<void*>(reinterpret_cast<decltype(&eglGetProcAddress)>(find)(name));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared.
 #define EGL_FUNCTION(name)                                                                         \
     decltype(&::name) name = reinterpret_cast<decltype(&::name)>(egl_function(#name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Egl {
     EGL_FUNCTION(eglBindAPI);
